@@ -1,0 +1,10 @@
+"""What one file may cost. docs/limits.md states the same figures."""
+
+FILE_BYTES = 32 * 2**20
+SECONDS_PER_FILE = 30
+WORKER_BYTES = 2 * 2**30
+BRACKET_DEPTH = 256
+
+
+class LimitError(Exception):
+    """A file is past a limit; the message says which."""

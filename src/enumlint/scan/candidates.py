@@ -1,0 +1,96 @@
+"""Which declarations may hold a site. A false yes costs only time."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from enumlint.scan.text import Directive
+
+IDENTIFIER = re.compile(r"[^\W\d]\w*")
+_DEFINITION = re.compile(r"(\w+)(\([^()]*\))?(.*)", re.DOTALL)
+
+# Each pattern starts with a literal, which makes the search many times faster.
+_KEYWORDS = [
+    re.compile(r"switch\s*\("),
+    re.compile(r"enum_\s*<"),
+    re.compile(r"native_enum"),
+    re.compile(r"value\s*\(\s*[^\s)]"),
+]
+_FIELD = r"(?:\.\w+\s*=\s*)?"
+_CALL = r"[\w:]++(?:<[^;{}()]*>)?\s*[({]"
+_LIST = re.compile(
+    r"\{\s*+(?:"
+    rf"\{{[\s{{]*+{_FIELD}(?:[A-Za-z_:(\"]|[^{{}};,]*+,\s*{_FIELD}[A-Za-z_\"])"  # rows
+    r"|\[[^\[]"  # designators
+    r'|(?:\w*"|(?:NULL|nullptr|0)\s*,\s*(?:"|NULL|nullptr))'  # strings
+    rf"|{_CALL}[^;{{}}]*?[)}}]\s*[,}}]"  # make_pair(...), ROW(...)
+    r"|[\w:]++\s*,\s*\""  # a name and its string
+    r"|[A-Z_][A-Z\d_]++\s*[}A-Z_#]"  # a list macro
+    r"|#\s*(?:include|define|if)"
+    r")"
+)
+_ARRAY = [
+    re.compile(r"\]\s*=?\s*\{"),
+    re.compile(r"array\s*<[^;{}]*\{"),
+    re.compile(r"const\s+(?:std::)?vector\s*<[^;{}()]*\{"),
+]
+_COMPARES_A_STRING = re.compile(r'if\s*\([^;{}"]*"')
+_COMPARES_A_NAME = re.compile(r"if\s*(?:constexpr\s*)?\([^;{}=]*==\s*[A-Za-z_]")
+_MACRO_TESTS_A_NAME = re.compile(
+    r"\bif\s*\((?=[^;{}]*(?:==|cmp|compare|[eE]qual))"
+    r"(?:[^;{}]*#[^;]*(?:\breturn\b|[^=!<>]=[^=])|[^;]*(?:\breturn|=)\s*#)"
+)
+_MACRO_LISTS = re.compile(r"=\s*\{[^;]*(?:,|__VA_ARGS__)|\{\s*\{|=\s*__VA_ARGS__")
+
+
+def may_hold_site(code: str) -> bool:
+    return (
+        any(pattern.search(code) for pattern in (*_KEYWORDS, _LIST, *_ARRAY))
+        or len(_COMPARES_A_STRING.findall(code)) >= 2
+        or len(_COMPARES_A_NAME.findall(code)) >= 2
+    )
+
+
+class Macro(NamedTuple):
+    mentions: frozenset[str]
+    makes_site: bool
+    is_constant: bool
+
+
+def read_macros(directives: Iterable[Directive]) -> dict[str, Macro]:
+    """Each macro of a file. Several definitions of one name are merged."""
+    macros: dict[str, Macro] = {}
+    for directive in directives:
+        if directive.keyword == "define" and (match := _DEFINITION.match(directive.argument)):
+            name, parameters, body = match.groups()
+            makes_site = any(
+                pattern.search(body) for pattern in (*_KEYWORDS, _MACRO_TESTS_A_NAME, _MACRO_LISTS)
+            )
+            macro = Macro(
+                frozenset(IDENTIFIER.findall(body)),
+                makes_site,
+                not parameters and body.strip().isalnum(),
+            )
+            macros[name] = merged(macros[name], macro) if name in macros else macro
+    return macros
+
+
+def merged(one: Macro, other: Macro) -> Macro:
+    return Macro(
+        one.mentions | other.mentions,
+        one.makes_site or other.makes_site,
+        one.is_constant and other.is_constant,
+    )
+
+
+def macros_leading_to(seeds: set[str], macros: Mapping[str, Macro]) -> set[str]:
+    """`seeds`, and every macro that mentions one of them, however indirectly."""
+    found, fresh = set(seeds), seeds
+    while fresh:
+        fresh = {
+            name
+            for name, macro in macros.items()
+            if name not in found and not macro.mentions.isdisjoint(fresh)
+        }
+        found |= fresh
+    return found

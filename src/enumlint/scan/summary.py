@@ -1,0 +1,75 @@
+"""The little that is known of every file without parsing it."""
+
+import codecs
+import re
+
+from msgspec import Struct
+
+from enumlint.scan import text as source
+from enumlint.scan.markers import Marker, read_markers
+
+_HEADER_NAME = r'"[^"\n]{1,1024}"|<[^<>\n]{1,1024}>'
+HAS_INCLUDE = re.compile(rf"__has_include(?:_next)?\s*\(\s*({_HEADER_NAME})\s*\)")
+_INCLUDED = re.compile(_HEADER_NAME)
+_NAMES_A_HEADER = re.compile(rf"(\w+)\s+({_HEADER_NAME})")
+# Matched against reversed text: a pattern that starts with a literal is many times faster.
+_SUBSCRIPTED_BACKWARDS = re.compile(r"\[\s?(\w++)|\(ta\.(\w++)")
+_EXTERN = re.compile(r"extern\s[^;{}()]{0,200}?(\w+)\s*[\[;]")
+_BINDS = re.compile(r"enum_\s*<|native_enum|\.\s*value\s*\(\s*\"")
+
+
+class Summary(Struct, frozen=True, omit_defaults=True):
+    includes: tuple[str, ...] = ()  # as written, with their quotes or angle brackets
+    probed_includes: tuple[str, ...] = ()  # those in __has_include
+    subscripted: str = ""  # space-separated, since few are ever looked at
+    externs: tuple[str, ...] = ()
+    markers: tuple[Marker, ...] = ()
+    has_enum: bool = False
+    has_binding: bool = False
+    looks_like_cpp: bool = False
+    problem: str = ""
+
+
+def summarise(data: bytes) -> Summary:
+    if problem := why_not_text(data):
+        return Summary(problem=problem)
+    text = source.with_plain_breaks(source.decode(data))
+    code = source.strip_comments(text)
+    subscripted = {(a or b)[::-1] for a, b in _SUBSCRIPTED_BACKWARDS.findall(code[::-1])}
+    return Summary(
+        includes=tuple(included_headers(source.directives(code)).values()),
+        probed_includes=tuple(map(_storable, HAS_INCLUDE.findall(code))),
+        subscripted=" ".join(sorted(subscripted)),
+        externs=tuple(_EXTERN.findall(code)),
+        markers=read_markers(text, code),
+        has_enum="enum" in code or "ENUM" in code,
+        has_binding=("enum" in code or "value" in code) and bool(_BINDS.search(code)),
+        looks_like_cpp="::" in code or "namespace " in code or "template" in code,
+    )
+
+
+def why_not_text(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "it is saved as UTF-16, which clang cannot read; save it as UTF-8"
+    if b"\0" in data:
+        return "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 or --exclude it"
+    return ""
+
+
+def included_headers(directives: list[source.Directive]) -> dict[int, str]:
+    """What each #include names, by its offset. A macro is followed within the file."""
+    headers, named = {}, {}
+    for directive in directives:
+        if directive.keyword in source.INCLUDES:
+            written = named.get(directive.argument, directive.argument)
+            match = _INCLUDED.match(written)
+            headers[directive.start] = _storable(match[0] if match else written)
+        elif directive.keyword == "define" and (
+            alias := _NAMES_A_HEADER.fullmatch(directive.argument)
+        ):
+            named[alias[1]] = alias[2]
+    return headers
+
+
+def _storable(text: str) -> str:
+    return text.encode("utf-8", "replace").decode()

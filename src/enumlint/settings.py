@@ -1,0 +1,31 @@
+"""What the user asked for, from the configuration and the command line together."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Format = Literal["text", "concise", "json", "sarif", "github", "gitlab", "msvc"]
+
+
+class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    """Paths are absolute by the time that a run sees them."""
+
+    build_dir: str | None = None
+    include_dir: tuple[str, ...] = ()
+    define: tuple[str, ...] = ()
+    std: str | None = None
+    extra_arg: tuple[str, ...] = ()
+    strict: bool = False
+    select: tuple[str, ...] = ("*",)
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    format: Format = "text"
+    output: str | None = None
+    absolute_paths: bool = False
+    since: str | None = None
+    baseline: str | None = None
+    jobs: Annotated[int, Meta(ge=1)] | None = None
+    no_cache: bool = False
+    sentinels: tuple[str, ...] = ()
+    complete_enums: tuple[str, ...] = ()
+    ignore_enums: tuple[str, ...] = ()
