@@ -1,0 +1,1 @@
+"""The files of a project, their compiler flags and their include graph."""

@@ -1,0 +1,141 @@
+"""A tree seen as C and C++: what each file includes, and how it would be compiled."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from msgspec import structs
+
+from enumlint.project import tree as files
+from enumlint.project.database import Database
+from enumlint.project.flags import Flags
+from enumlint.project.includes import Resolver
+from enumlint.project.tree import Tree, UnreadableError
+from enumlint.scan.summary import Summary
+
+Includes = dict[str, str | None]  # each header as written, and the file that it means
+Summariser = Callable[[str, bytes], Summary]  # from a digest and its content
+
+
+class Project:
+    def __init__(self, tree: Tree, database: Database, flags: Flags, summarise: Summariser) -> None:
+        self.tree = tree
+        self.summarise = summarise
+        self._database = database
+        self._flags = flags
+        self._resolver = Resolver(tree)
+        self._digests: dict[str, str] = {}
+        self._summaries: dict[str, Summary] = {}
+        self._includes: dict[tuple[tuple[str, ...], bool], dict[str, Includes]] = defaultdict(dict)
+
+    def with_tree(self, tree: Tree) -> "Project":
+        return Project(tree, self._database, self._flags, self.summarise)
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """The C and C++ files, without fragments that nothing includes."""
+        named = {name for name in self.tree.files if name.endswith(files.SOURCE_SUFFIXES)}
+        return sorted(
+            name
+            for name in named
+            if not name.endswith(files.STUB_SUFFIX)
+            and (not name.endswith(files.FRAGMENT_SUFFIXES) or name in self._includers)
+        )
+
+    @cached_property
+    def stubs(self) -> list[str]:
+        return sorted(name for name in self.tree.files if name.endswith(files.STUB_SUFFIX))
+
+    def digest(self, name: str) -> str:
+        if name not in self._digests:
+            try:
+                self._digests[name] = files.blob_id(self.tree.read(name))
+            except UnreadableError as error:
+                self._digests[name] = str(error)
+        return self._digests[name]
+
+    def summary(self, name: str) -> Summary:
+        if name not in self._summaries:
+            try:
+                self._summaries[name] = self.summarise(self.digest(name), self.tree.read(name))
+            except UnreadableError as error:
+                self._summaries[name] = Summary(problem=str(error))
+        return self._summaries[name]
+
+    def includes(self, name: str, include_dirs: tuple[str, ...], use_system: bool) -> Includes:
+        known = self._includes[include_dirs, use_system]
+        if name not in known:
+            summary = self.summary(name)
+            known[name] = {
+                header: self._resolver.resolve(header, name, include_dirs, use_system)
+                for header in summary.includes + summary.probed_includes
+            }
+        return known[name]
+
+    def forced_includes(self, flags: Flags) -> list[str]:
+        found = (
+            self._resolver.resolve(header, "", flags.include_dirs, use_system=False)
+            for header in flags.forced_includes
+        )
+        return [name for name in found if name]
+
+    def closure(self, start: str, flags: Flags, use_system: bool = False) -> dict[str, Includes]:
+        """Every file that `start` may include under any #if, nearest first."""
+        known = self._includes[flags.include_dirs, use_system]
+        queue = [start, *self.forced_includes(flags)]
+        closure: dict[str, Includes] = {}
+        for name in queue:
+            if name not in closure:
+                includes = known.get(name) or self.includes(name, flags.include_dirs, use_system)
+                closure[name] = includes
+                queue += filter(None, includes.values())
+        return closure
+
+    @cached_property
+    def _includers(self) -> dict[str, list[str]]:
+        includers = defaultdict(list)
+        for name in sorted(self.tree.files):
+            if name.endswith(files.SOURCE_SUFFIXES) and not name.endswith(files.STUB_SUFFIX):
+                for header in self.includes(name, self._flags.include_dirs, False).values():
+                    if header:
+                        includers[header].append(name)
+        return dict(includers)
+
+    def includers(self, header: str) -> Iterator[str]:
+        """The files that include `header`: direct ones first, and among them the nearest."""
+        stem = posixpath.splitext(header)[0]
+
+        def distance(name: str) -> tuple[bool, int, str]:
+            shared = len(posixpath.commonprefix([stem, name]))
+            return name not in self._database, -shared, name
+
+        seen, level = {header}, [header]
+        while level:
+            above = {name for below in level for name in self._includers.get(below, ())} - seen
+            seen |= above
+            level = sorted(above, key=distance)
+            yield from level
+
+    def unit_of(self, name: str) -> str | None:
+        """The translation unit that `name` is, or the nearest that includes it."""
+        if name.endswith(files.UNIT_SUFFIXES) or name in self._database:
+            return name
+        return next((up for up in self.includers(name) if up.endswith(files.UNIT_SUFFIXES)), None)
+
+    def flags_for(self, name: str) -> Flags:
+        """A header takes the flags and the language of a unit that includes it."""
+        unit = self.unit_of(name)
+        flags = self._database.flags_for(unit or name).overridden_by(self._flags)
+        is_c = unit.endswith(".c") if unit else self._is_c_header(name)
+        if unit and unit.endswith(".cu"):
+            flags = Flags(arguments=("-D__CUDACC__",)).overridden_by(flags)
+        return structs.replace(flags, language=flags.language or ("c" if is_c else "c++"))
+
+    def _is_c_header(self, name: str) -> bool:
+        return name.endswith(".h") and self._is_all_c and not self.summary(name).looks_like_cpp
+
+    @cached_property
+    def _is_all_c(self) -> bool:
+        units = [name for name in self.tree.files if name.endswith(files.UNIT_SUFFIXES)]
+        return bool(units) and all(name.endswith(".c") for name in units)

@@ -1,0 +1,106 @@
+"""Finds the file that an #include means, with or without include paths."""
+
+import os
+import posixpath
+import re
+import sysconfig
+from collections import defaultdict
+
+from enumlint.project.tree import Tree, is_under
+
+_STANDARD_HEADER = re.compile(
+    r"[<\"][a-z_]+[>\"]"
+    r"|<(?:assert|complex|ctype|errno|fenv|float|inttypes|iso646|limits|locale|math|setjmp|signal"
+    r"|std[a-z]+|string|tgmath|threads|time|uchar|wchar|wctype|unistd|fcntl|pthread)\.h>"
+)
+_LEADING_DOTS = re.compile(r"^(?:\.\.?/)+")
+_STAND_IN_FOLDER = re.compile(r"(?:^|/)(?:tests?|mocks?|stubs?|examples?)/")
+_SYSTEM_FOLDERS = (
+    "/usr/local/include",
+    f"/usr/include/{sysconfig.get_config_var('MULTIARCH') or '.'}",
+    "/usr/include",
+    "/opt/homebrew/include",
+    "/Library/Developer/CommandLineTools/SDKs/MacOSX.sdk/usr/include",
+)
+
+
+def is_standard(header: str) -> bool:
+    """Whether a header, written with its delimiters, is one that every compiler has."""
+    return bool(_STANDARD_HEADER.fullmatch(header))
+
+
+class Resolver:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._real_names = _through_links(tree)
+        self._by_file_name: dict[str, list[str]] = defaultdict(list)
+        for name in (*tree.files, *self._real_names):
+            self._by_file_name[name.rpartition("/")[2]].append(name)
+        self._nearest: dict[str, dict[str, str]] = {}
+        self._found: dict[tuple[str, str], str | None] = {}
+
+    def resolve(
+        self, header: str, includer: str, include_dirs: tuple[str, ...], use_system: bool
+    ) -> str | None:
+        """Beside the includer, on the include path, nearest in the tree, then on the system."""
+        if header[:1] not in ('"', "<") or len(header) < 3:
+            return None
+        written, folder = header[1:-1].replace("\\", "/"), includer.rpartition("/")[0]
+        for place in (folder, *include_dirs) if header[0] == '"' else include_dirs:
+            if (found := self._look(place, written)) and found != includer:
+                return found
+        if not is_standard(header) and not includer.startswith(_SYSTEM_FOLDERS):
+            found = self._infer(written, folder)
+            if found and found != includer:
+                return found
+        for place in _SYSTEM_FOLDERS if use_system else ():
+            if (found := self._look(place, written)) and found != includer:
+                return found
+        return None
+
+    def _look(self, folder: str, written: str) -> str | None:
+        if (folder, written) not in self._found:
+            self._found[folder, written] = self._tree.find(os.path.join(folder, written))
+        return self._found[folder, written]
+
+    def _infer(self, written: str, folder: str) -> str | None:
+        """The file of that name that shares the most folders with the includer."""
+        if written not in self._nearest:
+            self._nearest[written] = self._best_by_folder(written)
+        best = self._nearest[written]
+        if not best:
+            return None
+        while folder not in best:
+            folder = folder.rpartition("/")[0]
+        return self._real_names.get(best[folder], best[folder])
+
+    def _best_by_folder(self, written: str) -> dict[str, str]:
+        tail = "/" + _LEADING_DOTS.sub("", posixpath.normpath(written))
+        matches = [
+            name
+            for name in self._by_file_name.get(tail.rpartition("/")[2], ())
+            if ("/" + name).endswith(tail)
+        ]
+        best: dict[str, str] = {}
+        for name in sorted(matches, key=_preference):
+            folder = name
+            while folder:
+                folder = folder.rpartition("/")[0]
+                best.setdefault(folder, name)
+        return best
+
+
+def _preference(name: str) -> tuple[bool, int, str]:
+    return bool(_STAND_IN_FOLDER.search(name)), name.count("/"), name
+
+
+def _through_links(tree: Tree) -> dict[str, str]:
+    """The other names that symlinks give to the tree's files."""
+    names = {}
+    for link, target in tree.links.items():
+        if target in tree.files:
+            names[link] = target
+        else:
+            inside = (name for name in tree.files if is_under(name, target))
+            names |= {f"{link}/{posixpath.relpath(name, target)}": name for name in inside}
+    return names
