@@ -1,0 +1,95 @@
+"""The calls into libclang that `clang.cindex` lacks, or makes slow."""
+
+import ctypes
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+
+from clang import cindex
+from clang.cindex import Cursor, CursorKind, TranslationUnit
+
+from enumlint.limits import LimitError
+
+_INCOMPLETE, _KEEP_GOING = 0x02, 0x200
+_CONTINUE, _RECURSE = 1, 2
+_EVALUATED_INT = 1
+
+
+def kinds(*names: str) -> frozenset[int]:
+    return frozenset(getattr(CursorKind, name).value for name in names)
+
+
+def kind(cursor: Cursor) -> int:
+    """`Cursor.kind` raises on a kind that the bindings do not know."""
+    return int(cursor._kind_id)
+
+
+@cache
+def _index() -> cindex.Index:
+    return cindex.Index.create()
+
+
+def parse(main: str, files: Mapping[str, bytes], arguments: Sequence[str]) -> TranslationUnit:
+    try:
+        return _index().parse(main, arguments, list(files.items()), _INCOMPLETE | _KEEP_GOING)
+    except cindex.TranslationUnitLoadError as error:
+        raise LimitError(
+            "libclang gave up on it: it crashed, ran out of memory or rejected a flag"
+        ) from error
+
+
+def errors(unit: TranslationUnit) -> Iterator[cindex.Diagnostic]:
+    return (d for d in diagnostics(unit) if d.severity >= cindex.Diagnostic.Error)
+
+
+def diagnostics(unit: TranslationUnit) -> Iterator[cindex.Diagnostic]:
+    # `unit.diagnostics[i]` rebuilds the whole set for each item when some have notes.
+    library = _library()
+    found = library.clang_getDiagnosticSetFromTU(unit)
+    for index in range(cindex.conf.lib.clang_getNumDiagnosticsInSet(found)):
+        yield cindex.Diagnostic(cindex.conf.lib.clang_getDiagnosticInSet(found, index))
+
+
+def descendants(root: Cursor, enters: Callable[[int], bool] = lambda _: True) -> list[Cursor]:
+    """The cursors below `root` in source order, in one call; `enters` chooses by kind."""
+    found: list[Cursor] = []
+
+    def visit(cursor: Cursor, _parent: Cursor, _data: object) -> int:
+        cursor._tu = root._tu
+        found.append(cursor)
+        return _RECURSE if enters(cursor._kind_id) else _CONTINUE
+
+    cindex.conf.lib.clang_visitChildren(root, cindex.cursor_visit_callback(visit), None)
+    return found
+
+
+def evaluate(expression: Cursor) -> int | None:
+    library = _library()
+    if expression.type.kind == cindex.TypeKind.DEPENDENT:
+        return None
+    if not (result := library.clang_Cursor_Evaluate(expression)):
+        return None
+    try:
+        if library.clang_EvalResult_getKind(result) != _EVALUATED_INT:
+            return None
+        if library.clang_EvalResult_isUnsignedInt(result):
+            return int(library.clang_EvalResult_getAsUnsigned(result))
+        return int(library.clang_EvalResult_getAsLongLong(result))
+    finally:
+        library.clang_EvalResult_dispose(result)
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    library: ctypes.CDLL = cindex.conf.lib
+    for name, argument, result in (
+        ("clang_getDiagnosticSetFromTU", TranslationUnit, cindex.c_object_p),
+        ("clang_Cursor_Evaluate", Cursor, ctypes.c_void_p),
+        ("clang_EvalResult_getKind", ctypes.c_void_p, ctypes.c_int),
+        ("clang_EvalResult_isUnsignedInt", ctypes.c_void_p, ctypes.c_uint),
+        ("clang_EvalResult_getAsUnsigned", ctypes.c_void_p, ctypes.c_ulonglong),
+        ("clang_EvalResult_getAsLongLong", ctypes.c_void_p, ctypes.c_longlong),
+        ("clang_EvalResult_dispose", ctypes.c_void_p, None),
+    ):
+        function = getattr(library, name)
+        function.argtypes, function.restype = [argument], result
+    return library

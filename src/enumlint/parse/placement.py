@@ -1,0 +1,106 @@
+"""A listing in its place in a file: its locations, and what surrounds it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from enumlint.model import Entry, Site
+from enumlint.naming import listed, words
+from enumlint.parse.expansion import Expansion
+from enumlint.parse.shapes.declarations import function_name
+from enumlint.parse.shapes.listing import Listing, Row, last_word
+from enumlint.parse.unit import Unit
+from enumlint.scan.candidates import IDENTIFIER
+from enumlint.scan.outline import Declaration
+from enumlint.scan.tokens import Stream
+
+_MOST_HEADERS = 3
+
+
+@dataclass
+class Found:
+    unit: Unit
+    expansion: Expansion
+    declaration: Declaration
+    stream: Stream
+    listing: Listing
+
+    @cached_property
+    def source_span(self) -> tuple[int, int]:
+        tokens, extent = self.stream.tokens, self.listing.extent
+        return tokens[extent.start].start, tokens[min(extent.stop, len(tokens)) - 1].end
+
+    def bare_site(self) -> Site:
+        """All that is known without resolving a name."""
+        listing, tokens, source = self.listing, self.stream.tokens, self.unit.target
+        function = function_name(self.stream, listing.first)
+        first = tokens[listing.first]
+        is_named_by_function = listing.name == function
+        owner = [self.declaration.owner] if self.declaration.owner else []
+        opener = tokens[listing.extent.start]
+        return Site(
+            listing.kind,
+            "::".join([*owner, listing.name]) if is_named_by_function else listing.name,
+            source.locate(first.at),
+            head_end_line=source.locate(opener.at).line,
+            scope="" if is_named_by_function else "::".join(filter(None, [*owner, function])),
+            open_ended=listing.open_ended,
+            inactive_names=tuple(sorted(set(self._inactive_names()))),
+            macro=opener.macro if opener.end == self.source_span[1] else "",
+            has_default=listing.has_default,
+            is_parser=listing.is_parser,
+            is_selection=listing.is_selection,
+            is_nested=listing.is_nested,
+            python_name=listing.python_name,
+        )
+
+    def _inactive_names(self) -> Iterator[str]:
+        outline = self.unit.target.outline
+        start, end = self.source_span
+        if self.listing.kind in ("binding", "if-chain"):
+            end = self.declaration.end  # their last entries may be the inactive ones
+        for one, following in pairwise(outline.directives_in(start, end)):
+            if not self.expansion.is_live(one.end) and not self.expansion.is_disabled(one.end):
+                yield from IDENTIFIER.findall(outline.bare, one.end, following.start)
+
+    def entry(self, row: Row) -> Entry:
+        tokens, source = self.stream.tokens, self.unit.target
+        first = min(row.extent.start, len(tokens) - 1)
+        last = max(first, min(row.extent.stop, len(tokens)) - 1)
+        start, end = source.own_offset(tokens[first].start), source.own_offset(tokens[last].end - 1)
+        word = last_word(row.key)
+        named = (tokens[at] for at in row.extent if self.stream.text[at] == word)
+        return Entry(
+            source.locate(
+                next(named, tokens[first]).at if tokens[first].macro else tokens[first].at
+            ),
+            text=row.text,
+            result=row.result,
+            is_joined=row.is_joined,
+            span=None if start is None or end is None else (start, end + 1),
+        )
+
+    def hidden_entries(self) -> str:
+        """Why some of its entries cannot be seen, if so."""
+        for directive in self.unit.target.outline.directives_in(*self.source_span):
+            header = self.unit.absent_header(directive)
+            if header and self.expansion.is_live(directive.start):
+                return f"it includes {header}, which was not found; add its folder with -I"
+        if self.listing.unknown_macro:
+            return self.unknown(f"the macro {self.listing.unknown_macro}")
+        return ""
+
+    def unknown(self, what: str) -> str:
+        """Says that `what` is not declared, and what would mend that."""
+        if not self.unit.missing_headers:
+            return f"{what} is not declared; give its header with --extra-arg=-include, or use -D"
+        hints = {word.lower() for word in words(what)}
+        headers = sorted(
+            self.unit.missing_headers,
+            key=lambda header: hints.isdisjoint(word.lower() for word in words(header)),
+        )
+        return (
+            f"{what} is not declared, and {listed(headers, _MOST_HEADERS)} could not be found; "
+            "add the folder with -I, or a compile database with -p"
+        )

@@ -1,0 +1,139 @@
+"""The text that clang is given for a file.
+
+Every #include is rewritten to name a file in memory, so clang never opens the disk. Line numbers
+are kept.
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from enumlint.parse.source import Source
+from enumlint.project.graph import Includes
+from enumlint.project.includes import is_standard
+from enumlint.scan.outline import Declaration
+from enumlint.scan.summary import HAS_INCLUDE
+from enumlint.scan.text import CONDITIONALS, FOLD, INCLUDES, Directive
+
+FOLDER = os.path.abspath("/enumlint-memory").replace(os.sep, "/")
+ABSENT_MEMBERS = "enumlint_absent_members"
+
+# Library macros whose invocation says more than their expansion, installed or not.
+NEVER_EXPANDED = re.compile(
+    r"NLOHMANN_JSON_SERIALIZE_ENUM\w*|(?:PYBIND11|NB|BOOST_PYTHON)_MODULE\b"
+)
+_NEEDED_PRAGMA = re.compile(r"once\b|(?:push|pop)_macro\b")
+_IS_EVALUATED = re.compile(r"\bconst(?:expr|eval)\b|\bauto\b")
+_SHORT_INITIALISER = 40
+
+
+class Edit(NamedTuple):
+    """Replaces a stretch of code. The preprocessor lines within it stay."""
+
+    start: int
+    end: int
+    text: str = ""
+
+
+@cache
+def memory_path(name: str) -> str:
+    return f"{FOLDER}/{hashlib.sha256(os.fsencode(name)).hexdigest()[:16]}.h"
+
+
+def to_bytes(text: str) -> bytes:
+    return text.replace(FOLD, "\\\n").encode("utf-8", "replace")
+
+
+def render_directive(source: Source, directive: Directive, includes: Includes) -> str:
+    keyword, argument = directive.keyword, directive.argument
+    if keyword in INCLUDES:
+        found = includes.get(source.headers[directive.start])
+        return f'#include "{memory_path(found)}"' if found else ""
+    if keyword in CONDITIONALS:
+        if "__has_include" in argument:
+            argument = HAS_INCLUDE.sub(
+                lambda match: str(int(bool(includes.get(match[1]) or is_standard(match[1])))),
+                argument,
+            )
+    elif keyword == "pragma":
+        if not _NEEDED_PRAGMA.match(argument):
+            return ""
+    elif keyword not in ("define", "undef") or NEVER_EXPANDED.match(argument):
+        return ""
+    return f"#{keyword} {argument}"
+
+
+def render_macros(
+    source: Source, includes: Includes, extra_lines: Iterable[tuple[int, str]] = ()
+) -> bytes:
+    """Only the preprocessor lines, with `extra_lines` among them by offset."""
+    lines = [(each.start, render_directive(source, each, includes)) for each in source.directives]
+    return to_bytes("".join(f"{line}\n" for _, line in sorted([*lines, *extra_lines]) if line))
+
+
+def skipped_bodies(source: Source, keep: Collection[int] = ()) -> Iterator[Edit]:
+    """Edits that drop what no name can depend on, but for declarations that start in `keep`."""
+    for declaration in source.outline.declarations:
+        if declaration.bodies and not declaration.is_enum and declaration.start not in keep:
+            yield from _skipped(source, declaration)
+
+
+def _skipped(source: Source, declaration: Declaration) -> Iterator[Edit]:
+    outline = source.outline
+    if _IS_EVALUATED.search(outline.bare, declaration.start, declaration.bodies[0][0]):
+        return
+    for start, end in declaration.bodies:
+        is_function = end + 1 == declaration.end
+        if (is_function or end - start > _SHORT_INITIALISER) and _conditionals_pair_up(
+            outline.directives_in(start, end)
+        ):
+            yield Edit(start, end)
+
+
+def _conditionals_pair_up(directives: list[Directive]) -> bool:
+    depth = 0
+    for directive in directives:
+        if directive.keyword.startswith("if"):
+            depth += 1
+        elif directive.keyword in CONDITIONALS:
+            if not depth:
+                return False
+            depth -= directive.keyword == "endif"
+    return not depth
+
+
+def render_code(source: Source, includes: Includes, edits: Iterable[Edit]) -> bytes:
+    code, pieces, position, dropped_until = source.code, [], 0, 0
+    changes: list[Edit | Directive] = [*edits, *source.directives]
+    for change in sorted(changes, key=lambda change: (change.start, change.end)):
+        kept_from = min(max(position, dropped_until), change.start)
+        pieces += _line_breaks(code[position:kept_from]), code[kept_from : change.start]
+        position = max(position, change.start)
+        if isinstance(change, Edit):
+            pieces.append(change.text)
+            dropped_until = max(dropped_until, change.end)
+        else:
+            line = render_directive(source, change, includes) or _absence(source, change)
+            pieces += line, FOLD * (code.count(FOLD, change.start, change.end) - line.count(FOLD))
+            position = change.end
+    kept_from = max(position, dropped_until)
+    return to_bytes("".join((*pieces, _line_breaks(code[position:kept_from]), code[kept_from:])))
+
+
+def _line_breaks(text: str) -> str:
+    return "\n" * (text.count("\n") + text.count(FOLD))
+
+
+def _absence(source: Source, directive: Directive) -> str:
+    """An enumerator that marks a missing #include within an enum."""
+    if directive.keyword in INCLUDES and any(
+        start <= directive.start < end
+        for declaration in source.outline.declarations
+        if declaration.is_enum
+        for start, end in declaration.bodies
+    ):
+        return f"{ABSENT_MEMBERS}_{directive.start},"
+    return ""

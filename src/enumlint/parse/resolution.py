@@ -1,0 +1,133 @@
+"""Joins a listing with clang's answers into a site, or finds that it is not about an enum."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumlint.model import Entry, Enum, Site, SubjectType
+from enumlint.parse.placement import Found
+from enumlint.parse.probes import Answer, Answers, Place
+from enumlint.parse.shapes.expressions import looks_constant
+from enumlint.parse.shapes.listing import Listing, Row, last_word
+
+_MAP = re.compile(r"(?i)map|dict")
+
+
+def resolve(found: Found, answers: Answers, place: Place) -> tuple[Site | None, list[str]]:
+    """The site, if it is one, and the names in it that are not declared."""
+    listing = found.listing
+    keys = {key: answers.get(place, key) for key in listing.expressions()}
+    subject = keys.get(listing.subject, Answer())
+    if any(keys[row.key].is_generic for row in listing.rows):
+        keys |= _guessed_from_names(found, answers)
+    unknown = [row.key for row in listing.rows if not keys[row.key].is_known]
+    enum = _enum_of(listing, keys, subject)
+    if enum is None and not _may_be_about_an_enum(listing, unknown, subject):
+        return None, []
+    site = replace(
+        found.bare_site(),
+        enum=enum,
+        entries=tuple(_entries(found, listing.rows, enum, keys)),
+        default=next(
+            _entries(found, [listing.default] if listing.default else [], enum, keys), None
+        ),
+        subject=_subject_type(found, enum, subject),
+        is_map=_is_map(listing, keys),
+    )
+    if listing.kind == "binding" and any(keys[row.key].is_local for row in listing.rows):
+        site = replace(site, open_ended="it is filled by a loop")
+    if enum is None and any(keys[key].is_generic for key in unknown):
+        return replace(site, problem="its enum is a template parameter", is_generic=True), []
+    problem = found.hidden_entries() or _problem(found, enum, unknown)
+    needed = [*unknown, listing.unknown_macro] if problem else []
+    return replace(site, problem=problem), [last_word(name) for name in needed if name]
+
+
+def _subject_type(found: Found, enum: Enum | None, subject: Answer) -> SubjectType:
+    if subject.is_known:
+        return "enum" if subject.enum else "other"
+    # Scoped enumerators that stand uncast as labels compile only against their own enum.
+    stream, rows = found.stream, found.listing.rows
+    if found.listing.kind == "switch" and enum and enum.is_scoped and rows:
+        return (
+            "enum" if stream.text[stream.after_name(rows[0].extent.start + 1)] == ":" else "other"
+        )
+    return "unknown"
+
+
+def _enum_of(listing: Listing, keys: dict[str, Answer], subject: Answer) -> Enum | None:
+    constants = [keys[row.key] for row in listing.rows if not keys[row.key].is_local]
+    votes = Counter(answer.enum for answer in constants if answer.enum)
+    if subject.enum and subject.enum.enumerators and (subject.enum in votes or not votes):
+        return subject.enum
+    if not votes:
+        return None
+    enum, count = votes.most_common(1)[0]
+    known = sum(keys[row.key].is_known for row in listing.rows)
+    return enum if listing.kind == "switch" or count * 2 > known else None
+
+
+def _may_be_about_an_enum(listing: Listing, unknown: list[str], subject: Answer) -> bool:
+    if any(name.startswith("std::") for name in unknown):
+        return False  # no project adds to the standard library's enums
+    if listing.kind == "binding" and not listing.rows:
+        return bool(listing.subject) and not subject.is_known and not subject.is_generic
+    if listing.kind == "switch" and not listing.rows:
+        return bool(listing.unknown_macro) and not subject.is_known
+    if len(unknown) * 2 <= len(listing.rows):
+        return False
+    if listing.kind in ("switch", "binding") or listing.echo() >= 0.5:
+        return True
+    is_lookup = listing.is_designated or bool(_MAP.search(listing.container))
+    return is_lookup and not listing.is_nested and all(map(looks_constant, unknown))
+
+
+def _problem(found: Found, enum: Enum | None, unknown: list[str]) -> str:
+    if enum is None:
+        bound_type = found.listing.subject[2:-3] if found.listing.kind == "binding" else ""
+        name = bound_type or next(iter(unknown), found.listing.subject)
+        return found.unknown(name.rpartition("::")[0] if "::" in name and not bound_type else name)
+    if enum.is_truncated:
+        return found.unknown(f"part of {enum.name}")
+    # `Day::Typo` is simply no member, but a bare name may be a macro from a missing header.
+    doubtful = [name for name in unknown if "::" not in name or not enum.is_scoped]
+    return found.unknown(doubtful[0]) if doubtful and found.unit.missing_headers else ""
+
+
+def _entries(
+    found: Found, rows: list[Row], enum: Enum | None, keys: dict[str, Answer]
+) -> Iterator[Entry]:
+    for row in rows:
+        answer = keys.get(row.key, Answer())
+        name = answer.enumerator if answer.enum == enum else None
+        yield replace(
+            found.entry(row),
+            name=name if enum else last_word(row.key),
+            value=answer.value if answer.enum in (enum, None) else None,
+            last_value=keys.get(row.last_key, Answer()).value,
+        )
+
+
+def _is_map(listing: Listing, keys: dict[str, Answer]) -> bool:
+    written = keys.get(listing.container_alias, Answer()).type_name or listing.container
+    templates = re.findall(r"(\w+)\s*[<(]", written) or [written]
+    containers = [name for name in templates if name not in ("pair", "array", "tuple")]
+    container = containers[listing.depth] if listing.depth < len(containers) else ""
+    is_map = bool(_MAP.search(container)) and "multi" not in container.lower()
+    return listing.is_designated or (is_map and templates[0] == containers[0])
+
+
+def _guessed_from_names(found: Found, answers: Answers) -> dict[str, Answer]:
+    """Clang cannot look into `Box<T>::Mode`, so take the one enum that has all the names."""
+    keys = [row.key for row in found.listing.rows]
+    names = {last_word(key) for key in keys}
+    fitting = [
+        enum
+        for enum in answers.enums.defined_in(found.unit.files_with_members(names, share=1))
+        if names <= {each.name for each in enum.enumerators}
+    ]
+    if len(fitting) != 1:
+        return {}
+    return {key: answers.enumerator(fitting[0], last_word(key)) for key in keys}

@@ -1,0 +1,124 @@
+"""One file, ready to be handed to clang."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+
+from enumlint.model import Location
+from enumlint.naming import squash
+from enumlint.scan import text
+from enumlint.scan.candidates import Macro, read_macros
+from enumlint.scan.decorations import read_decorations
+from enumlint.scan.outline import Outline, read_outline
+from enumlint.scan.summary import included_headers
+from enumlint.scan.text import Directive
+
+_BINDS_ENUM = re.compile(r"(?:enum_|native_enum)\s*<")
+_FUNCTION_NAME = re.compile(r"(\w+)\s*\(")
+
+
+class Source:
+    def __init__(self, name: str, code: str) -> None:
+        self.name = name
+        self.code = code
+
+    @classmethod
+    def from_bytes(cls, name: str, data: bytes) -> "Source":
+        return cls(name, text.strip_comments(text.with_plain_breaks(text.decode(data))))
+
+    @cached_property
+    def directives(self) -> list[Directive]:
+        return text.directives(self.code)
+
+    @cached_property
+    def headers(self) -> dict[int, str]:
+        return included_headers(self.directives)
+
+    @cached_property
+    def outline(self) -> Outline:
+        return read_outline(self.code, self.directives)
+
+    @cached_property
+    def macros(self) -> dict[str, Macro]:
+        return read_macros(self.directives)
+
+    @cached_property
+    def decorations(self) -> dict[str, bool]:
+        return read_decorations(self.outline)
+
+    @cached_property
+    def binders(self) -> frozenset[str]:
+        """The functions that make a Python binding of some enum."""
+        if "enum_" not in self.code and "native_enum" not in self.code:
+            return frozenset()
+        return frozenset(
+            name
+            for declaration in self.outline.declarations
+            for start, end in declaration.bodies
+            if _BINDS_ENUM.search(self.code, start, end)
+            for name in _FUNCTION_NAME.findall(self.outline.bare, declaration.start, start)[:1]
+        )
+
+    @cached_property
+    def enum_text(self) -> str:
+        """Its enums and macros, squashed: a member's name is somewhere in here."""
+        if "enum" not in self.code and "ENUM" not in self.code:
+            return ""
+        spans = [
+            each[:2]
+            for each in self.outline.declarations
+            if each.is_enum or self.code.find("ENUM", each.start, each.end) >= 0
+        ]
+        spans += [each[:2] for each in self.directives if spans and each.keyword == "define"]
+        return squash("".join(self.code[start:end] for start, end in spans))
+
+    @cached_property
+    def lines(self) -> text.Lines:
+        return text.Lines(self.code)
+
+    def locate(self, offset: int) -> Location:
+        return Location(self.name, *self.lines.position(offset))
+
+    def locate_line(self, line: int, column: int) -> Location:
+        return Location(self.name, line, column)
+
+    def line_offset(self, line: int) -> int:
+        """Where a line of the file on disk starts in `code`."""
+        return bisect_left(range(len(self.code)), line, key=lambda at: self.locate(at).line)
+
+    def own_offset(self, offset: int) -> int | None:
+        """The offset in the file on disk; None for text that came from another file."""
+        return offset
+
+
+class SplicedSource(Source):
+    """A file with the fragments that its functions and tables include written out in place."""
+
+    def __init__(self, original: Source, fragments: Iterable[tuple[Directive, Source]]) -> None:
+        pieces, position, length = [], 0, 0
+        # Where each stretch starts here, where in the original, and whether it is a fragment.
+        self._stretches: list[tuple[int, int, bool]] = [(0, 0, False)]
+        for directive, fragment in fragments:
+            pieces += original.code[position : directive.start], fragment.code
+            length += directive.start - position
+            self._stretches.append((length, directive.start, True))
+            length, position = length + len(fragment.code), directive.end
+            self._stretches.append((length, position, False))
+        super().__init__(original.name, "".join(pieces) + original.code[position:])
+        self._original = original
+
+    def _origin(self, offset: int) -> tuple[int, bool]:
+        index = bisect_right(self._stretches, offset, key=lambda stretch: stretch[0]) - 1
+        start, origin, is_fragment = self._stretches[index]
+        return origin if is_fragment else origin + offset - start, is_fragment
+
+    def locate(self, offset: int) -> Location:
+        return self._original.locate(self._origin(offset)[0])
+
+    def locate_line(self, line: int, column: int) -> Location:
+        return self.locate(self.lines.starts[min(line, len(self.lines.starts)) - 1] + column - 1)
+
+    def own_offset(self, offset: int) -> int | None:
+        origin, is_fragment = self._origin(offset)
+        return None if is_fragment else origin
