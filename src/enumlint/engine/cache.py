@@ -1,0 +1,126 @@
+"""A disposable store of plain data, keyed by content. Any fault in it only costs time."""
+
+import contextlib
+import hashlib
+import sqlite3
+import zlib
+from functools import cache
+from importlib import resources, util
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from enumlint.project.tree import CACHE_FOLDER
+
+T = TypeVar("T")
+
+_MOST_ROWS = 200_000
+_BUSY_SECONDS = 5
+
+
+class Cache:
+    def __init__(self, root: Path | None) -> None:
+        """With no root, nothing is kept beyond this run."""
+        self._folder = root / CACHE_FOLDER if root else None
+        self._known: dict[str, object] = {}
+        self._unsaved: dict[str, object] = {}
+        self._connection: sqlite3.Connection | None = None
+        self._is_corrupt = False
+
+    def get(self, key: str, expected: type[T]) -> T | None:
+        if key not in self._known:
+            self._known[key] = self._load(key, expected)
+        value = self._known[key]
+        return value if isinstance(value, expected) else None
+
+    def put(self, key: str, value: object, *, keep: bool = True) -> None:
+        self._known[key] = value
+        if keep:
+            self._unsaved[key] = value
+
+    def save(self) -> None:
+        """Also closes the database, which must not be open while workers are forked."""
+        rows, self._unsaved = self._unsaved, {}
+        self.close()
+        if not rows or not self._folder:
+            return
+        with contextlib.suppress(OSError, sqlite3.Error, UnicodeError):
+            self._folder.mkdir(exist_ok=True)
+            if self._is_corrupt and not self._folder.is_symlink():
+                self._path().unlink(missing_ok=True)
+                self._is_corrupt = False
+            if connection := self._connect():
+                with (
+                    contextlib.suppress(FileExistsError),
+                    open(self._folder / ".gitignore", "x") as file,
+                ):
+                    file.write("*\n")
+                _write(connection, rows)
+        self.close()
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _path(self) -> Path:
+        assert self._folder
+        return self._folder / "facts.sqlite"
+
+    def _connect(self) -> sqlite3.Connection | None:
+        if self._connection is None and self._folder and self._folder.is_dir():
+            path = self._path()
+            # A checked-out symlink must not steer our writes elsewhere.
+            if self._folder.is_symlink() or path.is_symlink() or path.exists() != path.is_file():
+                return None
+            self._connection = sqlite3.connect(path, timeout=_BUSY_SECONDS)
+            self._connection.execute("PRAGMA synchronous = OFF")
+        return self._connection
+
+    def _load(self, key: str, expected: type[T]) -> T | None:
+        try:
+            connection = None if self._is_corrupt else self._connect()
+            query = "SELECT value FROM store WHERE key = ?"
+            row = connection and connection.execute(query, [_salted(key)]).fetchone()
+            if not row:
+                return None
+            stored_key, _, encoded = zlib.decompress(row[0]).partition(b" ")
+            return (
+                msgspec.json.decode(encoded, type=expected) if stored_key == key.encode() else None
+            )
+        except sqlite3.Error as error:
+            self._is_corrupt |= not isinstance(error, sqlite3.OperationalError)
+        except (zlib.error, msgspec.DecodeError, TypeError):
+            pass  # the row is written afresh
+        return None
+
+
+def _write(connection: sqlite3.Connection, rows: dict[str, object]) -> None:
+    with connection:
+        connection.execute("CREATE TABLE IF NOT EXISTS store (key TEXT UNIQUE, value BLOB)")
+        for key, value in rows.items():
+            with contextlib.suppress(UnicodeError):  # a path that is not UTF-8
+                packed = zlib.compress(b"%b %b" % (key.encode(), msgspec.json.encode(value)), 1)
+                connection.execute("REPLACE INTO store VALUES (?, ?)", [_salted(key), packed])
+        connection.execute(
+            "DELETE FROM store WHERE rowid < (SELECT max(rowid) FROM store) - ?", [_MOST_ROWS]
+        )
+
+
+def _salted(key: str) -> str:
+    return _program_digest() + key
+
+
+@cache
+def _program_digest() -> str:
+    """Changes with enumlint's code and with the libclang that is installed."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(str(resources.files("enumlint"))).rglob("*")):
+        if path.suffix in (".py", ".h"):
+            digest.update(path.read_bytes())
+    clang = util.find_spec("clang")
+    for folder in (clang and clang.submodule_search_locations) or ():
+        sizes = [path.stat().st_size for path in sorted(Path(folder).glob("native/libclang*"))]
+        digest.update(repr(sizes).encode())
+    return digest.hexdigest()[:12]

@@ -1,0 +1,94 @@
+"""Worker processes that can be lost one at a time: a crash or a hang costs only its job."""
+
+import multiprocessing
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from multiprocessing.connection import wait
+
+from enumlint.engine.worker import serve
+from enumlint.facts import Facts, Job
+from enumlint.project.graph import Project
+
+
+class _Worker:
+    def __init__(self, project: Project) -> None:
+        # A forked worker shares the parent's view of the project at no cost.
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self.connection, theirs = context.Pipe()
+        self.process = context.Process(target=serve, args=(theirs, project), daemon=True)
+        self.process.start()
+        theirs.close()
+        self.jobs: deque[Job] = deque()
+        self.started = 0.0
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+
+
+class Pool:
+    def __init__(self, project: Project, size: int, seconds_per_job: float) -> None:
+        self._project = project
+        self._size = size
+        self._seconds = seconds_per_job
+        self._workers: list[_Worker] = []
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.pop().stop()
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Facts]]:
+        """Each job with its facts, in the order that they finish."""
+        waiting = deque(jobs)
+        while waiting or any(worker.jobs for worker in self._workers):
+            self._hand_out(waiting)
+            busy = [worker for worker in self._workers if worker.jobs]
+            deadline = min(worker.started for worker in busy) + self._seconds
+            ready = wait([worker.connection for worker in busy], deadline - time.monotonic())
+            for worker in busy:
+                if worker.connection in ready or time.monotonic() > worker.started + self._seconds:
+                    job = worker.jobs.popleft()
+                    facts = self._collect(worker, has_answered=worker.connection in ready)
+                    if worker not in self._workers:
+                        waiting.extendleft(worker.jobs)
+                    yield job, facts
+
+    def _hand_out(self, waiting: deque[Job]) -> None:
+        idle = sum(not worker.jobs for worker in self._workers)
+        for _ in range(min(self._size - len(self._workers), len(waiting) - idle)):
+            self._workers.append(_Worker(self._project))
+        # With much left to do, a second job in its pipe keeps a worker from waiting for us.
+        for depth in range(1 + (len(waiting) > 4 * self._size)):
+            for worker in self._workers:
+                if waiting and len(worker.jobs) == depth:
+                    if not depth:
+                        worker.started = time.monotonic()
+                    worker.jobs.append(waiting.popleft())
+                    try:
+                        worker.connection.send(worker.jobs[-1])
+                    except OSError:
+                        continue  # it has died, which collecting will find
+
+    def _collect(self, worker: _Worker, has_answered: bool) -> Facts:
+        if has_answered:
+            try:
+                facts: Facts = worker.connection.recv()
+            except (EOFError, OSError):
+                worker.process.join()
+                facts = Facts(failure=_cause_of_death(worker.process.exitcode or 0))
+        else:
+            facts = Facts(failure=f"parsing it takes over the limit of {self._seconds:g} seconds")
+        worker.started = time.monotonic()
+        if facts.failure:  # libclang may have leaked or be in a bad state
+            worker.stop()
+            self._workers.remove(worker)
+        return facts
+
+
+def _cause_of_death(exit_code: int) -> str:
+    how = signal.strsignal(-exit_code) if exit_code < 0 else f"exit code {exit_code}"
+    return f"it crashed the parser or exhausted its memory ({how})"

@@ -1,0 +1,82 @@
+"""Gathers the facts that the sites in some files need, with as few parses as will do."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec.structs import replace
+
+from enumlint.engine.runner import Runner
+from enumlint.facts import Facts, Job
+from enumlint.project.graph import Project
+from enumlint.project.tree import STUB_SUFFIX, UNIT_SUFFIXES
+from enumlint.scan.text import encode
+
+_Retry = Callable[[Project, Job, Facts], Job | None]
+
+
+def first_job(runner: Runner, path: str) -> Job:
+    return Job(path, path, runner.project.flags_for(path), plain=runner.plain)
+
+
+def survey(runner: Runner, paths: Iterable[str]) -> dict[Job, Facts]:
+    """For each file, the job that understood it best. Each is first parsed alone."""
+    project = runner.project
+    jobs = [first_job(runner, path) for path in paths]
+    unreadable = {
+        job: Facts(failure=problem)
+        for job in jobs
+        if (problem := project.summary(job.path).problem)
+    }
+    results = runner.run(job for job in jobs if job not in unreadable)
+    retries: tuple[_Retry, ...] = _through_includer, _through_unit, _with_system_headers
+    for retry in retries:
+        earlier = {
+            better: job
+            for job, facts in results.items()
+            if _doubts(facts) and not job.path.endswith(STUB_SUFFIX)
+            if (better := retry(project, job, facts))
+        }
+        for job, facts in runner.run(earlier).items():
+            if not facts.failure and _merit(facts) > _merit(results[earlier[job]]):
+                del results[earlier[job]]
+                results[job] = facts
+    return results | unreadable
+
+
+def _doubts(facts: Facts) -> int:
+    return len(facts.inactive) + sum(bool(site.problem) for site in facts.sites)
+
+
+def _merit(facts: Facts) -> tuple[int, int]:
+    return sum(bool(site.enum) and not site.problem for site in facts.sites), -_doubts(facts)
+
+
+def _through_includer(project: Project, job: Job, _: Facts) -> Job | None:
+    includer = next(project.includers(job.path), None)
+    return replace(job, start=includer) if includer else None
+
+
+def _through_unit(project: Project, job: Job, _: Facts) -> Job | None:
+    unit = project.unit_of(job.path)
+    return replace(job, start=unit) if unit and unit != job.start else None
+
+
+def _with_system_headers(project: Project, job: Job, facts: Facts) -> Job | None:
+    """Worth a parse only if some installed header has one of the unresolved names."""
+    if not facts.unresolved:
+        return None
+    starts = (
+        [job.start] if job.start.endswith(UNIT_SUFFIXES) else [job.start, project.unit_of(job.path)]
+    )
+    pattern = re.compile(b"|".join(re.escape(encode(name)) for name in facts.unresolved[:20]))
+    for start in filter(None, starts):
+        if any(map(pattern.search, _installed_headers(project, start, job))):
+            return replace(job, start=start, use_system=True)
+    return None
+
+
+def _installed_headers(project: Project, start: str, job: Job) -> Iterator[bytes]:
+    own = project.closure(start, job.flags)
+    for name in project.closure(start, job.flags, use_system=True):
+        if name not in own and not project.summary(name).problem:
+            yield project.tree.read(name)
