@@ -1,0 +1,1 @@
+"""The command line: a thin layer, and the only one that imports click's parser."""

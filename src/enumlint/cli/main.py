@@ -1,0 +1,53 @@
+"""The entry point: every way that a run can end becomes an exit code here."""
+
+import gc
+import os
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from enumlint.cli.check import check
+from enumlint.cli.explain import explain
+from enumlint.cli.terminal import say
+from enumlint.errors import InputError
+
+_FAILED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click would exit with 1, which means findings
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return _PIPE_CLOSED
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="enumlint", message="enumlint %(version)s")
+def commands() -> None:
+    """Keep C and C++ enums in step with the switches, tables and bindings that list them."""
+
+
+commands.add_command(check)
+commands.add_command(explain)
+
+
+def main() -> NoReturn:
+    gc.set_threshold(100_000)  # a run makes many small objects and few cycles
+    try:
+        sys.exit(commands.main(prog_name="enumlint", standalone_mode=False))
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(_INTERRUPTED)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+    except click.ClickException as error:
+        say(f"enumlint: error: {error.format_message()}")
+    except (InputError, OSError) as error:
+        say(f"enumlint: error: {error}")
+    except Exception as error:
+        if os.environ.get("ENUMLINT_DEBUG"):
+            raise
+        say(f"enumlint: error: {error!r}. This is a bug; ENUMLINT_DEBUG=1 shows where")
+    sys.exit(_FAILED)

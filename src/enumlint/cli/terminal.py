@@ -1,0 +1,73 @@
+"""The report's way to standard output or a file, and progress on standard error."""
+
+import os
+import select
+import sys
+import time
+from typing import TYPE_CHECKING
+
+import click
+
+from enumlint.errors import InputError
+from enumlint.report.view import printable
+
+if TYPE_CHECKING:
+    from click._termui_impl import ProgressBar
+
+_QUIET_SECONDS = 1
+
+
+def write_report(text: str, output: str | None) -> None:
+    in_colour = not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    if in_colour:
+        click.echo(text, nl=False)
+    else:
+        write_bytes(click.unstyle(text).encode("utf-8", "backslashreplace"), output)
+
+
+def write_bytes(data: bytes, output: str | None) -> None:
+    if not output:
+        click.echo(data, nl=False)
+        return
+    try:
+        with open(output, "wb") as file:
+            file.write(data)
+    except OSError as error:
+        raise InputError(f"cannot write {output}: {error.strerror}") from error
+
+
+def say(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+class Progress:
+    """A bar that appears only on a terminal, and only once a run has proved to be long."""
+
+    def __init__(self) -> None:
+        self._show_from = time.monotonic() + _QUIET_SECONDS
+        self._bar: ProgressBar[int] | None = None
+
+    def __call__(self, done: int, total: int) -> None:
+        _stop_if_unread()
+        if self._bar is None and sys.stderr.isatty() and time.monotonic() > self._show_from:
+            self._bar = click.progressbar(
+                length=total, label="Parsing", show_pos=True, file=sys.stderr
+            )
+        if self._bar:
+            self._bar.update(done - self._bar.pos)
+            if done == total:
+                self.close()
+
+    def close(self) -> None:
+        if self._bar:
+            click.echo("\r\x1b[2K\x1b[?25h", nl=False, err=True)
+            self._bar = None
+
+
+def _stop_if_unread() -> None:
+    """The report comes last, so a closed pipe would otherwise be noticed only then."""
+    if sys.platform == "linux":
+        watch = select.poll()
+        watch.register(1, select.POLLERR)
+        if watch.poll(0):
+            raise BrokenPipeError

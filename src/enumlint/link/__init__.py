@@ -1,0 +1,1 @@
+"""Joins what spans files."""

@@ -1,0 +1,67 @@
+"""Ties an array to the enum that indexes it elsewhere in its file, or in another."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumlint.engine.runner import Runner
+from enumlint.engine.survey import first_job
+from enumlint.model import Site
+from enumlint.project.graph import Project
+from enumlint.project.tree import UNIT_SUFFIXES
+
+
+def tie_arrays(runner: Runner, sites: list[Site]) -> list[Site]:
+    """`sites` with their arrays tied, and without those that are about no enum."""
+    loose = [
+        site
+        for site in sites
+        if site.kind == "array" and site.tie in ("", "names") and site.reach != "function"
+    ]
+    users = {id(site): paths for site, paths in _users(runner.project, loose)}
+    wanted = defaultdict(set)
+    for site in loose:
+        for path in users[id(site)]:
+            wanted[path].add(_short_name(site))
+    jobs = (
+        replace(first_job(runner, path), goal="indexes", arrays=tuple(sorted(names)))
+        for path, names in sorted(wanted.items())
+    )
+    uses = {job.path: facts.index_uses for job, facts in runner.run(jobs).items()}
+
+    def tied(site: Site) -> Site:
+        for path in users.get(id(site), ()):
+            for use in uses[path]:
+                if use.array == _short_name(site):
+                    return replace(site, enum=use.enum, tie="index", first_value=use.first_value)
+        return site
+
+    return [site for site in map(tied, sites) if site.kind != "array" or site.enum]
+
+
+def _short_name(array: Site) -> str:
+    return array.name.rpartition("::")[2]
+
+
+def _users(project: Project, arrays: list[Site]) -> Iterator[tuple[Site, list[str]]]:
+    """The files that subscript each array's name and can see the array: its own first."""
+    names = set(map(_short_name, arrays))
+    subscripting, declaring = defaultdict(list), defaultdict(set)
+    for path in project.sources if names else ():
+        summary = project.summary(path)
+        for name in names.intersection(summary.subscripted.split()):
+            subscripting[name].append(path)
+        for name in names.intersection(summary.externs):
+            declaring[name].add(path)
+    for array in arrays:
+        name, home = _short_name(array), array.location.path
+        sources = {home}
+        if array.reach == "program" and home.endswith(UNIT_SUFFIXES):
+            included = project.closure(home, project.flags_for(home))
+            # A static member is declared in its class, with no `extern`.
+            declared = declaring[name] if name == array.name else set(subscripting[name])
+            sources |= (declared & included.keys()) or declaring[name]
+        seeing = sources.union(*map(project.includers, sources))
+        paths = [path for path in subscripting[name] if path in seeing]
+        yield array, sorted(paths, key=lambda path: path != home)

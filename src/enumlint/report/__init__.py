@@ -1,0 +1,1 @@
+"""A module for each output format. They only read findings."""

@@ -1,0 +1,13 @@
+"""The formats of `check`, by name."""
+
+from collections.abc import Callable
+
+from enumlint.report import json_report, text
+from enumlint.report.view import View
+from enumlint.settings import Format
+
+FORMATS: dict[Format, Callable[[View], str]] = {
+    "text": text.full,
+    "concise": text.concise,
+    "json": json_report.render,
+}

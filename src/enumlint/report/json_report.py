@@ -1,0 +1,52 @@
+"""The `json` format. Its fields are a public interface: add, never rename."""
+
+import json
+
+from enumlint.model import Finding, Location, Verdict
+from enumlint.report.view import View
+
+VERSION = 1
+
+
+def render(view: View) -> str:
+    report = {
+        "version": VERSION,
+        "findings": [_finding(view, finding) for finding in view.findings],
+        "sites": [site_fields(view, verdict) for verdict in view.verdicts],
+        "inactive": [place_fields(view, location) for location in view.inactive],
+    }
+    return json.dumps(report, indent=2) + "\n"
+
+
+def place_fields(view: View, location: Location) -> dict[str, object]:
+    return {"path": view.path(location.path), "line": location.line, "column": location.column}
+
+
+def _finding(view: View, finding: Finding) -> dict[str, object]:
+    site = finding.site
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": finding.message,
+        **place_fields(view, finding.location),
+        "enum": site.enum.name if site and site.enum else None,
+        "site": site.name if site else None,
+        "enumerators": finding.enumerators,
+        "related": [
+            {**place_fields(view, related.location), "message": related.message}
+            for related in (*finding.arrivals, *finding.related)
+        ],
+    }
+
+
+def site_fields(view: View, verdict: Verdict) -> dict[str, object]:
+    site = verdict.site
+    return {
+        "kind": site.kind,
+        "name": site.name,
+        **place_fields(view, site.location),
+        "enum": site.enum.name if site.enum else None,
+        "status": verdict.status,
+        "missing": verdict.missing,
+        "reason": verdict.reason,
+    }

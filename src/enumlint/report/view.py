@@ -1,0 +1,50 @@
+"""What every format needs: paths as the reader knows them, source lines, and safe text."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from enumlint.model import Finding, Location, Verdict
+from enumlint.project.tree import Tree, UnreadableError
+from enumlint.scan.text import decode, with_plain_breaks
+
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line in which nothing from a source file can steer a terminal."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+@dataclass
+class View:
+    tree: Tree
+    findings: list[Finding]
+    verdicts: list[Verdict]
+    inactive: list[Location] = field(default_factory=list)
+    absolute_paths: bool = False
+    _lines: dict[str, list[str]] = field(default_factory=dict)
+
+    def path(self, name: str) -> str:
+        absolute = os.path.normpath(self.tree.root / name)
+        return (absolute if self.absolute_paths else os.path.relpath(absolute)).replace(os.sep, "/")
+
+    def place(self, location: Location) -> str:
+        return f"{self.path(location.path)}:{location.line}:{location.column}"
+
+    def repository_path(self, name: str) -> str:
+        root = self.tree.root
+        top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+        return Path(os.path.relpath(root / name, top)).as_posix()
+
+    def line(self, location: Location) -> str:
+        if location.path not in self._lines:
+            try:
+                data = self.tree.read(location.path)
+            except UnreadableError:
+                data = b""
+            text = "" if b"\0" in data else with_plain_breaks(decode(data))
+            self._lines[location.path] = text.split("\n")
+        lines = self._lines[location.path]
+        return lines[location.line - 1].rstrip() if location.line <= len(lines) else ""

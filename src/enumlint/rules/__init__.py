@@ -1,0 +1,1 @@
+"""Pure functions from a site to its verdict."""

@@ -1,0 +1,29 @@
+"""duplicate-entry: the same enumerator as a key, or the same Python name, twice."""
+
+from collections.abc import Iterator
+
+from enumlint.model import Entry, Finding, Site
+from enumlint.rules.findings import describe, finding
+
+
+def repeats(site: Site) -> Iterator[tuple[Entry, Entry]]:
+    """Each entry that repeats an earlier one, with that one."""
+    is_binding = site.kind == "binding"
+    if not is_binding and not (site.is_map and not site.is_parser):
+        return
+    seen: dict[str, Entry] = {}
+    for entry in site.entries:
+        key = entry.text if is_binding else entry.name
+        if key and entry.last_value is None and seen.setdefault(key, entry) is not entry:
+            yield entry, seen[key]
+
+
+def duplicate_finding(site: Site, entry: Entry, first: Entry) -> Finding:
+    if site.kind == "binding":
+        name, what = entry.text or "", f'binds the Python name "{entry.text}"'
+    else:
+        name, what = entry.name or "", f"has the key {entry.name}"
+    message = f"{describe(site)} {what} twice; the first is on line {first.location.line}"
+    return finding(
+        "duplicate-entry", site, message, [name], severity="error", location=entry.location
+    )

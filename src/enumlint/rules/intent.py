@@ -1,0 +1,80 @@
+"""The one place that decides whether a site is meant to be whole. docs/intent.md mirrors it."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from enumlint.model import Site
+from enumlint.naming import echo_share
+from enumlint.rules.checklist import Checklist, Coverage, Key
+
+
+class Intent(NamedTuple):
+    is_whole: bool
+    reason: str
+
+
+BINDING = Intent(True, "binding: Python cannot use a value that is not bound")
+NAME_TABLE = Intent(True, "name table: its strings are the enumerators' names")
+CONVERTER = Intent(True, "converter: it gives most members a constant of their own")
+NO_DEFAULT = Intent(True, "no default: nothing handles the other values")
+INDEXED = Intent(True, "indexed: the enum's values choose its slots")
+DECLARED = Intent(True, "declared complete: a directive or the configuration says so")
+STRICT = Intent(True, "--strict reports every gap")
+
+SELECTION = Intent(False, "selection: a set or a dispatch chain picks the members it needs")
+SUBSET = Intent(False, "subset: it lists too few members to be meant as whole")
+ORDINARY = Intent(False, "ordinary: nothing in it depends on having every member")
+CONDITIONAL = Intent(False, "conditional: its gaps are handled in inactive #if branches")
+
+_ECHOING = 0.8
+_DISTINCT = 0.75
+
+
+def intent_of(site: Site, checklist: Checklist, coverage: Coverage) -> Intent:
+    if site.kind == "binding":
+        return BINDING
+    if site.is_selection:
+        return SELECTION
+    if site.kind == "switch" and not site.has_default:
+        if site.subject == "enum" or (site.subject == "unknown" and coverage.share >= 0.8):
+            return NO_DEFAULT
+    texts, results = defaultdict(list), {}
+    for entry in site.entries:
+        for key in checklist.keys_of(entry):
+            texts[key].append(entry.text)
+            results[key] = entry.result
+    if _is_name_table(texts, checklist):
+        return NAME_TABLE if _names_enough(site, coverage) else SUBSET
+    if site.kind == "switch" and _is_converter(list(results.values())):
+        return CONVERTER if coverage.share >= 0.8 else SUBSET
+    return ORDINARY
+
+
+def _is_name_table(texts: dict[Key, list[str | None]], checklist: Checklist) -> bool:
+    named = {key: found for key, found in texts.items() if any(found)}
+    echoed = sum(any(checklist.is_echoed(key, text) for text in named[key]) for key in named)
+    return len(named) * 2 > len(texts) and echoed >= _ECHOING * len(named)
+
+
+def _names_enough(site: Site, coverage: Coverage) -> bool:
+    """A switch must answer for whatever it is given; a table may be a chosen list."""
+    if site.kind == "switch":
+        return coverage.share >= 0.3
+    return coverage.share >= 0.6 and not site.is_nested
+
+
+def _is_converter(results: list[str | None]) -> bool:
+    constants = [result for result in results if result]
+    return len(constants) >= max(4, 0.7 * len(results)) and len(set(constants)) >= _DISTINCT * len(
+        constants
+    )
+
+
+def would_be_judged(site: Site) -> bool:
+    """Whether an unresolved site would have been held to be whole, as far as can be told."""
+    if site.is_generic or site.is_selection or site.open_ended:
+        return False
+    pairs = [(entry.name, entry.text) for entry in site.entries if entry.name]
+    if site.kind in ("binding", "array") or not site.entries:
+        return True
+    return len(pairs) >= 2 and echo_share(pairs) >= _ECHOING

@@ -1,0 +1,43 @@
+"""stub-mismatch: a class in a Python stub that differs from its binding."""
+
+import keyword
+
+from msgspec.structs import replace
+
+from enumlint.model import Finding, Related, Site, Verdict
+from enumlint.naming import listed
+
+
+def judge_stub(stub: Site, binding: Site) -> Verdict:
+    site = replace(stub, enum=binding.enum)
+    if binding.open_ended or binding.problem or not all(entry.text for entry in binding.entries):
+        return Verdict(site, "unchecked", "the names that its binding gives cannot all be seen")
+    bound = {entry.text or "": entry.name or "" for entry in binding.entries}
+    declared = [entry.text or "" for entry in stub.entries]
+    # No stub can declare a member called `None`.
+    writable = [name for name in bound if name.isidentifier() and not keyword.iskeyword(name)]
+    absent = [name for name in writable if name not in declared]
+    stale = [
+        name
+        for name in declared
+        if name not in bound
+        and name.rstrip("_") not in bound
+        and not any(name in word for word in binding.inactive_names)
+    ]
+    handled = tuple(bound[name] for name in declared if name in bound)
+    if not absent and not stale:
+        return Verdict(site, "complete", "it has the names of its binding", handled=handled)
+    faults = [f"lacks {listed(absent)}"] * bool(absent)
+    faults += [f"has {listed(stale)}, which the binding does not"] * bool(stale)
+    finding = Finding(
+        "stub-mismatch",
+        "warning",
+        site.location,
+        f"the stub class {site.name} {' and '.join(faults)}",
+        site,
+        (*absent, *stale),
+        (Related(binding.location, f"{site.name} is bound here"),),
+    )
+    return Verdict(
+        site, "partial", "it differs from its binding", tuple(absent), handled, (finding,)
+    )

@@ -1,0 +1,85 @@
+"""wrong-name: a string that breaks its site's own naming convention."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from enumlint.model import Entry, Finding, Site
+from enumlint.naming import spellings, squash
+from enumlint.rules.checklist import Checklist, Key, key_of
+from enumlint.rules.findings import describe, finding
+
+_FEWEST_ECHOES = 3
+
+
+class Misnamed(NamedTuple):
+    entry: Entry
+    name: str
+    owner: str  # the enumerator that the string does name, if any
+
+
+def misnamed(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misnamed]:
+    named = [
+        (key_of(checklist.by_name[entry.name]), entry.name, entry)
+        for entry in entries
+        if entry.name in checklist.by_name and entry.text
+    ]
+    echoed = {key for key, _, entry in named if checklist.is_echoed(key, entry.text)}
+    odd = [each for each in named if each[0] not in echoed and each[0] in checklist.required]
+    if not odd or len(echoed) < _FEWEST_ECHOES or len(odd) > len(echoed):
+        return
+    dropped = _usual_drop(named, checklist)
+    owners = {
+        _expected(member.name, dropped, checklist): member for member in checklist.required.values()
+    }
+    suspects = []
+    for _, name, entry in odd:
+        text = squash(entry.text or "")
+        if text in owners and not _is_a_variant(name, owners[text].name):
+            suspects.append(Misnamed(entry, name, owners[text].name))
+        elif text not in owners and _is_a_slip(text, _expected(name, dropped, checklist)):
+            suspects.append(Misnamed(entry, name, ""))
+    # Where other strings are free renderings, these may be too.
+    if len(odd) - len(suspects) <= len(echoed) // 20:
+        yield from suspects
+
+
+def _usual_drop(named: list[tuple[Key, str, Entry]], checklist: Checklist) -> int:
+    """Which of a name's spellings the site's strings mostly use."""
+    used: Counter[int] = Counter()
+    for _, name, entry in named:
+        forms = spellings(name, checklist.affixes)
+        if (text := squash(entry.text or "")) in forms:
+            used[len(forms[0]) - len(text)] += 1
+    return used.most_common(1)[0][0] if used else 0
+
+
+def _expected(name: str, dropped: int, checklist: Checklist) -> str:
+    whole = squash(name)
+    stem = "".join(checklist.affixes.stem(name)).lower()
+    return stem if len(whole) - len(stem) == dropped else whole[dropped:]
+
+
+def _is_a_variant(name: str, owner: str) -> bool:
+    """`ADD_SCALAR` may well print as "ADD"."""
+    return squash(owner) in squash(name)
+
+
+def _is_a_slip(text: str, expected: str) -> bool:
+    """A letter or two differ. Abbreviations, plurals and other digits are meant."""
+    if len(expected) < 4 or re.sub(r"\D", "", text) != re.sub(r"\D", "", expected):
+        return False
+    if text.startswith(expected) or expected.startswith(text) or abs(len(text) - len(expected)) > 1:
+        return False
+    blocks = difflib.SequenceMatcher(None, text, expected).get_matching_blocks()
+    changed = max(len(text), len(expected)) - sum(block.size for block in blocks)
+    is_shorter = len(text) < len(expected)
+    return changed <= 1 + (len(expected) >= 10) and (len(expected) >= 6 or not is_shorter)
+
+
+def wrong_name_finding(site: Site, wrong: Misnamed) -> Finding:
+    why = f"which is the name of {wrong.owner}" if wrong.owner else "which looks like a slip"
+    message = f'{describe(site)} calls {wrong.name} "{wrong.entry.text}", {why}'
+    return finding("wrong-name", site, message, [wrong.name], location=wrong.entry.location)
