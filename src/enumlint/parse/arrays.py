@@ -70,11 +70,13 @@ def index_use(array: str, index: Index, answers: Answers, place: Place) -> Index
 
 
 def _best_echoed(texts: list[str], enums: Iterable[Enum]) -> Enum | None:
+    squashed = {squash(text) for text in texts}
+
     def fit(enum: Enum) -> tuple[int, int]:
         names = [each.name for each in enum.enumerators]
         affixes = Affixes.shared_by(names)
         forms = {form for name in names for form in spellings(name, affixes)}
-        return sum(squash(text) in forms for text in set(texts)), -len(names)
+        return len(squashed & forms), -len(names)
 
     best = max(enums, key=fit, default=None)
     needed = max(_FEWEST_NAMES, _ECHOING_SHARE * len(texts))

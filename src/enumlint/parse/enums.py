@@ -71,10 +71,27 @@ class EnumReader:
         return source.locate_line(place.line, place.column) if source else Location("")
 
     def _enum(self, definition: Cursor) -> Enum | None:
-        members = [child for child in definition.get_children() if kind(child) == ENUMERATOR]
-        names = [member.spelling for member in members]
-        if any(name.startswith(PROBE) for name in names[:1]):
+        if definition.spelling.startswith(PROBE):
             return None
+        children = libclang.descendants(definition, lambda _: False)
+        members = [child for child in children if kind(child) == ENUMERATOR]
+        names = tuple(map(libclang.spelling, members))
+        values = tuple(map(conf.lib.clang_getEnumConstantDeclValue, members))
+        # Most units see a header's enum just as the last one did.
+        key = (
+            self._name(definition),
+            self._locate(definition),
+            self._locate(members[-1]) if members else None,
+            names,
+            values,
+        )
+        if key not in self._unit.known_enums:
+            self._unit.known_enums[key] = self._read_afresh(definition, members, names)
+        return self._unit.known_enums[key]
+
+    def _read_afresh(
+        self, definition: Cursor, members: list[Cursor], names: tuple[str, ...]
+    ) -> Enum:
         faulty, is_garbled = self._faults(members)
         enumerators = self._enumerators(definition, members, faulty)
         return Enum(

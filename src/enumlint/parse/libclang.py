@@ -23,6 +23,11 @@ def kind(cursor: Cursor) -> int:
     return int(cursor._kind_id)
 
 
+def spelling(cursor: Cursor) -> str:
+    """As `Cursor.spelling`, without its check for null, which costs as much again."""
+    return str(cindex._CXString.from_result(cindex.conf.lib.clang_getCursorSpelling(cursor)))
+
+
 @cache
 def _index() -> cindex.Index:
     return cindex.Index.create()

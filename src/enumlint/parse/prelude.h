@@ -7,36 +7,6 @@ typedef __INT64_TYPE__ int64_t; typedef __UINT64_TYPE__ uint64_t;
 typedef __INTPTR_TYPE__ intptr_t; typedef __UINTPTR_TYPE__ uintptr_t;
 typedef __SIZE_TYPE__ size_t; typedef __PTRDIFF_TYPE__ ptrdiff_t; typedef __PTRDIFF_TYPE__ ssize_t;
 
-#define CHAR_BIT 8
-#define INT8_MAX __INT8_MAX__
-#define INT16_MAX __INT16_MAX__
-#define INT32_MAX __INT32_MAX__
-#define INT64_MAX __INT64_MAX__
-#define INT32_MIN (-INT32_MAX - 1)
-#define UINT8_MAX __UINT8_MAX__
-#define UINT16_MAX __UINT16_MAX__
-#define UINT32_MAX __UINT32_MAX__
-#define UINT64_MAX __UINT64_MAX__
-#define UINT32_C(value) value##U
-#define UINT64_C(value) value##ULL
-#define INT_MAX __INT_MAX__
-#define INT_MIN (-INT_MAX - 1)
-#define UINT_MAX __UINT32_MAX__
-#define SIZE_MAX __SIZE_MAX__
-#define NULL 0
-
-/* CUDA and Ascend C are read as C++. */
-#define __host__
-#define __device__
-#define __global__
-#define __constant__
-#define __shared__
-#define __forceinline__ inline
-#define __launch_bounds__(...)
-#define __aicore__
-#define __gm__
-#define __ubuf__
-
 #ifdef __cplusplus
 #define PYBIND11_MODULE(name, module, ...) void enumlint_module_##name(int module)
 #define NB_MODULE(name, module) void enumlint_module_##name(int module)
@@ -57,7 +27,7 @@ template <class T> struct numeric_limits {
 template <bool, class T = void> struct enable_if { typedef T type; };
 template <bool, class T = void> using enable_if_t = T;
 
-#define ENUMLINT_ANY(name) name(); template <class... A> name(A&&...);
+#define ENUMLINT_ANY(name) name(); template <class... Any> name(Any&&...);
 #define ENUMLINT_OPAQUE(name) struct name { ENUMLINT_ANY(name) };
 ENUMLINT_OPAQUE(string) ENUMLINT_OPAQUE(wstring) ENUMLINT_OPAQUE(string_view)
 ENUMLINT_OPAQUE(ostream) ENUMLINT_OPAQUE(istream) ENUMLINT_OPAQUE(stringstream)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from clang.cindex import Cursor, CursorKind, SourceLocation, TypeKind
+from clang.cindex import Cursor, CursorKind, SourceLocation, TranslationUnit, TypeKind
 
 from enumlint.model import Enum, values_by_name
 from enumlint.parse import libclang
@@ -20,6 +20,8 @@ from enumlint.parse.libclang import kind, kinds
 from enumlint.parse.rendering import Edit, memory_path
 from enumlint.parse.shapes.declarations import qualifiers
 from enumlint.parse.unit import Unit
+from enumlint.scan.candidates import IDENTIFIER
+from enumlint.scan.dependencies import IMPLICIT_NAMES
 from enumlint.scan.outline import Declaration
 from enumlint.scan.tokens import Stream
 
@@ -32,6 +34,7 @@ _FUNCTIONS = kinds("FUNCTION_DECL", "FUNCTION_TEMPLATE", "CXX_METHOD", "CONSTRUC
 _NEVER_CONSTANT = kinds("PARM_DECL", "FIELD_DECL", "UNEXPOSED_DECL")
 _PLAIN_NAME = re.compile(r"\w+(?:::\w+)*")
 _PROBE_START = re.compile(rf"enum (?={PROBE}(\d+) )".encode())
+_DECLARES = re.compile(r"(?!case$|return$)\w+|[&*>\[,]|&&|>>")
 _MOST_INDIRECTIONS = 3
 
 
@@ -80,6 +83,7 @@ class Questions:
     def __init__(self) -> None:
         self._probes: dict[tuple[Declaration, Stream], dict[int, _Probe]] = defaultdict(dict)
         self._count = 0
+        self._names: set[str] = set()
 
     def __bool__(self) -> bool:
         return bool(self._probes)
@@ -95,6 +99,7 @@ class Questions:
                 probes[anchor] = _Probe(self._count)
                 self._count += 1
         place = Place([probes[anchor] for anchor in anchors], qualifiers(stream, index))
+        self._names |= _names_behind(stream, index, expressions)
         for expression in expressions:
             for probe, attempt in place.attempts(expression):
                 probe.expressions.setdefault(attempt, len(probe.expressions))
@@ -106,7 +111,33 @@ class Questions:
             for (_, stream), probes in self._probes.items()
             for edit in _insertions(stream, {at: probe.text() for at, probe in probes.items()})
         ]
-        return Answers(unit, {declaration.start for declaration, _ in self._probes}, edits)
+        return Answers(unit, unit.parse({whole for whole, _ in self._probes}, self._names, edits))
+
+
+def _names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set[str]:
+    """The identifiers that the meaning of `expressions` can depend on."""
+    names = set(IDENTIFIER.findall(" ".join(expressions)))
+    pending = set(names)
+    for opener in stream.enclosing(index):
+        # An error in the head of a loop or a function makes clang drop its body.
+        pending.update(stream.words(range(stream.statement_start(opener), opener)))
+    first_use = {word: at for at, word in reversed(list(enumerate(stream.text[:index])))}
+    names |= pending
+    while pending:
+        at = first_use.get(pending.pop())
+        if at and stream.text[at].isidentifier() and _DECLARES.fullmatch(stream.text[at - 1]):
+            start = stream.statement_start(at)
+            fresh = (
+                set(stream.words(range(start, min(index, _declaration_end(stream, at))))) - names
+            )
+            names |= fresh
+            pending |= fresh
+    return names | IMPLICIT_NAMES
+
+
+def _declaration_end(stream: Stream, name: int) -> int:
+    rest = stream.top_level(range(name, len(stream)))
+    return next((at for at in rest if stream.text[at] in (";", ")")), len(stream))
 
 
 def _anchors(stream: Stream, index: int) -> list[int]:
@@ -134,8 +165,8 @@ def _insertions(stream: Stream, texts: dict[int, str]) -> Iterator[Edit]:
 
 
 class Answers:
-    def __init__(self, unit: Unit, keep: set[int], edits: list[Edit]) -> None:
-        self.parsed = unit.parse(keep, edits)
+    def __init__(self, unit: Unit, parsed: TranslationUnit) -> None:
+        self.parsed = parsed
         self.enums = EnumReader(unit, self.parsed)
         self.path = memory_path(unit.job.path)
         found = _PROBE_START.finditer(unit.texts[self.path])
@@ -165,7 +196,7 @@ class Answers:
                 below: list[Cursor] = []
                 for each in libclang.descendants(cursor):
                     if kind(each) == ENUMERATOR:
-                        below = members[int(each.spelling.rpartition("_")[2])] = []
+                        below = members[int(libclang.spelling(each).rpartition("_")[2])] = []
                     else:
                         below.append(each)
         return self._members[probe.number]
@@ -179,7 +210,9 @@ class Answers:
         expression = parts[0]
         target = expression.referenced if kind(expression) in _NAMES else None
         if target is not None and kind(target) == ENUMERATOR:
-            return self.enumerator(self.enums.read(target.semantic_parent), target.spelling)
+            return self.enumerator(
+                self.enums.read(target.semantic_parent), libclang.spelling(target)
+            )
         canonical = expression.type.get_canonical()
         if canonical.kind in (TypeKind.DEPENDENT, TypeKind.UNEXPOSED):
             if kind(expression) == _RECOVERED:

@@ -7,14 +7,13 @@ are kept.
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
 from enumlint.parse.source import Source
 from enumlint.project.graph import Includes
 from enumlint.project.includes import is_standard
-from enumlint.scan.outline import Declaration
 from enumlint.scan.summary import HAS_INCLUDE
 from enumlint.scan.text import CONDITIONALS, FOLD, INCLUDES, Directive
 
@@ -26,8 +25,6 @@ NEVER_EXPANDED = re.compile(
     r"NLOHMANN_JSON_SERIALIZE_ENUM\w*|(?:PYBIND11|NB|BOOST_PYTHON)_MODULE\b"
 )
 _NEEDED_PRAGMA = re.compile(r"once\b|(?:push|pop)_macro\b")
-_IS_EVALUATED = re.compile(r"\bconst(?:expr|eval)\b|\bauto\b")
-_SHORT_INITIALISER = 40
 
 
 class Edit(NamedTuple):
@@ -74,43 +71,14 @@ def render_macros(
     return to_bytes("".join(f"{line}\n" for _, line in sorted([*lines, *extra_lines]) if line))
 
 
-def skipped_bodies(source: Source, keep: Collection[int] = ()) -> Iterator[Edit]:
-    """Edits that drop what no name can depend on, but for declarations that start in `keep`."""
-    for declaration in source.outline.declarations:
-        if declaration.bodies and not declaration.is_enum and declaration.start not in keep:
-            yield from _skipped(source, declaration)
-
-
-def _skipped(source: Source, declaration: Declaration) -> Iterator[Edit]:
-    outline = source.outline
-    if _IS_EVALUATED.search(outline.bare, declaration.start, declaration.bodies[0][0]):
-        return
-    for start, end in declaration.bodies:
-        is_function = end + 1 == declaration.end
-        if (is_function or end - start > _SHORT_INITIALISER) and _conditionals_pair_up(
-            outline.directives_in(start, end)
-        ):
-            yield Edit(start, end)
-
-
-def _conditionals_pair_up(directives: list[Directive]) -> bool:
-    depth = 0
-    for directive in directives:
-        if directive.keyword.startswith("if"):
-            depth += 1
-        elif directive.keyword in CONDITIONALS:
-            if not depth:
-                return False
-            depth -= directive.keyword == "endif"
-    return not depth
-
-
-def render_code(source: Source, includes: Includes, edits: Iterable[Edit]) -> bytes:
-    code, pieces, position, dropped_until = source.code, [], 0, 0
-    changes: list[Edit | Directive] = [*edits, *source.directives]
-    for change in sorted(changes, key=lambda change: (change.start, change.end)):
+def render_code(
+    source: Source, includes: Includes, edits: Iterable[Edit], start: int, end: int
+) -> bytes:
+    code, pieces, position, dropped_until = source.code, [], start, start
+    changes: list[Edit | Directive] = [*edits, *source.outline.directives_in(start, end)]
+    for change in (*sorted(changes, key=lambda change: change[:2]), Edit(end, end)):
         kept_from = min(max(position, dropped_until), change.start)
-        pieces += _line_breaks(code[position:kept_from]), code[kept_from : change.start]
+        pieces += _blank(code[position:kept_from]), code[kept_from : change.start]
         position = max(position, change.start)
         if isinstance(change, Edit):
             pieces.append(change.text)
@@ -119,12 +87,13 @@ def render_code(source: Source, includes: Includes, edits: Iterable[Edit]) -> by
             line = render_directive(source, change, includes) or _absence(source, change)
             pieces += line, FOLD * (code.count(FOLD, change.start, change.end) - line.count(FOLD))
             position = change.end
-    kept_from = max(position, dropped_until)
-    return to_bytes("".join((*pieces, _line_breaks(code[position:kept_from]), code[kept_from:])))
+    return to_bytes("".join(pieces))
 
 
-def _line_breaks(text: str) -> str:
-    return "\n" * (text.count("\n") + text.count(FOLD))
+def _blank(text: str) -> str:
+    """White space that leaves what follows at the same line and column."""
+    last_break = max(text.rfind("\n"), text.rfind(FOLD))
+    return "\n" * (text.count("\n") + text.count(FOLD)) + " " * (len(text) - last_break - 1)
 
 
 def _absence(source: Source, directive: Directive) -> str:

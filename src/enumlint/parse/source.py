@@ -8,8 +8,9 @@ from functools import cached_property
 from enumlint.model import Location
 from enumlint.naming import squash
 from enumlint.scan import text
-from enumlint.scan.candidates import Macro, read_macros
+from enumlint.scan.candidates import IDENTIFIER, Macro, read_macros
 from enumlint.scan.decorations import read_decorations
+from enumlint.scan.dependencies import Dependencies, read_dependencies
 from enumlint.scan.outline import Outline, read_outline
 from enumlint.scan.summary import included_headers
 from enumlint.scan.text import Directive
@@ -40,12 +41,21 @@ class Source:
         return read_outline(self.code, self.directives)
 
     @cached_property
+    def dependencies(self) -> Dependencies:
+        return read_dependencies(self.outline)
+
+    @cached_property
     def macros(self) -> dict[str, Macro]:
         return read_macros(self.directives)
 
     @cached_property
     def decorations(self) -> dict[str, bool]:
         return read_decorations(self.outline)
+
+    @cached_property
+    def tested_names(self) -> set[str]:
+        tests = (each.argument for each in self.directives if each.keyword in text.CONDITIONALS)
+        return set(IDENTIFIER.findall(" ".join(tests)))
 
     @cached_property
     def binders(self) -> frozenset[str]:

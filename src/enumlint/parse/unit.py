@@ -7,13 +7,17 @@ from importlib import resources
 from clang.cindex import TranslationUnit
 
 from enumlint.facts import Job
+from enumlint.model import Enum
 from enumlint.naming import squash
 from enumlint.parse import libclang, rendering
 from enumlint.parse.rendering import Edit, memory_path
+from enumlint.parse.slicing import SlicedHeader, cuts, needed_declarations
 from enumlint.parse.source import Source, SplicedSource
 from enumlint.project.graph import Includes, Project
 from enumlint.project.includes import is_standard
 from enumlint.scan.candidates import Macro, merged
+from enumlint.scan.decorations import DEVICE_QUALIFIERS
+from enumlint.scan.outline import Declaration
 from enumlint.scan.text import Directive
 
 _MAIN = f"{rendering.FOLDER}/main"
@@ -37,8 +41,10 @@ class Library:
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self.enums: dict[object, Enum] = {}
         self._sources: dict[str, Source] = {}
-        self._rendered: dict[tuple[object, ...], bytes] = {}
+        self._macro_texts: dict[tuple[str | None, ...], bytes] = {}
+        self._sliced: dict[tuple[str | None, ...], SlicedHeader] = {}
 
     def source(self, name: str) -> Source:
         if name not in self._sources:
@@ -46,16 +52,17 @@ class Library:
             self._sources[name] = Source.from_bytes(name, data)
         return self._sources[name]
 
-    def rendered(self, name: str, includes: Includes, job: Job, with_code: bool) -> bytes:
-        key = name, with_code, job.plain, *includes.values()
-        if key not in self._rendered:
-            source = self.source(name)
-            if with_code:
-                edits = () if job.plain else rendering.skipped_bodies(source)
-                self._rendered[key] = rendering.render_code(source, includes, edits)
-            else:
-                self._rendered[key] = rendering.render_macros(source, includes)
-        return self._rendered[key]
+    def macros_text(self, name: str, includes: Includes) -> bytes:
+        key = name, *includes.values()
+        if key not in self._macro_texts:
+            self._macro_texts[key] = rendering.render_macros(self.source(name), includes)
+        return self._macro_texts[key]
+
+    def sliced(self, name: str, includes: Includes) -> SlicedHeader:
+        key = name, *includes.values()
+        if key not in self._sliced:
+            self._sliced[key] = SlicedHeader(self.source(name), includes)
+        return self._sliced[key]
 
 
 class Unit:
@@ -65,6 +72,7 @@ class Unit:
         self._closure = library.project.closure(job.start, job.flags, job.use_system)
         self._closure.setdefault(job.path, {})
         self._includes = dict(self._closure[job.path])
+        self.known_enums = library.enums
         self.markers = library.project.summary(job.path).markers
         self.texts: dict[str, bytes] = {}  # what clang was last given, by path in memory
 
@@ -107,7 +115,7 @@ class Unit:
         for argument in self.job.flags.arguments:
             if argument.startswith("-D"):
                 name = argument[2:].partition("=")[0].partition("(")[0]
-                macros.setdefault(name, Macro(frozenset(), False, "(" not in argument))
+                macros.setdefault(name, Macro(is_constant="(" not in argument))
         return macros
 
     @cached_property
@@ -139,36 +147,54 @@ class Unit:
         return None if header is None or self._includes.get(header) else header
 
     def preprocess(self, extra_lines: Iterable[tuple[int, str]], preamble: str) -> TranslationUnit:
-        target = rendering.render_macros(self.target, self._includes, extra_lines)
-        return self._parse(target, preamble.encode(), with_code=False)
+        texts = {
+            name: self._library.macros_text(name, includes) for name, includes in self._headers
+        }
+        texts[self.job.path] = rendering.render_macros(self.target, self._includes, extra_lines)
+        return self._parse(texts, preamble.encode())
 
-    def parse(self, keep: set[int], edits: list[Edit]) -> TranslationUnit:
-        """`keep` holds the starts of the target's declarations whose bodies are needed."""
-        if not self.job.plain:
-            edits = [*edits, *rendering.skipped_bodies(self.target, keep)]
-        target = rendering.render_code(self.target, self._includes, edits)
-        return self._parse(target, _prelude() + self._undefined_decorations(), with_code=True)
+    def parse(self, whole: set[Declaration], names: set[str], edits: list[Edit]) -> TranslationUnit:
+        """The target's `whole` declarations, which use `names`, are kept as they are."""
+        library, texts = self._library, {}
+        if self.job.plain:
+            for name, includes in self._headers:
+                source = library.source(name)
+                texts[name] = rendering.render_code(source, includes, (), 0, len(source.code))
+        else:
+            sources = [*(library.source(name) for name, _ in self._headers), self.target]
+            needed = needed_declarations(sources, self.macros, names)
+            for name, includes in self._headers:
+                texts[name] = library.sliced(name, includes).text(needed[library.source(name)])
+            edits = [*edits, *cuts(self.target, needed[self.target], whole)]
+        end = len(self.target.code)
+        texts[self.job.path] = rendering.render_code(self.target, self._includes, edits, 0, end)
+        return self._parse(texts, _own_header("prelude.h") + self._undefined_decorations())
+
+    @cached_property
+    def _headers(self) -> list[tuple[str, Includes]]:
+        return [item for item in self._closure.items() if item[0] != self.job.path]
 
     def _undefined_decorations(self) -> bytes:
-        found = {name: call for source in self.sources for name, call in source.decorations.items()}
+        found = dict(DEVICE_QUALIFIERS)
+        for source in self.sources:
+            found |= source.decorations
+        # Defining one that an #if tests would change which branch is live.
+        tested = set().union(*(source.tested_names & found.keys() for source in self.sources))
         lines = (
             f"#define {name}{'(...)' * takes_arguments}\n"
             for name, takes_arguments in found.items()
-            if name not in self.macros
+            if name not in self.macros and name not in tested
         )
         return rendering.to_bytes("".join(lines))
 
-    def _parse(self, target: bytes, preamble: bytes, with_code: bool) -> TranslationUnit:
+    def _parse(self, texts: dict[str, bytes], preamble: bytes) -> TranslationUnit:
         job = self.job
-        self.texts = {
-            memory_path(name): self._library.rendered(name, includes, job, with_code)
-            for name, includes in self._closure.items()
-            if name != job.path
-        }
-        self.texts[memory_path(job.path)] = target
+        self.texts = {memory_path(name): text for name, text in texts.items()}
         first = [*self._library.project.forced_includes(job.flags), job.start]
-        self.texts[_MAIN] = preamble + rendering.to_bytes(
-            "".join(f'#include "{memory_path(name)}"\n' for name in first)
+        self.texts[_MAIN] = (
+            _own_header("limits.h")
+            + preamble
+            + rendering.to_bytes("".join(f'#include "{memory_path(name)}"\n' for name in first))
         )
         return libclang.parse(_MAIN, self.texts, self._arguments())
 
@@ -186,5 +212,5 @@ class Unit:
 
 
 @cache
-def _prelude() -> bytes:
-    return resources.files(__package__).joinpath("prelude.h").read_bytes()
+def _own_header(name: str) -> bytes:
+    return resources.files(__package__).joinpath(name).read_bytes()

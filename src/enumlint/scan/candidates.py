@@ -1,10 +1,11 @@
 """Which declarations may hold a site. A false yes costs only time."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from enumlint.scan.text import Directive
+from enumlint.scan.text import STRING, Directive
 
 IDENTIFIER = re.compile(r"[^\W\d]\w*")
 _DEFINITION = re.compile(r"(\w+)(\([^()]*\))?(.*)", re.DOTALL)
@@ -34,27 +35,43 @@ _ARRAY = [
     re.compile(r"array\s*<[^;{}]*\{"),
     re.compile(r"const\s+(?:std::)?vector\s*<[^;{}()]*\{"),
 ]
-_COMPARES_A_STRING = re.compile(r'if\s*\([^;{}"]*"')
-_COMPARES_A_NAME = re.compile(r"if\s*(?:constexpr\s*)?\([^;{}=]*==\s*[A-Za-z_]")
+_COMPARES_A_STRING = re.compile(r'if\s*\(([^;{}"]*)"[^;{}]*(?:\{[^;{}]*)?(?:return|=)')
+_COMPARES_A_NAME = re.compile(
+    r"(?:if\s*(?:constexpr\s*)?\(|\|\|)\s*\(*([^;{}=|]*)==\s*([A-Za-z_][\w:]*)"
+)
+_YIELDS_A_STRING = re.compile(r'==[^;{}"]*\)[\s{]*(?:return|[\w.*]+\s*(?:=|<<))[\s\w:(]*"')
 _MACRO_TESTS_A_NAME = re.compile(
     r"\bif\s*\((?=[^;{}]*(?:==|cmp|compare|[eE]qual))"
     r"(?:[^;{}]*#[^;]*(?:\breturn\b|[^=!<>]=[^=])|[^;]*(?:\breturn|=)\s*#)"
 )
 _MACRO_LISTS = re.compile(r"=\s*\{[^;]*(?:,|__VA_ARGS__)|\{\s*\{|=\s*__VA_ARGS__")
+_MAKES_SITE = (*_KEYWORDS, _MACRO_TESTS_A_NAME, _MACRO_LISTS)
+_STRING = re.compile(STRING)
+_DECLARES = re.compile(r"\b(?:namespace|enum)\b")
 
 
 def may_hold_site(code: str) -> bool:
     return (
         any(pattern.search(code) for pattern in (*_KEYWORDS, _LIST, *_ARRAY))
-        or len(_COMPARES_A_STRING.findall(code)) >= 2
-        or len(_COMPARES_A_NAME.findall(code)) >= 2
+        or _repeats(_COMPARES_A_STRING.findall(code), 2)
+        or len(_YIELDS_A_STRING.findall(code)) >= 2
+        or any(_repeats(side, 3) for side in zip(*_COMPARES_A_NAME.findall(code), strict=True))
     )
 
 
+def _repeats(subjects: Sequence[str], times: int) -> bool:
+    if len(subjects) < times:
+        return False
+    counts = Counter(" ".join(IDENTIFIER.findall(subject)) for subject in subjects)
+    return any(count >= times for subject, count in counts.items() if subject != "nullptr")
+
+
 class Macro(NamedTuple):
-    mentions: frozenset[str]
-    makes_site: bool
-    is_constant: bool
+    mentions: frozenset[str] = frozenset()
+    makes_site: bool = False
+    declares: bool = False  # it makes an enum, or opens or closes a scope
+    is_constant: bool = False
+    decorates: bool = False  # it takes no arguments and ends no statement
 
 
 def read_macros(directives: Iterable[Directive]) -> dict[str, Macro]:
@@ -63,13 +80,12 @@ def read_macros(directives: Iterable[Directive]) -> dict[str, Macro]:
     for directive in directives:
         if directive.keyword == "define" and (match := _DEFINITION.match(directive.argument)):
             name, parameters, body = match.groups()
-            makes_site = any(
-                pattern.search(body) for pattern in (*_KEYWORDS, _MACRO_TESTS_A_NAME, _MACRO_LISTS)
-            )
             macro = Macro(
                 frozenset(IDENTIFIER.findall(body)),
-                makes_site,
+                any(pattern.search(body) for pattern in _MAKES_SITE),
+                bool(_DECLARES.search(_STRING.sub("", body))) or body.count("{") != body.count("}"),
                 not parameters and body.strip().isalnum(),
+                not parameters and ";" not in body,
             )
             macros[name] = merged(macros[name], macro) if name in macros else macro
     return macros
@@ -79,7 +95,9 @@ def merged(one: Macro, other: Macro) -> Macro:
     return Macro(
         one.mentions | other.mentions,
         one.makes_site or other.makes_site,
+        one.declares or other.declares,
         one.is_constant and other.is_constant,
+        one.decorates and other.decorates,
     )
 
 

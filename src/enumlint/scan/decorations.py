@@ -5,6 +5,23 @@ from collections.abc import Iterator
 
 from enumlint.scan.outline import Outline
 
+# CUDA and Ascend C are read as C++.
+DEVICE_QUALIFIERS = {
+    f"__{word}__": word == "launch_bounds"
+    for word in (
+        "host",
+        "device",
+        "global",
+        "constant",
+        "shared",
+        "forceinline",
+        "launch_bounds",
+        "aicore",
+        "gm",
+        "ubuf",
+    )
+}
+
 _MACRO = r"([A-Z_][A-Z\d_]{2,}+)\s*+(\((?:[^()]|\([^()]*\))*+\))?"
 _BEFORE_TYPE_NAME = re.compile(rf"\b(?:class|struct|union|enum)\s+{_MACRO}\s*(?!final\b)(?=\w)")
 _AFTER_TYPE_NAME = re.compile(rf"\b(?:class|struct)\s+(?![A-Z\d_]+\b)\w+\s+{_MACRO}\s*(?::|$)")

@@ -12,17 +12,17 @@ from enumlint.scan.text import Directive
 _LITERAL = f"{source.STRING}|{source.CHARACTER}"
 _PUNCTUATION = re.compile(rf"\{{|\}}|\(|\)|;|{_LITERAL}")
 _BRACE = re.compile(rf"\{{|\}}|{_LITERAL}")
-_ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
+ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
 _ATTRIBUTE = re.compile(
-    rf"\[\[.*?\]\]|\b(?:__attribute__|__declspec|alignas|decltype)\s*{_ARGUMENTS}"
-    rf"|\b[A-Z_][A-Z\d_]+\s*{_ARGUMENTS}(?=\s*[\w:,])"
+    rf"\[\[.*?\]\]|\b(?:__attribute__|__declspec|alignas|decltype)\s*{ARGUMENTS}"
+    rf"|\b[A-Z_][A-Z\d_]+\s*{ARGUMENTS}(?=\s*[\w:,])"
 )
 _TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*+>")
 _NAMESPACE = re.compile(r'\bnamespace\b[^=;]*$|\bextern\s*"[^"]*"\s*$')
 _TYPE = re.compile(r"\b(enum|class|struct|union)\b((?:[\w\s]|::)*+)(?::[\w\s:,.]*)?$")
 _MEMBER_INITIALISER = re.compile(r"\)\s*(?:noexcept\s*)?:(?!:).*[\w>]\s*$", re.DOTALL)
 _ASSIGNS = re.compile(r"(?<![=!<>])=(?!=)")
-_PARAMETERS = re.compile(rf"operator\s*[^\w\s(]+|{_ARGUMENTS}")
+_PARAMETERS = re.compile(rf"operator\s*[^\w\s(]+|{ARGUMENTS}")
 _LONGEST_HEAD = 2000
 
 
@@ -32,6 +32,7 @@ class Declaration(NamedTuple):
     owner: str  # the classes around it, joined by ::
     bodies: tuple[tuple[int, int], ...]  # between the braces of its body or initialiser
     is_enum: bool
+    follows_class: bool  # it is what stands between a class's closing brace and its semicolon
 
 
 @dataclass
@@ -46,6 +47,18 @@ class Outline:
         return self.directives[
             bisect_left(self.directives, (start,)) : bisect_left(self.directives, (end,))
         ]
+
+    def conditionals_pair_up(self, start: int, end: int) -> bool:
+        """Whether the stretch can be cut without tearing an #if apart."""
+        depth = 0
+        for directive in self.directives_in(start, end):
+            if directive.keyword.startswith("if"):
+                depth += 1
+            elif directive.keyword in source.CONDITIONALS:
+                if not depth:
+                    return False
+                depth -= directive.keyword == "endif"
+        return not depth
 
 
 def read_outline(code: str, directives: list[Directive]) -> Outline:
@@ -87,17 +100,19 @@ def _is_balanced(text: str, start: int, end: int) -> bool:
 
 
 def _split(text: str, outline: Outline) -> None:
-    scopes: list[str] = []
+    scopes: list[str | None] = []  # class names; None for a namespace
     bodies: list[tuple[int, int]] = []
     start = position = parentheses = 0
-    is_enum = False
+    is_enum = follows_class = False
 
     def finish(end: int) -> None:
-        nonlocal start, parentheses, is_enum
+        nonlocal start, parentheses, is_enum, follows_class
         owner = "::".join(filter(None, scopes))
-        outline.declarations.append(Declaration(start, end, owner, tuple(bodies), is_enum))
+        outline.declarations.append(
+            Declaration(start, end, owner, tuple(bodies), is_enum, follows_class)
+        )
         bodies.clear()
-        start, parentheses, is_enum = position, 0, False
+        start, parentheses, is_enum, follows_class = position, 0, False, False
 
     while match := _PUNCTUATION.search(text, position):
         mark, position = match[0], match.end()
@@ -109,14 +124,14 @@ def _split(text: str, outline: Outline) -> None:
             finish(position)
         elif mark == "}":
             finish(match.start())
-            del scopes[-1:]
+            follows_class = bool(scopes) and scopes.pop() is not None
         elif mark == "{":
             head = text[max(start, position - _LONGEST_HEAD) : match.start()]
             opens, name = ("initialiser", "") if parentheses else _classify(head)
             if opens in ("class", "enum"):
                 outline.type_heads.append(head)
             if opens in ("namespace", "class"):
-                scopes.append(name)
+                scopes.append(name if opens == "class" else None)
                 bodies.clear()
                 start = position
                 continue

@@ -8,11 +8,13 @@ from enumlint import limits
 from enumlint.scan import text as source
 
 _TOKEN = re.compile(
-    rf"(?:(?:u8|[uUL])?R?{source.STRING}(?:sv?\b|_\w+)?)|(?:u8|[uUL])?{source.CHARACTER}"
+    r"\s*+([(){}\[\];,]|[^\W\d]\w*+(?![\"'$])"
+    rf"|(?:u8|[uUL])?R?{source.STRING}(?:sv?\b|_\w+)?|(?:u8|[uUL])?{source.CHARACTER}"
     r"|\.?\d(?:[eEpP][-+]|[\w.']){0,200}|[\w$]+"
-    r"|::|->|\.\.\.|<=>|<<=?|>>=?|[-+*/%&|^!=<>]=|&&|\|\||\+\+|--|\S"
+    r"|::|->|\.\.\.|<=>|<<=?|>>=?|[-+*/%&|^!=<>]=|&&|\|\||\+\+|--|\S|$)"
 )
 _STRING_BODY = re.compile(r'\w*"(.*)"\w*', re.DOTALL)
+_STRUCTURE = frozenset({*"()[]{},;", "case"})
 _OPENER = {")": "(", "]": "[", "}": "{"}
 _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({";", "&&", "||", ")", "]", "}", "{", "?", "="})
 _LONGEST_TEMPLATE_ARGUMENTS = 200
@@ -27,9 +29,11 @@ class Token(NamedTuple):
 
 
 def lex(text: str, start: int = 0, end: int | None = None) -> list[Token]:
+    new = tuple.__new__  # three times faster than Token(...), in the hottest loop there is
     return [
-        Token(match[0], match.start(), *match.span())
+        new(Token, (match[1], (at := match.start(1)), at, match.end(), ""))
         for match in _TOKEN.finditer(text, start, len(text) if end is None else end)
+        if match[1]
     ]
 
 
@@ -59,6 +63,8 @@ class Stream:
         for index, token in enumerate(text[: len(self)]):
             top = stack[-1]
             self.parent.append(top)
+            if token not in _STRUCTURE:
+                continue
             if token in "([{":
                 stack.append(index)
                 if len(stack) > limits.BRACKET_DEPTH:
@@ -89,7 +95,8 @@ class Stream:
 
     def after(self, index: int) -> int:
         """The next token, over a bracketed group."""
-        return max(self.partner.get(index, index), index) + 1
+        close = self.partner.get(index, index)
+        return close + 1 if close > index else index + 1
 
     def before(self, index: int) -> int:
         """The previous token, or the opener of the group that it closes."""

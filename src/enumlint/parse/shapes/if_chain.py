@@ -33,10 +33,15 @@ def find(stream: Stream) -> Iterator[Listing]:
     for chain, runs in chains.items():
         for rows in runs:
             is_named = chain.is_parser or sum(row.text is not None for row in rows) * 2 > len(rows)
-            if len({row.key for row in rows}) >= (
-                _FEWEST_NAMED if is_named else _FEWEST_DISPATCHED
-            ):
+            if _is_a_chain(rows, is_named):
                 yield _listing(stream, chain, rows, is_named)
+
+
+def _is_a_chain(rows: list[Row], is_named: bool) -> bool:
+    length = min(len({row.key for row in rows}), len({row.extent for row in rows}))
+    if is_named:
+        return length >= _FEWEST_NAMED
+    return length >= _FEWEST_DISPATCHED and all(expressions.looks_constant(row.key) for row in rows)
 
 
 def _tests(stream: Stream, keyword: int) -> Iterator[tuple[_Chain, Row]]:
@@ -45,7 +50,7 @@ def _tests(stream: Stream, keyword: int) -> Iterator[tuple[_Chain, Row]]:
         return
     condition = expressions.core(stream, stream.inside(opener))
     words = stream.words(condition)
-    if "&&" in words and not any('"' in word for word in words):
+    if '"' not in "".join(words) and ("&&" in words or "==" not in words):
         return
     body = range(stream.after(opener), expressions.statement_end(stream, stream.after(opener)))
     extent = range(keyword, body.stop)

@@ -43,6 +43,10 @@ def _read(stream: Stream, keyword: int, body: int) -> Listing:
             last_key = keys[1] if len(keys) > 1 else ""
             listing.rows.append(Row(extent, keys[0], yielded.text, yielded.result, last_key))
     listing.rows.reverse()
+    if listing.has_default and any(
+        stream.text[row.extent.start + 1].isidentifier() for row in listing.rows
+    ):
+        listing.subject = ""  # its labels tell the enum, and its type decides nothing else
     if not (listing.default and listing.default.result) and stream.text[close + 1] == "return":
         after = range(close + 1, expressions.statement_end(stream, close + 1))
         listing.default = expressions.outcome(stream, after)._replace(key="")
