@@ -11,9 +11,12 @@ from enumlint.filter.directives import Directives
 from enumlint.filter.policy import Policy
 from enumlint.link.arrays import tie_arrays
 from enumlint.link.stubs import pair_stubs
+from enumlint.link.tiling import link_tilings
 from enumlint.model import Finding, Location, Site, Verdict
 from enumlint.rules.judge import judge, unchecked_file
 from enumlint.rules.stubs import judge_stub
+from enumlint.rules.tiling import judge_tiling
+from enumlint.tiling.model import LinkedTiling
 from enumlint.workspace import Workspace
 
 
@@ -23,6 +26,7 @@ class Analysis:
     other_findings: list[Finding]  # about a file or a directive rather than a site
     inactive: list[Location]
     file_count: int
+    tilings: list[LinkedTiling]
 
     def findings(self) -> list[Finding]:
         found = [finding for verdict in self.verdicts for finding in verdict.findings]
@@ -39,15 +43,19 @@ def analyse(workspace: Workspace, paths: Sequence[str]) -> Analysis:
         stubs = [site for site in sites if site.kind == "stub"]
         binders = [name for name in project.sources if stubs and project.summary(name).has_binding]
         others = _facts_by_path(runner, sorted(set(binders) - facts.keys()))
+        tilings = link_tilings(runner, facts)
     policy = Policy(workspace.settings, project)
     directives = Directives(project, facts)
     pairs = list(pair_stubs(stubs, sites + _sites(others.values())))
     sites = [site for site in sites if site.kind != "stub"]
-    directives.bind([*sites, *(stub for stub, _ in pairs)])
+    joined = [judge_stub(*pair) for pair in pairs] + [
+        verdict for tiling in tilings for verdict in judge_tiling(tiling, workspace.settings.strict)
+    ]
+    directives.bind([*sites, *(verdict.site for verdict in joined)])
     verdicts = [
         judge(site, policy.checklist(site.enum), directives.demand(site) or policy.demand(site))
         for site in sites
-    ] + [judge_stub(*pair) for pair in pairs]
+    ] + joined
     verdicts = [policy.apply(directives.apply(verdict)) for verdict in verdicts]
     failures = {path: each.failure for path, each in facts.items() if each.failure} | {
         folder: f"it is a folder that cannot be listed ({cause})"
@@ -59,6 +67,7 @@ def analyse(workspace: Workspace, paths: Sequence[str]) -> Analysis:
         [*(unchecked_file(*failure) for failure in failures.items()), *directives.unused()],
         sorted(place for each in facts.values() for place in each.inactive),
         len(paths),
+        tilings,
     )
 
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from enumlint.model import Enum, IndexUse, Location, Site
 from enumlint.project.flags import Flags
+from enumlint.tiling.model import Tiling
 
 
 class Job(Struct, frozen=True):
@@ -21,6 +22,7 @@ class Job(Struct, frozen=True):
 class Facts(Struct, frozen=True, omit_defaults=True):
     sites: tuple[Site, ...] = ()
     enums: tuple[Enum, ...] = ()
+    tiling: Tiling | None = None
     index_uses: tuple[IndexUse, ...] = ()
     inactive: tuple[Location, ...] = ()  # likely sites in #if branches that are not taken
     unresolved: tuple[str, ...] = ()  # identifiers that more context might declare

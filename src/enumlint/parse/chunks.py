@@ -63,6 +63,7 @@ def site_chunks(unit: Unit) -> list[Chunk]:
         if _wants_all(unit)
         or chunk.listings
         or not makers.isdisjoint(chunk.stream.text)
+        or candidates.TILING_MACRO.search(unit.target.outline.bare, *chunk.declaration[:2])
         or _has_macro_in_list(unit, chunk.stream)
     ]
 

@@ -22,10 +22,13 @@ _PREAMBLE = """
 
 
 class Expansion:
-    def __init__(self, unit: Unit, chunks: Sequence[list[Token]]) -> None:
+    def __init__(
+        self, unit: Unit, chunks: Sequence[list[Token]], keep_constants: bool = False
+    ) -> None:
         self._unit = unit
         self._branches = [each for each in unit.target.directives if each.keyword in CONDITIONALS]
         self._branch_starts = [0, *(branch.end for branch in self._branches)]
+        self._kept = _constants_behind(unit, chunks) if keep_constants else []
         self._answers: dict[str, str] = {}
         if any(
             self._spans_branches(chunk, call) for chunk in chunks for call in self._calls(chunk)
@@ -45,10 +48,11 @@ class Expansion:
     def is_live(self, offset: int) -> bool:
         return f"live{bisect_right(self._branch_starts, offset) - 1}" in self._answers
 
-    def is_disabled(self, offset: int) -> bool:
-        """Whether the text is under `#if 0`, which no configuration makes live."""
+    def is_dormant(self, offset: int) -> bool:
+        """Whether the text is inactive, but unlike `#if 0` may be live in another build."""
         index = bisect_right(self._branch_starts, offset) - 2
-        return index >= 0 and self._branches[index].argument in ("0", "false")
+        is_disabled = index >= 0 and self._branches[index].argument in ("0", "false")
+        return not is_disabled and not self.is_live(offset)
 
     def expand(self, chunk: list[Token]) -> list[Token]:
         """The live tokens of one of the chunks, with its macros expanded."""
@@ -79,17 +83,31 @@ class Expansion:
                 yield range(start, end)
 
     def _ask(self, questions: list[tuple[int, str]]) -> None:
+        hide = "".join(f'#pragma push_macro("{name}")\n#undef {name}\n' for name in self._kept)
+        restore = "".join(f'\n#pragma pop_macro("{name}")' for name in self._kept)
         lines = [
             (start - 1 if index == 0 else start, f'#pragma message("live{index} ")')
             for index, start in enumerate(self._branch_starts)
         ] + [
-            (offset, f'#pragma message("{offset} " ENUMLINT_EXPAND({written}))')
+            (offset, f'{hide}#pragma message("{offset} " ENUMLINT_EXPAND({written})){restore}')
             for offset, written in questions
         ]
         parsed = self._unit.preprocess(lines, _PREAMBLE)
         for diagnostic in libclang.diagnostics(parsed):
             key, _, answer = diagnostic.spelling.partition(" ")
             self._answers.setdefault(key, answer)
+
+
+def _constants_behind(unit: Unit, chunks: Sequence[list[Token]]) -> list[str]:
+    """The numeric macros that other macros in the chunks lead to."""
+    macros, reached = unit.macros, set[str]()
+    fresh = {token.text for chunk in chunks for token in chunk} & macros.keys()
+    while (
+        fresh := {word for name in fresh for word in macros[name].mentions}
+        & macros.keys() - reached
+    ):
+        reached |= fresh
+    return sorted(name for name in reached if macros[name].is_constant)
 
 
 def _after_arguments(tokens: list[Token], index: int) -> int:

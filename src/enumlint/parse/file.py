@@ -12,6 +12,7 @@ from enumlint.parse.placement import Found
 from enumlint.parse.probes import Place, Questions
 from enumlint.parse.shapes import array
 from enumlint.parse.shapes.listing import Index
+from enumlint.parse.tiling import read_tiling
 from enumlint.parse.unit import Library, Unit
 from enumlint.scan.candidates import macros_leading_to
 
@@ -33,9 +34,10 @@ def _sites(unit: Unit) -> Facts:
     if not written:
         return Facts()
     expansion = Expansion(unit, [chunk.stream.tokens for chunk in written])
+    expanded = list(chunks.expanded(unit, written, expansion))
     found = [
         Found(unit, expansion, chunk.declaration, chunk.stream, listing)
-        for chunk in chunks.expanded(unit, written, expansion)
+        for chunk in expanded
         for listing in chunk.listings
         # A site that lies in an included fragment is that file's own.
         if unit.target.own_offset(chunk.stream.tokens[listing.first].start) is not None
@@ -43,6 +45,7 @@ def _sites(unit: Unit) -> Facts:
     sites, unresolved = _resolved(unit, found)
     return Facts(
         sites=tuple(_distinct(sites)),
+        tiling=read_tiling(unit, written, expanded),
         unresolved=tuple(sorted(set(unresolved))),
         inactive=tuple(sorted(set(_inactive(unit, written, expansion)))),
         dormant_markers=tuple(
@@ -109,10 +112,13 @@ def _distinct(sites: list[Site]) -> Iterator[Site]:
 
 def _inactive(unit: Unit, written: list[Chunk], expansion: Expansion) -> Iterator[Location]:
     for chunk in written:
+        for at in chunk.stream.find("ASCENDC_TPL_ARGS_DECL"):
+            if expansion.is_dormant(offset := chunk.stream.tokens[at].start):
+                yield unit.target.locate(offset)
         for listing in chunk.listings:
             offset = chunk.stream.tokens[listing.first].start
             is_likely = listing.kind == "binding" or listing.echo() >= 0.5
-            if is_likely and not expansion.is_live(offset) and not expansion.is_disabled(offset):
+            if is_likely and expansion.is_dormant(offset):
                 yield unit.target.locate(offset)
 
 

@@ -61,7 +61,7 @@ class Found:
         if self.listing.kind in ("binding", "if-chain"):
             end = self.declaration.end  # their last entries may be the inactive ones
         for one, following in pairwise(outline.directives_in(start, end)):
-            if not self.expansion.is_live(one.end) and not self.expansion.is_disabled(one.end):
+            if self.expansion.is_dormant(one.end):
                 yield from IDENTIFIER.findall(outline.bare, one.end, following.start)
 
     def entry(self, row: Row) -> Entry:

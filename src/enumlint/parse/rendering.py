@@ -23,6 +23,9 @@ ABSENT_MEMBERS = "enumlint_absent_members"
 # Library macros whose invocation says more than their expansion, installed or not.
 NEVER_EXPANDED = re.compile(
     r"NLOHMANN_JSON_SERIALIZE_ENUM\w*|(?:PYBIND11|NB|BOOST_PYTHON)_MODULE\b"
+    r"|GET_TPL_TILING_KEY\b|ASCENDC_TPL_(?:ARGS_(?:DECL|SEL)|SEL|SEL_PARAM|INPUT|OUTPUT"
+    r"|(?:UINT|BOOL|DTYPE|DATATYPE|FORMAT|(?:SHARED_)?KERNEL_TYPE|TILING_STRUCT|LEGACY"
+    r"|DETERMINISTIC(?:_LEVEL)?)_(?:DECL|SEL))\b"
 )
 _NEEDED_PRAGMA = re.compile(r"once\b|(?:push|pop)_macro\b")
 

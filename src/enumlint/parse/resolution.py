@@ -87,8 +87,7 @@ def _may_be_about_an_enum(listing: Listing, unknown: list[str], subject: Answer)
 def _problem(found: Found, enum: Enum | None, unknown: list[str]) -> str:
     if enum is None:
         bound_type = found.listing.subject[2:-3] if found.listing.kind == "binding" else ""
-        name = bound_type or next(iter(unknown), found.listing.subject)
-        return found.unknown(name.rpartition("::")[0] if "::" in name and not bound_type else name)
+        return found.unknown(bound_type or next(iter(unknown), "its enum"))
     if enum.is_truncated:
         return found.unknown(f"part of {enum.name}")
     # `Day::Typo` is simply no member, but a bare name may be a macro from a missing header.

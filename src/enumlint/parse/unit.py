@@ -127,7 +127,7 @@ class Unit:
             header
             for name in order
             for header in project.summary(name).includes
-            if not is_standard(header)
+            if not is_standard(f"<{header[1:-1]}>")
             and (not (found := self._closure[name].get(header)) or project.summary(found).problem)
         )
         return list(dict.fromkeys(missing))

@@ -77,4 +77,4 @@ def would_be_judged(site: Site) -> bool:
     pairs = [(entry.name, entry.text) for entry in site.entries if entry.name]
     if site.kind in ("binding", "array") or not site.entries:
         return True
-    return len(pairs) >= 2 and echo_share(pairs) >= _ECHOING
+    return len(pairs) >= (2 if site.kind == "switch" else 3) and echo_share(pairs) >= _ECHOING

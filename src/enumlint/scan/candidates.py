@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from enumlint.scan.text import STRING, Directive
 
 IDENTIFIER = re.compile(r"[^\W\d]\w*")
+TILING_MACRO = re.compile(r"ASCENDC_TPL_|GET_TPL_TILING_KEY\b")
 _DEFINITION = re.compile(r"(\w+)(\([^()]*\))?(.*)", re.DOTALL)
 
 # Each pattern starts with a literal, which makes the search many times faster.
@@ -15,6 +16,7 @@ _KEYWORDS = [
     re.compile(r"switch\s*\("),
     re.compile(r"enum_\s*<"),
     re.compile(r"native_enum"),
+    re.compile(r"_TPL_(?:TILING_KEY|SEL|ARGS|\w+_(?:SEL|DECL))"),
     re.compile(r"value\s*\(\s*[^\s)]"),
 ]
 _FIELD = r"(?:\.\w+\s*=\s*)?"
@@ -35,11 +37,9 @@ _ARRAY = [
     re.compile(r"array\s*<[^;{}]*\{"),
     re.compile(r"const\s+(?:std::)?vector\s*<[^;{}()]*\{"),
 ]
-_COMPARES_A_STRING = re.compile(r'if\s*\(([^;{}"]*)"[^;{}]*(?:\{[^;{}]*)?(?:return|=)')
-_COMPARES_A_NAME = re.compile(
-    r"(?:if\s*(?:constexpr\s*)?\(|\|\|)\s*\(*([^;{}=|]*)==\s*([A-Za-z_][\w:]*)"
-)
-_YIELDS_A_STRING = re.compile(r'==[^;{}"]*\)[\s{]*(?:return|[\w.*]+\s*(?:=|<<))[\s\w:(]*"')
+_COMPARES_A_STRING = re.compile(r'if\s*\([^;{}"]*"')
+_LAST_OPERAND_BACKWARDS = re.compile(r"==[\s()\]]*(\w+)")
+_NEXT_OPERAND = re.compile(r"==[\s(*]*([A-Za-z_][\w:]*)")
 _MACRO_TESTS_A_NAME = re.compile(
     r"\bif\s*\((?=[^;{}]*(?:==|cmp|compare|[eE]qual))"
     r"(?:[^;{}]*#[^;]*(?:\breturn\b|[^=!<>]=[^=])|[^;]*(?:\breturn|=)\s*#)"
@@ -47,30 +47,33 @@ _MACRO_TESTS_A_NAME = re.compile(
 _MACRO_LISTS = re.compile(r"=\s*\{[^;]*(?:,|__VA_ARGS__)|\{\s*\{|=\s*__VA_ARGS__")
 _MAKES_SITE = (*_KEYWORDS, _MACRO_TESTS_A_NAME, _MACRO_LISTS)
 _STRING = re.compile(STRING)
+_NUMBER = re.compile(r"\s*\d\w*\s*")
 _DECLARES = re.compile(r"\b(?:namespace|enum)\b")
 
 
 def may_hold_site(code: str) -> bool:
     return (
         any(pattern.search(code) for pattern in (*_KEYWORDS, _LIST, *_ARRAY))
-        or _repeats(_COMPARES_A_STRING.findall(code), 2)
-        or len(_YIELDS_A_STRING.findall(code)) >= 2
-        or any(_repeats(side, 3) for side in zip(*_COMPARES_A_NAME.findall(code), strict=True))
+        or len(_COMPARES_A_STRING.findall(code)) >= 2
+        or _compares_repeatedly(code)
     )
 
 
-def _repeats(subjects: Sequence[str], times: int) -> bool:
-    if len(subjects) < times:
+def _compares_repeatedly(code: str) -> bool:
+    """Whether one operand meets several names, as the subject of an if-chain does."""
+    after = [name for name in _NEXT_OPERAND.findall(code) if name != "nullptr"]
+    if len(after) < 2:
         return False
-    counts = Counter(" ".join(IDENTIFIER.findall(subject)) for subject in subjects)
-    return any(count >= times for subject, count in counts.items() if subject != "nullptr")
+    needed = 2 if '"' in code else 3
+    before = _LAST_OPERAND_BACKWARDS.findall(code[::-1])
+    return any(count >= needed for side in (after, before) for count in Counter(side).values())
 
 
 class Macro(NamedTuple):
     mentions: frozenset[str] = frozenset()
     makes_site: bool = False
     declares: bool = False  # it makes an enum, or opens or closes a scope
-    is_constant: bool = False
+    is_constant: bool = False  # it is one number
     decorates: bool = False  # it takes no arguments and ends no statement
 
 
@@ -84,7 +87,7 @@ def read_macros(directives: Iterable[Directive]) -> dict[str, Macro]:
                 frozenset(IDENTIFIER.findall(body)),
                 any(pattern.search(body) for pattern in _MAKES_SITE),
                 bool(_DECLARES.search(_STRING.sub("", body))) or body.count("{") != body.count("}"),
-                not parameters and body.strip().isalnum(),
+                not parameters and bool(_NUMBER.fullmatch(body)),
                 not parameters and ";" not in body,
             )
             macros[name] = merged(macros[name], macro) if name in macros else macro

@@ -57,9 +57,7 @@ def read_dependencies(outline: Outline) -> Dependencies:
             values = [head.partition(":")[2], *_INITIALISER.findall(bare, start, end)]
             found.needs.update(IDENTIFIER.findall(" ".join(values)))
             found.enum_words.update(IDENTIFIER.findall(bare, start, end))
-        elif not (
-            declaration.follows_class or _ALWAYS_KEPT.search(head)
-        ) and outline.conditionals_pair_up(first.start(), end):
+        elif _is_optional(outline, declaration, first.start(), head):
             found.optional.append(declaration)
             index = found.compile_time if _IS_COMPILE_TIME.search(head) else found.run_time
             for name in _names(head) - {declaration.owner.rpartition("::")[2]}:
@@ -67,6 +65,17 @@ def read_dependencies(outline: Outline) -> Dependencies:
     for head in outline.type_heads:
         found.needs.update(IDENTIFIER.findall(head.partition(":")[2]))
     return found
+
+
+def _is_optional(outline: Outline, declaration: Declaration, start: int, head: str) -> bool:
+    # Text that nothing ends is a fragment of some other file's enum or list.
+    is_ended = outline.bare[declaration.end - 1] in ";}"
+    return (
+        is_ended
+        and not declaration.follows_class
+        and not _ALWAYS_KEPT.search(head)
+        and outline.conditionals_pair_up(start, declaration.end)
+    )
 
 
 def _names(head: str) -> set[str]:

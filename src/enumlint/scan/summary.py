@@ -26,6 +26,7 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     markers: tuple[Marker, ...] = ()
     has_enum: bool = False
     has_binding: bool = False
+    has_tiling_key: bool = False
     looks_like_cpp: bool = False
     problem: str = ""
 
@@ -44,6 +45,7 @@ def summarise(data: bytes) -> Summary:
         markers=read_markers(text, code),
         has_enum="enum" in code or "ENUM" in code,
         has_binding=("enum" in code or "value" in code) and bool(_BINDS.search(code)),
+        has_tiling_key="ASCENDC_TPL_" in code,
         looks_like_cpp="::" in code or "namespace " in code or "template" in code,
     )
 

@@ -1,0 +1,1 @@
+"""Ascend C tiling keys: `reader` turns expanded tokens into a `model`, and `checks` judges it."""
