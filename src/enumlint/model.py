@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+ANONYMOUS = "(anonymous)"
+
 Kind = Literal["switch", "table", "array", "if-chain", "binding", "stub", "tiling-key"]
 Status = Literal["complete", "partial", "unchecked"]
 SubjectType = Literal["enum", "other", "unknown"]
@@ -51,6 +53,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     last_value: int | None = None  # the end of a `case A ... B` range
     text: str | None = None  # the string that stands beside the enumerator
     result: str | None = None  # the constant that the entry yields, strings included
+    joins_default: bool = False  # a case that only falls through to `default:`
     is_joined: bool = False  # `text` is several adjacent literals
     span: tuple[int, int] | None = None  # its own stretch of the file, if it has one
 
@@ -76,6 +79,7 @@ class Site(Struct, frozen=True, omit_defaults=True):
     is_parser: bool = False  # goes from some other key to the enum
     is_selection: bool = False  # a set or a dispatch chain: it picks some members
     is_map: bool = False  # looked up by key, and keeps one entry for each
+    is_designated: bool = False  # `[A] = ...`, where no negative value can stand
     is_nested: bool = False  # a row of another table
     python_name: str = ""
     tie: Literal["", "bound", "index", "names"] = ""  # what ties an array to its enum

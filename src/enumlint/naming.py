@@ -1,9 +1,9 @@
 """How a string relates to the enumerator that it names."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+|[^\W\da-zA-Z_]+")
@@ -46,7 +46,8 @@ class Affixes(NamedTuple):
 
 
 def _common_start(sequences: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
-    return tuple(os.path.commonprefix(sequences))
+    columns = takewhile(lambda column: len(set(column)) == 1, zip(*sequences, strict=False))
+    return tuple(column[0] for column in columns)
 
 
 def spellings(name: str, affixes: Affixes) -> list[str]:

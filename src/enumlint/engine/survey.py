@@ -1,13 +1,16 @@
 """Gathers the facts that the sites in some files need, with as few parses as will do."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
 from enumlint.engine.runner import Runner
 from enumlint.facts import Facts, Job
+from enumlint.project.flags import Flags
 from enumlint.project.graph import Project
+from enumlint.project.includes import is_stand_in
 from enumlint.project.tree import STUB_SUFFIX, UNIT_SUFFIXES
 from enumlint.scan.text import encode
 
@@ -28,7 +31,12 @@ def survey(runner: Runner, paths: Iterable[str]) -> dict[Job, Facts]:
         if (problem := project.summary(job.path).problem)
     }
     results = runner.run(job for job in jobs if job not in unreadable)
-    retries: tuple[_Retry, ...] = _through_includer, _through_unit, _with_system_headers
+    retries: tuple[_Retry, ...] = (
+        _through_includer,
+        _through_unit,
+        _with_system_headers,
+        _with_defining_header,
+    )
     for retry in retries:
         earlier = {
             better: job
@@ -73,6 +81,20 @@ def _with_system_headers(project: Project, job: Job, facts: Facts) -> Job | None
         if any(map(pattern.search, _installed_headers(project, start, job))):
             return replace(job, start=start, use_system=True)
     return None
+
+
+def _with_defining_header(project: Project, job: Job, facts: Facts) -> Job | None:
+    """A build may supply the enum's header in ways that we cannot see, such as precompiled."""
+    votes = Counter(
+        header
+        for name in facts.unresolved
+        for header in project.headers_by_enumerator.get(name, ())
+    )
+    ranked = [*votes.most_common(2), ("", 1)]
+    header, count = ranked[0]
+    if not header or header == job.path or count <= ranked[1][1] or is_stand_in(header):
+        return None
+    return replace(job, flags=job.flags.overridden_by(Flags(forced_includes=(f'"{header}"',))))
 
 
 def _installed_headers(project: Project, start: str, job: Job) -> Iterator[bytes]:

@@ -14,13 +14,12 @@ from clang.cindex import (
     conf,
 )
 
-from enumlint.model import Enum, Enumerator, Location
+from enumlint.model import ANONYMOUS, Enum, Enumerator, Location
 from enumlint.parse import libclang
 from enumlint.parse.libclang import kind, kinds
 from enumlint.parse.rendering import ABSENT_MEMBERS
 from enumlint.parse.unit import Unit
 
-ANONYMOUS = "(anonymous)"
 PROBE = "enumlint_probe"
 ENUM = CursorKind.ENUM_DECL.value
 ENUMERATOR = CursorKind.ENUM_CONSTANT_DECL.value

@@ -12,6 +12,7 @@ from enumlint.limits import LimitError
 _INCOMPLETE, _KEEP_GOING = 0x02, 0x200
 _CONTINUE, _RECURSE = 1, 2
 _EVALUATED_INT = 1
+_MOST_OPEN_BRACES = 16
 
 
 def kinds(*names: str) -> frozenset[int]:
@@ -42,16 +43,19 @@ def parse(main: str, files: Mapping[str, bytes], arguments: Sequence[str]) -> Tr
         ) from error
 
 
-def errors(unit: TranslationUnit) -> Iterator[cindex.Diagnostic]:
-    return (d for d in diagnostics(unit) if d.severity >= cindex.Diagnostic.Error)
-
-
-def diagnostics(unit: TranslationUnit) -> Iterator[cindex.Diagnostic]:
+def diagnostics(unit: TranslationUnit, last: int | None = None) -> Iterator[cindex.Diagnostic]:
     # `unit.diagnostics[i]` rebuilds the whole set for each item when some have notes.
-    library = _library()
-    found = library.clang_getDiagnosticSetFromTU(unit)
-    for index in range(cindex.conf.lib.clang_getNumDiagnosticsInSet(found)):
+    found = _library().clang_getDiagnosticSetFromTU(unit)
+    count = cindex.conf.lib.clang_getNumDiagnosticsInSet(found)
+    for index in range(max(0, count - (last or count)), count):
         yield cindex.Diagnostic(cindex.conf.lib.clang_getDiagnosticInSet(found, index))
+
+
+def files_left_open(unit: TranslationUnit) -> Iterator[str]:
+    """The file of each brace that was still open at the end of the unit."""
+    for diagnostic in diagnostics(unit, last=_MOST_OPEN_BRACES):
+        if diagnostic.spelling == "expected '}'" and diagnostic.location.file.name == unit.spelling:
+            yield from (note.location.file.name for note in diagnostic.children)
 
 
 def descendants(root: Cursor, enters: Callable[[int], bool] = lambda _: True) -> list[Cursor]:

@@ -9,6 +9,7 @@ from enumlint.model import Entry, Site
 from enumlint.naming import listed, words
 from enumlint.parse.expansion import Expansion
 from enumlint.parse.shapes.declarations import function_name
+from enumlint.parse.shapes.expressions import looks_constant
 from enumlint.parse.shapes.listing import Listing, Row, last_word
 from enumlint.parse.unit import Unit
 from enumlint.scan.candidates import IDENTIFIER
@@ -51,6 +52,7 @@ class Found:
             has_default=listing.has_default,
             is_parser=listing.is_parser,
             is_selection=listing.is_selection,
+            is_designated=listing.is_designated,
             is_nested=listing.is_nested,
             python_name=listing.python_name,
         )
@@ -77,8 +79,19 @@ class Found:
             ),
             text=row.text,
             result=row.result,
+            joins_default=row.joins_default,
             is_joined=row.is_joined,
             span=None if start is None or end is None else (start, end + 1),
+        )
+
+    def is_a_variable(self, name: str) -> bool:
+        """Whether a name that clang lost, with its type, is declared nearby as a variable."""
+        return not looks_constant(name) and (
+            name in self.unit.target.dependencies.run_time
+            or any(
+                at < self.listing.extent.start and self.stream.is_declared_at(at)
+                for at in self.stream.find(name)
+            )
         )
 
     def hidden_entries(self) -> str:

@@ -26,6 +26,21 @@ template <class T> struct numeric_limits {
 };
 template <bool, class T = void> struct enable_if { typedef T type; };
 template <bool, class T = void> using enable_if_t = T;
+template <class T> T&& declval();
+template <class T> constexpr __remove_reference_t(T)&& move(T&& t) { return (__remove_reference_t(T)&&)t; }
+template <class T, class U> constexpr T&& forward(U&& u) { return (T&&)u; }
+template <class...> using void_t = void;
+template <class T> using decay_t = __decay(T);
+template <class T, T v> struct integral_constant { static constexpr T value = v; };
+typedef integral_constant<bool, true> true_type;
+typedef integral_constant<bool, false> false_type;
+#define ENUMLINT_TRAIT(name) \
+  template <class T> struct name : integral_constant<bool, __##name(T)> {}; \
+  template <class T> constexpr bool name##_v = __##name(T);
+ENUMLINT_TRAIT(is_enum) ENUMLINT_TRAIT(is_integral) ENUMLINT_TRAIT(is_floating_point)
+template <class A, class B> struct is_same : integral_constant<bool, __is_same(A, B)> {};
+template <class A, class B> constexpr bool is_same_v = __is_same(A, B);
+template <class A, class B> constexpr bool is_base_of_v = __is_base_of(A, B);
 
 #define ENUMLINT_ANY(name) name(); template <class... Any> name(Any&&...);
 #define ENUMLINT_OPAQUE(name) struct name { ENUMLINT_ANY(name) };
@@ -48,6 +63,10 @@ template <class A, class B> struct pair { ENUMLINT_ANY(pair) A first; B second; 
   };
 ENUMLINT_HOLDER(shared_ptr) ENUMLINT_HOLDER(unique_ptr) ENUMLINT_HOLDER(weak_ptr)
 ENUMLINT_HOLDER(optional) ENUMLINT_HOLDER(atomic)
+template <class T, class... Any> shared_ptr<T> make_shared(Any&&...);
+template <class T, class... Any> unique_ptr<T> make_unique(Any&&...);
+template <class T, class U> shared_ptr<T> static_pointer_cast(U&&);
+template <class T, class U> shared_ptr<T> dynamic_pointer_cast(U&&);
 
 #define ENUMLINT_SEQUENCE(name) \
   struct name { \

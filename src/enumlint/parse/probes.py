@@ -34,7 +34,6 @@ _FUNCTIONS = kinds("FUNCTION_DECL", "FUNCTION_TEMPLATE", "CXX_METHOD", "CONSTRUC
 _NEVER_CONSTANT = kinds("PARM_DECL", "FIELD_DECL", "UNEXPOSED_DECL")
 _PLAIN_NAME = re.compile(r"\w+(?:::\w+)*")
 _PROBE_START = re.compile(rf"enum (?={PROBE}(\d+) )".encode())
-_DECLARES = re.compile(r"(?!case$|return$)\w+|[&*>\[,]|&&|>>")
 _MOST_INDIRECTIONS = 3
 
 
@@ -125,7 +124,7 @@ def _names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set
     names |= pending
     while pending:
         at = first_use.get(pending.pop())
-        if at and stream.text[at].isidentifier() and _DECLARES.fullmatch(stream.text[at - 1]):
+        if at and (stream.is_declared_at(at) or stream.text[stream.parent[at]] == "["):
             start = stream.statement_start(at)
             fresh = (
                 set(stream.words(range(start, min(index, _declaration_end(stream, at))))) - names

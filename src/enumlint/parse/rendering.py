@@ -14,6 +14,7 @@ from typing import NamedTuple
 from enumlint.parse.source import Source
 from enumlint.project.graph import Includes
 from enumlint.project.includes import is_standard
+from enumlint.scan.outline import Declaration
 from enumlint.scan.summary import HAS_INCLUDE
 from enumlint.scan.text import CONDITIONALS, FOLD, INCLUDES, Directive
 
@@ -27,6 +28,7 @@ NEVER_EXPANDED = re.compile(
     r"|(?:UINT|BOOL|DTYPE|DATATYPE|FORMAT|(?:SHARED_)?KERNEL_TYPE|TILING_STRUCT|LEGACY"
     r"|DETERMINISTIC(?:_LEVEL)?)_(?:DECL|SEL))\b"
 )
+_CONTINUES = re.compile(r"\s*(?:[,;)]|(?:else|catch|while)\b)")
 _NEEDED_PRAGMA = re.compile(r"once\b|(?:push|pop)_macro\b")
 
 
@@ -91,6 +93,14 @@ def render_code(
             pieces += line, FOLD * (code.count(FOLD, change.start, change.end) - line.count(FOLD))
             position = change.end
     return to_bytes("".join(pieces))
+
+
+def fence(source: Source, declaration: Declaration) -> list[Edit]:
+    """A semicolon after a function: clang recovers from an error by skipping to the next one."""
+    is_function = declaration.bodies and declaration.bodies[-1][1] + 1 == declaration.end
+    if is_function and not _CONTINUES.match(source.outline.bare, declaration.end):
+        return [Edit(declaration.end, declaration.end, ";")]
+    return []
 
 
 def _blank(text: str) -> str:

@@ -12,6 +12,7 @@ from enumlint.parse.probes import Answer, Answers, Place
 from enumlint.parse.shapes.expressions import looks_constant
 from enumlint.parse.shapes.listing import Listing, Row, last_word
 
+_NAME = re.compile(r"[\w:]+")
 _MAP = re.compile(r"(?i)map|dict")
 
 
@@ -22,7 +23,14 @@ def resolve(found: Found, answers: Answers, place: Place) -> tuple[Site | None, 
     subject = keys.get(listing.subject, Answer())
     if any(keys[row.key].is_generic for row in listing.rows):
         keys |= _guessed_from_names(found, answers)
+    keys |= {
+        key: Answer(is_known=True, is_local=True)
+        for key, answer in keys.items()
+        if not answer.is_known and listing.kind != "switch" and found.is_a_variable(key)
+    }
     unknown = [row.key for row in listing.rows if not keys[row.key].is_known]
+    if listing.kind == "switch" and not any(map(_NAME.fullmatch, unknown)):
+        unknown = [key for key in unknown if "::" in key]  # arithmetic, as in `case -EBUSY:`
     enum = _enum_of(listing, keys, subject)
     if enum is None and not _may_be_about_an_enum(listing, unknown, subject):
         return None, []
@@ -78,8 +86,11 @@ def _may_be_about_an_enum(listing: Listing, unknown: list[str], subject: Answer)
         return bool(listing.unknown_macro) and not subject.is_known
     if len(unknown) * 2 <= len(listing.rows):
         return False
-    if listing.kind in ("switch", "binding") or listing.echo() >= 0.5:
+    if listing.kind in ("switch", "binding"):
         return True
+    if listing.echo() >= 0.5:
+        # Tables of named functions look the same, but their names seldom match exactly.
+        return any(looks_constant(row.key) or row.key == row.text for row in listing.rows)
     is_lookup = listing.is_designated or bool(_MAP.search(listing.container))
     return is_lookup and not listing.is_nested and all(map(looks_constant, unknown))
 

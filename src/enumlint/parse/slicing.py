@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from enumlint.parse.rendering import Edit, render_code
+from enumlint.parse.rendering import Edit, fence, render_code
 from enumlint.parse.source import Source
 from enumlint.project.graph import Includes
 from enumlint.scan.candidates import Macro, macros_leading_to
@@ -54,7 +54,17 @@ def cuts(source: Source, needed: set[Declaration], whole: set[Declaration]) -> I
         if declaration in dropped:
             yield Edit(declaration.start, declaration.end)
         elif declaration not in whole:
-            yield from (Edit(*body) for body in skippable_bodies(source.outline, declaration))
+            yield from _body_cuts(source, declaration)
+
+
+def _body_cuts(source: Source, declaration: Declaration) -> list[Edit]:
+    bodies = skippable_bodies(source.outline, declaration)
+    return [*(Edit(*body) for body in bodies), *fence(source, declaration)]
+
+
+def fences(source: Source) -> list[Edit]:
+    """The only edits that a file gets when nothing is to be cut."""
+    return [edit for each in source.outline.declarations for edit in fence(source, each)]
 
 
 class SlicedHeader:
@@ -75,21 +85,18 @@ class SlicedHeader:
                 self._pieces.append(self._render([Edit(*declaration[:2])], *declaration[:2]))
                 edits, position = [], declaration.end
             else:
-                edits += self._body_cuts(declaration)
+                edits += _body_cuts(self._source, declaration)
         self._pieces.append(self._render(edits, position, len(source.code)))
 
     def _render(self, edits: list[Edit], start: int, end: int) -> bytes:
         return render_code(self._source, self._includes, edits, start, end)
-
-    def _body_cuts(self, declaration: Declaration) -> list[Edit]:
-        return [Edit(*body) for body in skippable_bodies(self._source.outline, declaration)]
 
     def text(self, needed: set[Declaration]) -> bytes:
         pieces = self._pieces.copy()
         for declaration in needed:
             if declaration not in self._kept:
                 self._kept[declaration] = self._render(
-                    self._body_cuts(declaration), *declaration[:2]
+                    _body_cuts(self._source, declaration), *declaration[:2]
                 )
             pieces[self._slots[declaration]] = self._kept[declaration]
         return b"".join(pieces)

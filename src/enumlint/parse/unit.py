@@ -11,7 +11,7 @@ from enumlint.model import Enum
 from enumlint.naming import squash
 from enumlint.parse import libclang, rendering
 from enumlint.parse.rendering import Edit, memory_path
-from enumlint.parse.slicing import SlicedHeader, cuts, needed_declarations
+from enumlint.parse.slicing import SlicedHeader, cuts, fences, needed_declarations
 from enumlint.parse.source import Source, SplicedSource
 from enumlint.project.graph import Includes, Project
 from enumlint.project.includes import is_standard
@@ -33,6 +33,7 @@ _ARGUMENTS = (
     "-W#pragma-messages",
 )
 _CPP_ARGUMENTS = ("-Xclang", "-fno-access-control")
+_CLOSES_ONCE = b"\n#ifndef ENUMLINT_CLOSED_%d\n#define ENUMLINT_CLOSED_%d\n};\n#endif\n"
 _DEFAULT_STANDARDS = {"c": "gnu23", "c++": "gnu++23"}
 
 
@@ -126,9 +127,9 @@ class Unit:
         missing = (
             header
             for name in order
-            for header in project.summary(name).includes
+            for header, found in project.includes(name, self.job.flags.include_dirs, True).items()
             if not is_standard(f"<{header[1:-1]}>")
-            and (not (found := self._closure[name].get(header)) or project.summary(found).problem)
+            and (not found or (found in self._closure and project.summary(found).problem))
         )
         return list(dict.fromkeys(missing))
 
@@ -159,7 +160,10 @@ class Unit:
         if self.job.plain:
             for name, includes in self._headers:
                 source = library.source(name)
-                texts[name] = rendering.render_code(source, includes, (), 0, len(source.code))
+                texts[name] = rendering.render_code(
+                    source, includes, fences(source), 0, len(source.code)
+                )
+            edits = [*edits, *fences(self.target)]
         else:
             sources = [*(library.source(name) for name, _ in self._headers), self.target]
             needed = needed_declarations(sources, self.macros, names)
@@ -168,7 +172,16 @@ class Unit:
             edits = [*edits, *cuts(self.target, needed[self.target], whole)]
         end = len(self.target.code)
         texts[self.job.path] = rendering.render_code(self.target, self._includes, edits, 0, end)
-        return self._parse(texts, _own_header("prelude.h") + self._undefined_decorations())
+        preamble = _own_header("prelude.h") + self._undefined_decorations()
+        parsed = self._parse(texts, preamble)
+        # Recovering from an error, clang may swallow a brace. Left open, that scope would
+        # take in all the files that follow.
+        unclosed = list(libclang.files_left_open(parsed))
+        for number, source in enumerate(
+            filter(None, map(self.sources_by_memory_path.get, unclosed))
+        ):
+            texts[source.name] += _CLOSES_ONCE % (number, number)
+        return self._parse(texts, preamble) if unclosed else parsed
 
     @cached_property
     def _headers(self) -> list[tuple[str, Includes]]:

@@ -117,6 +117,18 @@ class Project:
             level = sorted(above, key=distance)
             yield from level
 
+    @cached_property
+    def headers_by_enumerator(self) -> dict[str, list[str]]:
+        headers = defaultdict(list)
+        for name in self.sources:
+            for word in (
+                self.summary(name).enum_words.split()
+                if name.endswith(files.HEADER_SUFFIXES)
+                else ()
+            ):
+                headers[word].append(name)
+        return dict(headers)
+
     def unit_of(self, name: str) -> str | None:
         """The translation unit that `name` is, or the nearest that includes it."""
         if name.endswith(files.UNIT_SUFFIXES) or name in self._database:

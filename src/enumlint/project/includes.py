@@ -29,6 +29,11 @@ def is_standard(header: str) -> bool:
     return bool(_STANDARD_HEADER.fullmatch(header))
 
 
+def is_stand_in(name: str) -> bool:
+    """Whether a file may be a test's imitation of the real one."""
+    return bool(_STAND_IN_FOLDER.search(name))
+
+
 class Resolver:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
@@ -50,7 +55,8 @@ class Resolver:
             if (found := self._look(place, written)) and found != includer:
                 return found
         if not is_standard(header) and not includer.startswith(_SYSTEM_FOLDERS):
-            found = self._infer(written, folder)
+            # A generated header is absent from a bare checkout, but its template is not.
+            found = self._infer(written, folder) or self._infer(f"{written}.in", folder)
             if found and found != includer:
                 return found
         for place in _SYSTEM_FOLDERS if use_system else ():
@@ -91,7 +97,7 @@ class Resolver:
 
 
 def _preference(name: str) -> tuple[bool, int, str]:
-    return bool(_STAND_IN_FOLDER.search(name)), name.count("/"), name
+    return is_stand_in(name), name.count("/"), name
 
 
 def _through_links(tree: Tree) -> dict[str, str]:

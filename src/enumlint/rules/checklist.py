@@ -72,6 +72,8 @@ class Coverage(NamedTuple):
 
 def cover(site: Site, checklist: Checklist) -> Coverage:
     keys = {key for entry in site.entries for key in checklist.keys_of(entry)}
+    if site.is_designated:
+        keys |= {key for key in checklist.aliases if isinstance(key, int) and key < 0}
     absent = [member for key, member in checklist.required.items() if key not in keys]
     absent_nulls = [member for key, member in checklist.optional.items() if key not in keys]
     if default := site.default:

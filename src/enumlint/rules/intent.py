@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from enumlint.model import Site
-from enumlint.naming import echo_share
+from enumlint.model import ANONYMOUS, Site
+from enumlint.naming import Affixes, echo_share, words
 from enumlint.rules.checklist import Checklist, Coverage, Key
 
 
@@ -17,12 +17,14 @@ BINDING = Intent(True, "binding: Python cannot use a value that is not bound")
 NAME_TABLE = Intent(True, "name table: its strings are the enumerators' names")
 CONVERTER = Intent(True, "converter: it gives most members a constant of their own")
 NO_DEFAULT = Intent(True, "no default: nothing handles the other values")
+SPELLED_OUT = Intent(True, "spelled out: it lists even members that only share its default")
 INDEXED = Intent(True, "indexed: the enum's values choose its slots")
 DECLARED = Intent(True, "declared complete: a directive or the configuration says so")
 STRICT = Intent(True, "--strict reports every gap")
 
 SELECTION = Intent(False, "selection: a set or a dispatch chain picks the members it needs")
 SUBSET = Intent(False, "subset: it lists too few members to be meant as whole")
+FAMILY = Intent(False, "family: it has one prefix whole, in an anonymous enum of mixed constants")
 ORDINARY = Intent(False, "ordinary: nothing in it depends on having every member")
 CONDITIONAL = Intent(False, "conditional: its gaps are handled in inactive #if branches")
 
@@ -35,19 +37,33 @@ def intent_of(site: Site, checklist: Checklist, coverage: Coverage) -> Intent:
         return BINDING
     if site.is_selection:
         return SELECTION
-    if site.kind == "switch" and not site.has_default:
-        if site.subject == "enum" or (site.subject == "unknown" and coverage.share >= 0.8):
-            return NO_DEFAULT
+    if _is_one_family(checklist, coverage):
+        return FAMILY
+    is_enum_typed = site.subject == "enum" or (site.subject == "unknown" and coverage.share >= 0.8)
+    if site.kind == "switch" and not site.has_default and is_enum_typed:
+        return NO_DEFAULT
     texts, results = defaultdict(list), {}
     for entry in site.entries:
         for key in checklist.keys_of(entry):
             texts[key].append(entry.text)
             results[key] = entry.result
     if _is_name_table(texts, checklist):
+        if site.kind == "if-chain" and site.default is None:
+            return SELECTION  # with no fallback, other values are plainly expected
         return NAME_TABLE if _names_enough(site, coverage) else SUBSET
     if site.kind == "switch" and _is_converter(list(results.values())):
         return CONVERTER if coverage.share >= 0.8 else SUBSET
-    return ORDINARY
+    redundant = [e for e in site.entries if e.joins_default and e.name in coverage.handled]
+    yields_constants = 2 * sum(map(bool, results.values())) >= len(results)
+    is_spelled_out = len(redundant) >= 2 and yields_constants and coverage.share >= 0.8
+    return SPELLED_OUT if is_spelled_out else ORDINARY
+
+
+def _is_one_family(checklist: Checklist, coverage: Coverage) -> bool:
+    if not checklist.enum.name.endswith(ANONYMOUS):
+        return False
+    prefix = Affixes.shared_by(coverage.handled).prefix
+    return bool(prefix) and all(words(gap)[: len(prefix)] != prefix for gap in coverage.gaps)
 
 
 def _is_name_table(texts: dict[Key, list[str | None]], checklist: Checklist) -> bool:

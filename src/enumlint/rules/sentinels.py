@@ -14,7 +14,7 @@ _ALWAYS = frozenset({"sentinel", "dummy", "force", "placeholder"})
 _LIMITS = frozenset({"min", "minimum", "max", "maximum", "first", "last", "begin", "end", "start"})
 _NULLS = frozenset(
     {"invalid", "inval", "unknown", "unknow", "undefined", "undef", "none", "unspecified"}
-    | {"unspec", "unset", "uninitialized", "null", "reserved", "unused"}
+    | {"illegal", "unspec", "unset", "uninitialized", "null", "reserved", "unused"}
 )
 _PARTNERS = {
     "max": ("min",),
@@ -37,13 +37,20 @@ def markers(members: Sequence[Enumerator]) -> set[str]:
     values = Counter(member.value for member in members)
     found: set[str] = set()
     at_end = True
+    has_public_names = 2 * sum(map(_is_private, members)) < len(members)
     for index in reversed(range(len(members))):
         member = members[index]
         parts = lower_words(member.name)
         stem = tuple(word.lower() for word in affixes.stem(member.name))
         is_alias = member.value is not None and values[member.value] > 1
         is_limit = is_alias and not (_LIMITS | _COUNTS).isdisjoint(stem)
-        if is_limit or "sentinel" in stem or (at_end and not _ALWAYS.isdisjoint(stem)):
+        is_private = _is_private(member) and has_public_names
+        if (
+            is_limit
+            or is_private
+            or "sentinel" in stem
+            or (at_end and not _ALWAYS.isdisjoint(stem))
+        ):
             found.add(member.name)
         elif word := next((word for word in stem if word in _COUNTS | _ENDS), None):
             ends_run = at_end or _ends_a_run(members, index)
@@ -53,6 +60,11 @@ def markers(members: Sequence[Enumerator]) -> set[str]:
                 found.add(member.name)
         at_end = at_end and (member.name in found or is_alias or _is_null(member, affixes, shared))
     return found
+
+
+def _is_private(member: Enumerator) -> bool:
+    """`_SHIFT_` is a helper; `_2D` has its underscore only to be an identifier."""
+    return member.name.startswith("_") and member.name.lstrip("_")[:1].isalpha()
 
 
 def _is_real(word: str, parts: tuple[str, ...], names: set[tuple[str, ...]], at_end: bool) -> bool:
@@ -82,6 +94,8 @@ def nulls(members: Sequence[Enumerator]) -> set[str]:
 
 def _is_null(member: Enumerator, affixes: Affixes, shared: set[str]) -> bool:
     stem = [word.lower() for word in affixes.stem(member.name) if word != "k"]
+    if stem[-2:] in (["not", "set"], ["not", "specified"], ["not", "defined"]):
+        return True
     if len(stem) == 1:
         return stem[0].rstrip("0123456789") in _NULLS
     # `NONE_CACHEABLE` is something; `UNKNOWN_DEVICE` and `CAST_NONE` are not.

@@ -5,15 +5,15 @@ import keyword
 from msgspec.structs import replace
 
 from enumlint.model import Finding, Related, Site, Verdict
-from enumlint.naming import listed
+from enumlint.naming import Affixes, listed, spellings, squash
 
 
 def judge_stub(stub: Site, binding: Site) -> Verdict:
     site = replace(stub, enum=binding.enum)
-    if binding.open_ended or binding.problem or not all(entry.text for entry in binding.entries):
-        return Verdict(site, "unchecked", "the names that its binding gives cannot all be seen")
-    bound = {entry.text or "": entry.name or "" for entry in binding.entries}
     declared = [entry.text or "" for entry in stub.entries]
+    bound = None if binding.open_ended or binding.problem else _python_names(binding, declared)
+    if bound is None:
+        return Verdict(site, "unchecked", "the names that its binding gives cannot all be seen")
     # No stub can declare a member called `None`.
     writable = [name for name in bound if name.isidentifier() and not keyword.iskeyword(name)]
     absent = [name for name in writable if name not in declared]
@@ -41,3 +41,20 @@ def judge_stub(stub: Site, binding: Site) -> Verdict:
     return Verdict(
         site, "partial", "it differs from its binding", tuple(absent), handled, (finding,)
     )
+
+
+def _python_names(binding: Site, declared: list[str]) -> dict[str, str] | None:
+    """Each Python name with its enumerator. A computed name is taken to echo its enumerator."""
+    bound = {entry.text: entry.name or "" for entry in binding.entries if entry.text}
+    computed = [entry.name or "" for entry in binding.entries if not entry.text]
+    affixes = Affixes.shared_by(computed)
+    free = {squash(name): name for name in declared if name not in bound}
+    unmatched = []
+    for name in sorted(dict.fromkeys(computed), key=lambda name: squash(name) not in free):
+        if form := next((form for form in spellings(name, affixes) if form in free), None):
+            bound[free.pop(form)] = name
+        else:
+            unmatched.append(name)
+    if unmatched and free and len(unmatched) != len(free):
+        return None
+    return bound | dict(zip(free.values() or unmatched, unmatched, strict=False))

@@ -29,6 +29,10 @@ _LEADING = re.compile(rf"\s*{_MACRO}")
 _STARTS_DECLARATION = re.compile(
     r"\s*(?:$|(?:namespace|class|struct|enum|template|typedef|using|public|private|protected)\b)"
 )
+_BEFORE_FUNCTION = re.compile(
+    rf"(?<![\w:]){_MACRO}\s*(?<=[\s)])(?=(?:void|bool|auto|inline|static|constexpr|explicit|virtual)\b"
+    r"|(?:const\s+)?(?![A-Z\d_]+\b|const\b)[\w:]++(?:<[^;()]*>)?[\s*&]++(?!const\b)[\w:]++\s*\()"
+)
 _AFTER_ENUMERATOR = re.compile(rf"[{{,]\s*\w+[ \t]+{_MACRO}\s*(?=[=,}}])")
 
 
@@ -44,6 +48,10 @@ def _matches(outline: Outline) -> Iterator[re.Match[str]]:
         yield from _leading(head, 0, len(head))
     for declaration in outline.declarations:
         yield from _leading(outline.bare, declaration.start, declaration.end)
+        if declaration.bodies and not declaration.is_enum:
+            yield from _BEFORE_FUNCTION.finditer(
+                outline.bare, declaration.start, declaration.bodies[0][0]
+            )
         if declaration.is_enum:
             yield from _AFTER_ENUMERATOR.finditer(outline.bare, declaration.start, declaration.end)
 

@@ -6,6 +6,7 @@ import re
 from msgspec import Struct
 
 from enumlint.scan import text as source
+from enumlint.scan.candidates import IDENTIFIER
 from enumlint.scan.markers import Marker, read_markers
 
 _HEADER_NAME = r'"[^"\n]{1,1024}"|<[^<>\n]{1,1024}>'
@@ -14,6 +15,7 @@ _INCLUDED = re.compile(_HEADER_NAME)
 _NAMES_A_HEADER = re.compile(rf"(\w+)\s+({_HEADER_NAME})")
 # Matched against reversed text: a pattern that starts with a literal is many times faster.
 _SUBSCRIPTED_BACKWARDS = re.compile(r"\[\s?(\w++)|\(ta\.(\w++)")
+_ENUM_BODY = re.compile(r"enum\b[^{};()]{0,300}\{([^{}]*+)")
 _EXTERN = re.compile(r"extern\s[^;{}()]{0,200}?(\w+)\s*[\[;]")
 _BINDS = re.compile(r"enum_\s*<|native_enum|\.\s*value\s*\(\s*\"")
 
@@ -22,6 +24,7 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     includes: tuple[str, ...] = ()  # as written, with their quotes or angle brackets
     probed_includes: tuple[str, ...] = ()  # those in __has_include
     subscripted: str = ""  # space-separated, since few are ever looked at
+    enum_words: str = ""  # likewise: the identifiers in its enums
     externs: tuple[str, ...] = ()
     markers: tuple[Marker, ...] = ()
     has_enum: bool = False
@@ -41,6 +44,7 @@ def summarise(data: bytes) -> Summary:
         includes=tuple(included_headers(source.directives(code)).values()),
         probed_includes=tuple(map(_storable, HAS_INCLUDE.findall(code))),
         subscripted=" ".join(sorted(subscripted)),
+        enum_words=" ".join(sorted(set(IDENTIFIER.findall(" ".join(_ENUM_BODY.findall(code)))))),
         externs=tuple(_EXTERN.findall(code)),
         markers=read_markers(text, code),
         has_enum="enum" in code or "ENUM" in code,

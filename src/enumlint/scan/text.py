@@ -14,7 +14,7 @@ CHARACTER = r"'(?:[^'\\\n]|\\.[^'\n]{0,8})'"
 _LEXEME = re.compile(
     r"//(?:[^\n\\]++|(?<=[\x00-\x7f])\\\r?\n|\\)*+"
     r"|/\*[\s\S]*?(?:\*/|\Z)"
-    r'|"(?<=R")(?P<fence>[^\s()\\"]{0,16})\((?P<raw>[\s\S]*?)(?:\)(?P=fence)"|\Z)'
+    r'|R"(?P<fence>[^\s()\\"]{0,16})\((?P<raw>[\s\S]*?)(?:\)(?P=fence)"|\Z)'
     rf"|{STRING}|{CHARACTER}|\\[ \t\r]*+\n"
 )
 _DIRECTIVE = re.compile(r"\n[ \t\v\f]*+#[ \t\v]*+(\w*)(.*)")

@@ -15,6 +15,7 @@ _TOKEN = re.compile(
 )
 _STRING_BODY = re.compile(r'\w*"(.*)"\w*', re.DOTALL)
 _STRUCTURE = frozenset({*"()[]{},;", "case"})
+_ENDS_A_TYPE = re.compile(r"(?!case$|return$)\w+|[&*>]|&&|>>")
 _OPENER = {")": "(", "]": "[", "}": "{"}
 _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({";", "&&", "||", ")", "]", "}", "{", "?", "="})
 _LONGEST_TEMPLATE_ARGUMENTS = 200
@@ -159,6 +160,12 @@ class Stream:
                 index = max(index, min(self.after_template_arguments(index), span.stop) - 1)
             index = self.after(index)
         return [part for part in (*parts, range(start, span.stop)) if part]
+
+    def is_declared_at(self, index: int) -> bool:
+        """Whether the identifier at `index` follows something that may be a type."""
+        return self.text[index].isidentifier() and bool(
+            _ENDS_A_TYPE.fullmatch(self.text[index - 1])
+        )
 
     def statement_start(self, index: int) -> int:
         """The first token of the statement that holds `index`, in the nearest block."""

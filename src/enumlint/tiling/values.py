@@ -44,10 +44,9 @@ def kernel_value(context: Context, span: range, parameter: str, kind: str) -> Ru
     """For most kinds the kernel tooling reads runs of decimal digits, and evaluates nothing."""
     words = context.stream.words(span)
     text = "".join(words)
-    if len(words) > 1 and all(word.isalnum() or word in vendor.MACROS for word in words):
-        if not any(word.isidentifier() and word not in vendor.MACROS for word in words):
-            context.fault(span.start, f"a comma is missing in the values of {parameter}", parameter)
-            return None
+    if len(words) > 1 and all(word[0].isdigit() or word in vendor.MACROS for word in words):
+        context.fault(span.start, f"a comma is missing in the values of {parameter}", parameter)
+        return None
     value = host_value(context, span)
     if value is None:
         context.unknown.append(next((word for word in words if word.isidentifier()), text))

@@ -18,7 +18,10 @@ def find(stream: Stream) -> Iterator[Listing]:
     for opener in stream.find("{"):
         parent = stream.parent[opener]
         is_outermost = parent < 0 or parent in stream.blocks
-        is_argument = stream.text[opener - 1] == "(" and "to_array" in stream.text[:opener][-8:]
+        is_argument = (
+            stream.text[opener - 1] == "("
+            and "to_array" in stream.text[max(0, opener - 8) : opener]
+        )
         if opener not in stream.blocks and (is_outermost or is_argument):
             yield from _read(stream, opener)
 

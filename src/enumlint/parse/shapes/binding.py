@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 
 from enumlint.parse.shapes import expressions
 from enumlint.parse.shapes.declarations import before_template_arguments, first_token
@@ -19,10 +20,11 @@ def find(stream: Stream) -> Iterator[Listing]:
             if _constructor_arguments(stream, start := stream.name_start(at)) is not None:
                 calls[start] = []
     roots: dict[int, int] = {}
+    origin = cache(partial(_origin, stream))
     for at in stream.find("value"):
         if stream.text[at - 1] in _MEMBER and stream.text[at + 1] == "(" and stream.inside(at + 1):
             roots[at] = _chain_root(stream, at, roots)
-            calls[_origin(stream, roots[at])].append(at)
+            calls[origin(roots[at])].append(at)
     for start, values in sorted(calls.items()):
         if listing := _read(stream, start, values):
             yield listing

@@ -14,6 +14,7 @@ class Row(NamedTuple):
     result: str | None = None
     last_key: str = ""
     is_joined: bool = False
+    joins_default: bool = False
 
 
 class Index(NamedTuple):

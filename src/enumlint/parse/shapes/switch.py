@@ -39,9 +39,10 @@ def _read(stream: Stream, keyword: int, body: int) -> Listing:
         extent = range(label.start, following.start)
         if stream.text[label.start] == "default":
             listing.has_default, listing.default = True, yielded._replace(extent=extent, key="")
+            yielded = yielded._replace(joins_default=True)
         elif keys := [_key(stream, part) for part in stream.split(label[1:], "...")]:
             last_key = keys[1] if len(keys) > 1 else ""
-            listing.rows.append(Row(extent, keys[0], yielded.text, yielded.result, last_key))
+            listing.rows.append(yielded._replace(extent=extent, key=keys[0], last_key=last_key))
     listing.rows.reverse()
     if listing.has_default and any(
         stream.text[row.extent.start + 1].isidentifier() for row in listing.rows
@@ -88,9 +89,9 @@ def _unknown_macro(stream: Stream, body: range) -> str:
     unreachable, leaving = True, False
     for index in stream.top_level(body):
         token = stream.text[index]
-        if unreachable and expressions.MACRO_LIKE.fullmatch(token):
-            if stream.text[index + 1] in ("(", ";", "case", "default", "}"):
-                return token
+        is_whole_statement = stream.text[index + 1] in ("(", ";", "case", "default", "}")
+        if unreachable and is_whole_statement and expressions.MACRO_LIKE.fullmatch(token):
+            return token
         if token == ";":
             unreachable, leaving = unreachable or leaving, False
         else:
