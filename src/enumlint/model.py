@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 ANONYMOUS = "(anonymous)"
+NULL_SLOT = "null"  # the result of an array slot that holds a null pointer
 
 Kind = Literal["switch", "table", "array", "if-chain", "binding", "stub", "tiling-key"]
 Status = Literal["complete", "partial", "unchecked"]
@@ -85,6 +86,7 @@ class Site(Struct, frozen=True, omit_defaults=True):
     tie: Literal["", "bound", "index", "names"] = ""  # what ties an array to its enum
     bound: str = ""  # the enumerator in an array's bound
     first_value: int = 0  # the value that an array's first slot stands for
+    compared: tuple[str, ...] = ()  # the names that an array's index is compared with
     reach: Literal["function", "includers", "program"] = "function"  # who can index an array
 
 
@@ -94,6 +96,12 @@ class IndexUse(Struct, frozen=True):
     array: str
     enum: Enum
     first_value: int
+    compared: tuple[str, ...]
+
+    def tying(self, array: Site) -> Site:
+        return structs.replace(
+            array, enum=self.enum, tie="index", first_value=self.first_value, compared=self.compared
+        )
 
 
 class Related(Struct, frozen=True):

@@ -34,7 +34,7 @@ def tie_arrays(runner: Runner, sites: list[Site]) -> list[Site]:
         for path in users.get(id(site), ()):
             for use in uses[path]:
                 if use.array == _short_name(site):
-                    return replace(site, enum=use.enum, tie="index", first_value=use.first_value)
+                    return use.tying(site)
         return site
 
     return [site for site in map(tied, sites) if site.kind != "array" or site.enum]

@@ -41,7 +41,7 @@ def resolve(found: Found, answers: Answers, place: Place, uses: list[IndexUse]) 
         first = next((use.first_value for use in uses if use.enum == enum), 0)
         return replace(site, enum=enum, tie="bound", bound=marker, first_value=first)
     if uses:
-        return replace(site, enum=uses[0].enum, tie="index", first_value=uses[0].first_value)
+        return uses[0].tying(site)
     if files := enum_files(found):
         texts = [row.text for row in found.listing.rows if row.text]
         if echoed := _best_echoed(texts, answers.enums.defined_in(files)):
@@ -64,9 +64,9 @@ def index_use(array: str, index: Index, answers: Answers, place: Place) -> Index
     if answer.enum is None or answer.enumerator or not answer.enum.enumerators:
         return None  # one fixed slot says nothing of the others
     if not index.first:
-        return IndexUse(array, answer.enum, 0)
+        return IndexUse(array, answer.enum, 0, index.compared)
     first = answers.get(place, index.first).value
-    return None if first is None else IndexUse(array, answer.enum, first)
+    return None if first is None else IndexUse(array, answer.enum, first, index.compared)
 
 
 def _best_echoed(texts: list[str], enums: Iterable[Enum]) -> Enum | None:

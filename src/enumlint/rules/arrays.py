@@ -2,20 +2,20 @@
 
 import difflib
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from enumlint.model import NAMES, Entry, Enumerator, Site
+from enumlint.model import NAMES, NULL_SLOT, Entry, Enumerator, Site
 from enumlint.naming import Affixes, counted, echoes, spellings, squash
 from enumlint.rules import intent
 from enumlint.rules.checklist import Checklist
 from enumlint.rules.intent import Intent
 from enumlint.rules.sentinels import is_null_word
 
-_NULL_SLOT = "null"
 _FILLER = re.compile(r"(?i)^\W*$|\b(?:max|last|end|count|num|other|error|default|n/a)\b|_max|max_")
 
 
@@ -39,6 +39,8 @@ def compare(site: Site, checklist: Checklist) -> Mismatch:
     misplaced = [name for slot, name in claims.items() if place.get(name, slot) != slot]
     is_short = count <= last
     absent = list(_absent(site, needed, claims, is_short or bool(misplaced)))
+    if is_short and not misplaced and absent and set(absent) <= set(site.compared):
+        absent, is_short = [], False  # the code turns these away before it indexes
     extra = [
         entry
         for entry in site.entries[max(slots, default=-1) + 1 :]
@@ -109,17 +111,18 @@ def _aliases_last(site: Site, checklist: Checklist) -> bool:
 def _claims(site: Site, members: list[Enumerator]) -> dict[int, str]:
     """The enumerator that each slot's string names, where most strings do name one."""
     affixes = Affixes.shared_by(member.name for member in members)
-    owners: dict[str, str] = {}
-    forms = [(form, each.name) for each in members for form in spellings(each.name, affixes)]
-    for form, name in sorted(forms, key=lambda pair: len(squash(pair[1])) - len(pair[0])):
-        owners.setdefault(form, name)
+    owners: dict[str, set[str]] = defaultdict(set)
+    for member in members:
+        for form in spellings(member.name, affixes):
+            owners[form].add(member.name)
+    owners |= {"".join(affixes.stem(each.name)).lower(): {each.name} for each in members}
     by_slot = {(member.value or 0) - site.first_value: member.name for member in members}
     claims = {}
     for slot, entry in enumerate(site.entries):
         if entry.text and slot in by_slot and echoes(entry.text, by_slot[slot], affixes):
             claims[slot] = by_slot[slot]
-        elif entry.text and squash(entry.text) in owners:
-            claims[slot] = owners[squash(entry.text)]
+        elif entry.text and len(names := owners[squash(entry.text)]) == 1:
+            (claims[slot],) = names
     if len(claims) * 2 < sum(bool(entry.text) for entry in site.entries):
         return {}
     # A name that stands in its own slot and again in another is a shared label, not a shift.
@@ -154,7 +157,7 @@ def _absent(
     claimed = set(claims.values())
     if not is_displaced:
         for slot, member in needed.items():
-            if has_strings and site.entries[slot].result == _NULL_SLOT:
+            if has_strings and site.entries[slot].result == NULL_SLOT:
                 yield member.name
         return
     if not claims:

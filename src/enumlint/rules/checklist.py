@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from enumlint.model import Entry, Enum, Enumerator, Site
 from enumlint.naming import Affixes, echoes
-from enumlint.rules import sentinels
+from enumlint.rules.sentinels import Sentinels
 
 Key = int | str  # a value; or the name, where the value is not known
 
@@ -23,8 +23,9 @@ class Checklist:
         members = enum.enumerators
         self.by_name = {member.name: member for member in members}
         unusable = (member.name for member in members if member.is_unusable)
-        self.markers = sentinels.markers(members) | {*unusable, *declared_sentinels}
-        self.nulls = sentinels.nulls(members) - self.markers
+        sentinels = Sentinels(members)
+        self.markers = sentinels.markers | {*unusable, *declared_sentinels}
+        self.nulls = sentinels.nulls - self.markers
         self.aliases: dict[Key, list[str]] = defaultdict(list)
         for member in members:
             self.aliases[key_of(member)].append(member.name)
@@ -78,8 +79,8 @@ def cover(site: Site, checklist: Checklist) -> Coverage:
     absent_nulls = [member for key, member in checklist.optional.items() if key not in keys]
     if default := site.default:
         absent_nulls = [each for each in absent_nulls if not _serves(default, each, checklist)]
-        if len(absent) == 1 and _serves(default, absent[0], checklist):
-            absent = []
+        served = [each for each in absent if _serves(default, each, checklist)]
+        absent = [each for each in absent if [each] != served]
     return Coverage(
         checklist.in_order(set(checklist.required.values()).difference(absent)),
         checklist.in_order(absent),

@@ -73,10 +73,12 @@ def _is_name_table(texts: dict[Key, list[str | None]], checklist: Checklist) -> 
 
 
 def _names_enough(site: Site, coverage: Coverage) -> bool:
-    """A switch must answer for whatever it is given; a table may be a chosen list."""
+    """A switch must answer for whatever it is given; a list or a chain is often a choice."""
     if site.kind == "switch":
-        return coverage.share >= 0.3
-    return coverage.share >= 0.6 and not site.is_nested
+        return coverage.share >= (0.3 if len(coverage.gaps) <= 4 else 0.55)
+    if site.is_map or site.is_designated:
+        return coverage.share >= 0.6 and not site.is_nested
+    return coverage.share >= 0.75 and not site.is_nested
 
 
 def _is_converter(results: list[str | None]) -> bool:

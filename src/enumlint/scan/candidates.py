@@ -13,7 +13,7 @@ _DEFINITION = re.compile(r"(\w+)(\([^()]*\))?(.*)", re.DOTALL)
 
 # Each pattern starts with a literal, which makes the search many times faster.
 _KEYWORDS = [
-    re.compile(r"switch\s*\("),
+    re.compile(r"switch\s*\((?!\s*\d+\s*\))"),  # `switch (0)` is only a macro's wrapper
     re.compile(r"enum_\s*<"),
     re.compile(r"native_enum"),
     re.compile(r"_TPL_(?:TILING_KEY|SEL|ARGS|\w+_(?:SEL|DECL))"),

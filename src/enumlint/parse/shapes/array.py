@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from enumlint.model import NULL_SLOT
 from enumlint.parse.shapes import expressions
 from enumlint.parse.shapes.declarations import Variable, function_name, variable_of
 from enumlint.parse.shapes.listing import Index, Listing, Row
@@ -11,7 +12,7 @@ from enumlint.scan.tokens import Stream, string_body
 _SEQUENCE = re.compile(r"(?i)array|vector")
 _CONSTANT = frozenset({"const", "constexpr", "static"})
 _INTEGER_TYPE = re.compile(r"u?int\d*(?:_t)?|unsigned|long|short|char|s?size_t")
-NULL_SLOT = "null"
+_TESTS = ("==", "!=", "<", ">=")
 
 
 def find(stream: Stream) -> Iterator[Listing]:
@@ -105,7 +106,17 @@ def indexes(stream: Stream, array: str, scope: range) -> Iterator[Index]:
             continue
         index = expressions.core(stream, terms[0])
         if index and not _is_plainly_a_number(stream, index):
-            yield Index(stream.spell(index), stream.spell(terms[1]) if terms[1:] else "", at)
+            first = stream.spell(terms[1]) if terms[1:] else ""
+            yield Index(stream.spell(index), first, at, _compared(stream, stream.text[index[-1]]))
+
+
+def _compared(stream: Stream, variable: str) -> tuple[str, ...]:
+    text = stream.text
+    after = (
+        stream.after_name(at + 2) - 1 for at in stream.find(variable) if text[at + 1] in _TESTS
+    )
+    before = (at - 2 for at in stream.find(variable) if text[at - 1] in _TESTS)
+    return tuple(sorted({text[at] for at in (*after, *before) if text[at].isidentifier()}))
 
 
 def _is_plainly_a_number(stream: Stream, index: range) -> bool:

@@ -23,6 +23,7 @@ class Index(NamedTuple):
     expression: str
     first: str
     at: int
+    compared: tuple[str, ...]  # the names that the same function compares the index with
 
     def expressions(self) -> list[str]:
         return [self.expression, self.first] if self.first else [self.expression]
