@@ -26,7 +26,9 @@ class Analysis:
     other_findings: list[Finding]  # about a file or a directive rather than a site
     inactive: list[Location]
     file_count: int
+    failed_files: int
     tilings: list[LinkedTiling]
+    unneeded: int = 0  # entries of the baseline
 
     def findings(self) -> list[Finding]:
         found = [finding for verdict in self.verdicts for finding in verdict.findings]
@@ -67,6 +69,7 @@ def analyse(workspace: Workspace, paths: Sequence[str]) -> Analysis:
         [*(unchecked_file(*failure) for failure in failures.items()), *directives.unused()],
         sorted(place for each in facts.values() for place in each.inactive),
         len(paths),
+        len(failures),
         tilings,
     )
 

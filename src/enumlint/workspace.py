@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from enumlint.engine.cache import Cache
@@ -22,6 +22,9 @@ class Workspace:
     resources: Resources
     paths: tuple[str, ...]  # files and folders, as the tree names them
     notes: tuple[str, ...] = ()
+
+    def with_tree(self, tree: Tree) -> "Workspace":
+        return replace(self, project=self.project.with_tree(tree))
 
     def covers(self, name: str) -> bool:
         return any(is_under(name, path) for path in self.paths)

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
 from msgspec import structs
@@ -101,6 +101,10 @@ class Project:
                     if header:
                         includers[header].append(name)
         return dict(includers)
+
+    @property
+    def included_files(self) -> Collection[str]:
+        return self._includers.keys()
 
     def includers(self, header: str) -> Iterator[str]:
         """The files that include `header`: direct ones first, and among them the nearest."""
