@@ -7,6 +7,7 @@ from enumlint.limits import LimitError
 from enumlint.model import Location, Site
 from enumlint.parse import arrays, chunks, resolution
 from enumlint.parse.chunks import Chunk
+from enumlint.parse.errors import read_errors
 from enumlint.parse.expansion import Expansion
 from enumlint.parse.placement import Found
 from enumlint.parse.probes import Place, Questions
@@ -20,7 +21,7 @@ from enumlint.scan.candidates import macros_leading_to
 def read_facts(job: Job, library: Library) -> Facts:
     unit = Unit(job, library)
     try:
-        return {"sites": _sites, "enums": _enums, "indexes": _indexes}[job.goal](unit)
+        return {"enums": _enums, "indexes": _indexes}.get(job.goal, _sites)(unit)
     except LimitError as error:
         return Facts(failure=str(error))
 
@@ -45,6 +46,7 @@ def _sites(unit: Unit) -> Facts:
     sites, unresolved = _resolved(unit, found)
     return Facts(
         sites=tuple(_distinct(sites)),
+        errors=tuple(read_errors(unit, found)) if unit.job.goal == "errors" else (),
         tiling=read_tiling(unit, written, expanded),
         unresolved=tuple(sorted(set(unresolved))),
         inactive=tuple(sorted(set(_inactive(unit, written, expansion)))),
@@ -67,6 +69,7 @@ def _resolved(unit: Unit, found: list[Found]) -> tuple[list[Site], list[str]]:
         if key in sites and sites[key].enum:
             continue
         site: Site | None
+        unknown: list[str]
         if answers is None or id(each) not in asked:
             site, unknown = arrays.untied_site(each), []
         elif each.listing.kind == "array":

@@ -11,10 +11,10 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from enumlint.parse.source import Source
 from enumlint.project.graph import Includes
 from enumlint.project.includes import is_standard
 from enumlint.scan.outline import Declaration
+from enumlint.scan.source import Source
 from enumlint.scan.summary import HAS_INCLUDE
 from enumlint.scan.text import CONDITIONALS, FOLD, INCLUDES, Directive
 
@@ -79,7 +79,7 @@ def render_macros(
 def render_code(
     source: Source, includes: Includes, edits: Iterable[Edit], start: int, end: int
 ) -> bytes:
-    code, pieces, position, dropped_until = source.code, [], start, start
+    code, pieces, position, dropped_until = source.code, list[str](), start, start
     changes: list[Edit | Directive] = [*edits, *source.outline.directives_in(start, end)]
     for change in (*sorted(changes, key=lambda change: change[:2]), Edit(end, end)):
         kept_from = min(max(position, dropped_until), change.start)

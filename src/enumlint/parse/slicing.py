@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from enumlint.parse.rendering import Edit, fence, render_code
-from enumlint.parse.source import Source
 from enumlint.project.graph import Includes
 from enumlint.scan.candidates import Macro, macros_leading_to
 from enumlint.scan.dependencies import mentions, skippable_bodies
 from enumlint.scan.outline import Declaration
+from enumlint.scan.source import Source
 
 
 def needed_declarations(

@@ -37,6 +37,7 @@ def _members(path: str, definition: ast.ClassDef) -> Iterator[Entry]:
     is_enum = any(_ENUM_BASE.search(ast.unparse(base)) for base in definition.bases)
     has_own_type = re.compile(rf"(?:[\w.]+\[)*'?(?:\w+\.)*{definition.name}'?\]*|Self").fullmatch
     has_methods = any(isinstance(node, ast.FunctionDef) for node in definition.body)
+    targets: list[ast.expr]
     for node in _statements(definition):
         if isinstance(node, ast.AnnAssign):
             annotation = ast.unparse(node.annotation)

@@ -12,12 +12,12 @@ from enumlint.naming import squash
 from enumlint.parse import libclang, rendering
 from enumlint.parse.rendering import Edit, memory_path
 from enumlint.parse.slicing import SlicedHeader, cuts, fences, needed_declarations
-from enumlint.parse.source import Source, SplicedSource
 from enumlint.project.graph import Includes, Project
 from enumlint.project.includes import is_standard
 from enumlint.scan.candidates import Macro, merged
 from enumlint.scan.decorations import DEVICE_QUALIFIERS
 from enumlint.scan.outline import Declaration
+from enumlint.scan.source import Source, SplicedSource
 from enumlint.scan.text import Directive
 
 _MAIN = f"{rendering.FOLDER}/main"

@@ -69,7 +69,7 @@ def read_outline(code: str, directives: list[Directive]) -> Outline:
 
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
-    pieces, position = [], 0
+    pieces, position = list[str](), 0
     for start, end in spans:
         if start >= position:
             pieces += text[position:start], " " * (end - start)

@@ -1,4 +1,4 @@
-"""One file, ready to be handed to clang."""
+"""One file, with everything that the scan can tell of it worked out on demand."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -106,7 +106,7 @@ class SplicedSource(Source):
     """A file with the fragments that its functions and tables include written out in place."""
 
     def __init__(self, original: Source, fragments: Iterable[tuple[Directive, Source]]) -> None:
-        pieces, position, length = [], 0, 0
+        pieces, position, length = list[str](), 0, 0
         # Where each stretch starts here, where in the original, and whether it is a fragment.
         self._stretches: list[tuple[int, int, bool]] = [(0, 0, False)]
         for directive, fragment in fragments:

@@ -64,7 +64,7 @@ def why_not_text(data: bytes) -> str:
 
 def included_headers(directives: list[source.Directive]) -> dict[int, str]:
     """What each #include names, by its offset. A macro is followed within the file."""
-    headers, named = {}, {}
+    headers, named = {}, dict[str, str]()
     for directive in directives:
         if directive.keyword in source.INCLUDES:
             written = named.get(directive.argument, directive.argument)

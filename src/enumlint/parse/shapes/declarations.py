@@ -21,7 +21,7 @@ def function_name(stream: Stream, index: int) -> str:
 
 
 def _named_before(stream: Stream, body: int) -> str:
-    names = []
+    names: list[str] = []
     for index in stream.top_level(range(first_token(stream, body), body)):
         token, previous = stream.text[index], stream.text[index - 1]
         if token == "operator":

@@ -116,7 +116,7 @@ def _key_columns(stream: Stream, rows: list[_Fields]) -> list[tuple[int | str, l
     """The columns that may hold the enumerators, the likeliest first."""
     columns = list(max(rows, key=lambda row: len(row.columns)).columns)[:_MOST_COLUMNS]
     strings: dict[int | str, list[str | None]] = {}
-    found = []
+    found: list[tuple[bool, int, int | str, list[Row]]] = []
     for column in columns:
         names = [expressions.name_in(stream, row.columns.get(column, range(0))) for row in rows]
         if sum(map(bool, names)) < _MOST * len(rows):

@@ -1,0 +1,58 @@
+"""`check --fix` and `check --diff`, and the fixes in a SARIF report."""
+
+import sys
+from collections import defaultdict
+
+from enumlint.cli import terminal
+from enumlint.fix import apply
+from enumlint.fix.pattern import UnfixableError
+from enumlint.fix.plan import Plan
+from enumlint.model import Finding, Location
+from enumlint.naming import counted, listed
+from enumlint.report.view import View, printable
+from enumlint.scan.source import Source
+from enumlint.scan.text import decode
+
+
+def write_fixes(plan: Plan, view: View) -> dict[str, bytes]:
+    """Returns the new content of each file that was written."""
+    _explain_what_is_left(plan, view)
+    written = {}
+    for fix in plan.files:
+        try:
+            apply.write(view.tree.root, fix)
+        except UnfixableError as error:
+            terminal.say(f"{view.path(fix.path)}: not written: {error}")
+        else:
+            written[fix.path] = fix.content(fix.gaps)
+            terminal.say(
+                f"{view.path(fix.path)}: added {counted(len(fix.gaps), 'entry', 'entries')}"
+            )
+    return written
+
+
+def show_fixes(plan: Plan, view: View, output: str | None) -> None:
+    _explain_what_is_left(plan, view)
+    patch = b"".join(apply.patch(fix, view.path(fix.path)) for fix in plan.files)
+    if not output and sys.stdout.isatty():
+        lines = decode(patch).expandtabs(4).replace("\r\n", "\n").split("\n")
+        patch = "\n".join(map(printable, lines)).encode()
+    terminal.write_bytes(patch, output)
+
+
+def insertions_by_finding(plan: Plan) -> dict[Finding, list[tuple[Location, str]]]:
+    insertions = {}
+    for fix in plan.files:
+        source = Source.from_bytes(fix.path, fix.original)
+        for finding in dict.fromkeys(finding for finding, _ in fix.gaps):
+            own = fix.insertions([gap for gap in fix.gaps if gap[0] is finding])
+            insertions[finding] = [(source.locate(offset), text) for offset, text in own if text]
+    return insertions
+
+
+def _explain_what_is_left(plan: Plan, view: View) -> None:
+    names = defaultdict(list)
+    for finding, name, why in plan.left:
+        names[finding.location, why].append(name)
+    for (place, why), left in sorted(names.items()):
+        terminal.say(f"{view.place(place)}: note: {listed(left)} left out: {why}")

@@ -1,0 +1,1 @@
+"""Inserts missing entries where a site's own pattern determines their text."""

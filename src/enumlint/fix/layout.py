@@ -1,0 +1,105 @@
+"""Where a new entry goes, and with what punctuation."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from enumlint.fix.pattern import Example, Pattern, UnfixableError
+from enumlint.model import Site
+from enumlint.scan.source import Source
+from enumlint.scan.text import FOLD
+
+_SEPARATORS = {
+    "switch": re.compile(r"\s*;?\s*"),
+    "table": re.compile(r"\s*,?\s*"),
+    "if-chain": re.compile(r"\s*(?:;|else)?\s*"),
+    "binding": re.compile(r"\s*(?:;\s*\w+)?\s*"),
+}
+
+
+class Insertion(NamedTuple):
+    offset: int
+    text: str
+
+
+class Layout:
+    def __init__(self, site: Site, source: Source, pattern: Pattern) -> None:
+        assert site.enum
+        self._site, self._code, self._pattern = site, source.code, pattern
+        self._order = {member.name: rank for rank, member in enumerate(site.enum.enumerators)}
+        start = source.lines.starts[site.location.line - 1]
+        # Beside an entry under #if, the new one would be conditional too.
+        self._anchors = [
+            example
+            for example in pattern.examples
+            if source.outline.conditionals_pair_up(start, example.start)
+        ]
+        if not self._anchors:
+            raise UnfixableError("all its entries are under #if")
+        self._separator = self._usual_separator()
+        head = self._code[start : self._anchors[0].start].partition("{")[0]
+        if site.kind == "table" and re.search(rf"\b{len(site.entries)}[uUlL]*\s*[\])>]", head):
+            raise UnfixableError("its declaration states the number of its entries")
+
+    def insertions(self, names: Sequence[str]) -> Iterator[Insertion]:
+        """In the enum's order where the site keeps it, else at the end."""
+        order = self._order
+        ranks = [order[anchor.name] for anchor in self._anchors]
+        keeps_order = sum(a < b for a, b in pairwise(ranks)) >= 0.7 * (len(ranks) - 1)
+        after: dict[int, list[str]] = defaultdict(list)
+        for name in sorted(names, key=order.__getitem__):
+            earlier = [(rank, at) for at, rank in enumerate(ranks) if rank < order[name]]
+            index = max(earlier, default=(0, -1))[1] if keeps_order else len(ranks) - 1
+            after[index if index >= 0 or self._first_anchor_leads() else 0].append(name)
+        for index, group in after.items():
+            anchor = self._anchors[max(index, 0)]
+            entries = [self._pattern.write(name, anchor) for name in group]
+            if index < 0:
+                yield Insertion(anchor.start, "".join(e + self._separator for e in entries))
+            else:
+                yield from self._following(anchor, entries)
+
+    def _first_anchor_leads(self) -> bool:
+        """Whether nothing can fall through into an entry that is put before it."""
+        site, first = self._site, self._anchors[0]
+        spans = [entry.span for entry in (*site.entries, site.default) if entry and entry.span]
+        return site.kind != "switch" or min(spans)[0] == first.start
+
+    def _following(self, anchor: Example, entries: list[str]) -> Iterator[Insertion]:
+        """A comment at the end of the anchor's line stays with the anchor."""
+        tail, newline, head = self._separator.partition("\n")
+        line_end = re.compile(r"\r?\n|$").search(self._code, anchor.end)
+        assert line_end
+        rest = self._code[anchor.end : line_end.start()].strip(" \t")
+        if newline and rest == tail:
+            yield Insertion(
+                line_end.start(), "".join(f"\n{head}{entry}{tail}" for entry in entries)
+            )
+        elif newline and not rest:
+            yield Insertion(anchor.end, tail)
+            yield Insertion(line_end.start(), "\n" + head + self._separator.join(entries))
+        else:
+            yield Insertion(anchor.end, "".join(self._separator + entry for entry in entries))
+
+    def _usual_separator(self) -> str:
+        spans = sorted(entry.span for entry in self._site.entries if entry.span)
+        between = (
+            self._code[one[1] : other[0]] for one, other in pairwise(spans) if one[1] <= other[0]
+        )
+        allowed = _SEPARATORS[self._site.kind]
+        seen = Counter(_tidied(text) for text in between if allowed.fullmatch(text))
+        if seen:
+            return seen.most_common(1)[0][0]
+        first = self._anchors[0]
+        indent = self._code[self._code.rfind("\n", 0, first.start) + 1 : first.start]
+        return "," * (self._site.kind == "table") + (" " if indent.strip() else "\n" + indent)
+
+
+def _tidied(separator: str) -> str:
+    """With one line break at most, and without the blanks that stand for comments."""
+    lines = separator.replace(FOLD, "\n").split("\n")
+    if len(lines) == 1:
+        return separator
+    return "".join(line.strip() for line in lines[:-1]) + "\n" + lines[-1]

@@ -1,0 +1,126 @@
+"""Learns from a site's entries how to write another."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from enumlint.fix.conventions import Convention, conventions
+from enumlint.model import Entry, Site
+from enumlint.scan.text import FOLD
+from enumlint.scan.tokens import Token, lex
+
+_SAMPLES = 5
+_AGREEING = 0.95
+_ENDS_AN_ARM = frozenset({"return", "break"})
+
+
+class UnfixableError(Exception):
+    """The gap is left as it is; the message says why."""
+
+
+class Example(NamedTuple):
+    name: str
+    start: int
+    end: int
+    tokens: list[Token]
+
+
+class Pattern:
+    """For each token of an entry: the text that all share, or how it follows from the name."""
+
+    def __init__(self, site: Site, code: str, is_real: set[str]) -> None:
+        self._code = code
+        entries = [entry for entry in site.entries if entry.name in is_real] or list(site.entries)
+        examples = _examples(site, entries, code)
+        length = Counter(len(example.tokens) for example in examples).most_common(1)[0][0]
+        alike = [example for example in examples if len(example.tokens) == length]
+        self._slots = [_slot(alike, index) for index in range(length)]
+        self.examples = [example for example in alike if self._fits(example)]
+        if len(self.examples) < _AGREEING * len(examples):
+            raise UnfixableError("its entries follow no single pattern that gives the value")
+        self._refuse_invention(site, entries)
+
+    def _fits(self, example: Example) -> bool:
+        return all(
+            token.text == (slot if isinstance(slot, str) else slot[0].apply(example.name))
+            for token, slot in zip(example.tokens, self._slots, strict=True)
+        )
+
+    def _refuse_invention(self, site: Site, entries: Sequence[Entry]) -> None:
+        yielded = [entry.text or entry.result for entry in entries]
+        if site.kind != "binding" and (
+            None in yielded or len(set(yielded)) < _AGREEING * len(yielded)
+        ):
+            raise UnfixableError("what its entries do does not follow from their names")
+        fixed = [slot for slot in self._slots if isinstance(slot, str)]
+        has_data = any(word[0] in '0123456789"' or word in ("true", "false") for word in fixed)
+        if site.kind in ("table", "binding") and has_data:
+            raise UnfixableError("its entries hold data that does not follow from their names")
+        if site.kind == "switch" and "case" in fixed and _ENDS_AN_ARM.isdisjoint(fixed):
+            raise UnfixableError("its cases fall through")
+        names = {example.name for example in self.examples}
+        if len(self._slots) - len(fixed) < 2 and len(names) < 2 and "case" in fixed:
+            raise UnfixableError("one entry is too few to show a pattern")
+
+    def write(self, name: str, like: Example) -> str:
+        """An entry for `name`, spaced as `like` is."""
+        pieces, position = list[str](), like.start
+        for token, slot in zip(like.tokens, self._slots, strict=True):
+            pieces += _spacing(self._code[position : token.start]), _filled(slot, name)
+            position = token.end
+        return "".join(pieces)
+
+
+def _examples(site: Site, entries: Sequence[Entry], code: str) -> list[Example]:
+    if site.macro:
+        raise UnfixableError(f"it lies in the body of the macro {site.macro}, which others may use")
+    starts = Counter(entry.span[0] for entry in site.entries if entry.span)
+    ends = Counter(entry.span[1] for entry in site.entries if entry.span)
+    examples = [
+        Example(entry.name, *entry.span, lex(code, *entry.span))
+        for entry in entries
+        if entry.name and entry.span and starts[entry.span[0]] == ends[entry.span[1]] == 1
+    ]
+    if not examples:
+        raise UnfixableError(
+            "it has no entry of its own to copy; they come from a list macro or file"
+        )
+    return examples
+
+
+def _slot(examples: list[Example], index: int) -> str | list[Convention]:
+    """The shared text at `index`, or the conventions that best explain it."""
+    pairs = [(example.name, example.tokens[index].text) for example in examples]
+    text, shared = Counter(token for _, token in pairs).most_common(1)[0]
+    if shared == len(pairs) > 1:
+        return text
+    samples = pairs[:: max(1, len(pairs) // _SAMPLES)]
+    support = {
+        convention: sum(convention.apply(name) == token for name, token in pairs)
+        for convention in {each for pair in samples for each in conventions(*pair)}
+    }
+    if len(pairs) == 1:
+        # One entry shows a convention only if it has the whole name, and nothing else.
+        support = {
+            each: 1
+            for each in support
+            if each[:3] == (0, "", "") and not (each.before + each.after).strip('"')
+        }
+    best = max(support.values(), default=0)
+    return sorted(each for each in support if support[each] == best) if best >= shared else text
+
+
+def _filled(slot: str | list[Convention], name: str) -> str:
+    if isinstance(slot, str):
+        return slot
+    chosen = [each for each in slot if each.is_verbatim] or slot
+    texts = {text for each in chosen if (text := each.apply(name))}
+    if len(texts) != 1:
+        raise UnfixableError("its neighbours do not show how a name like this one is spelled")
+    return texts.pop()
+
+
+def _spacing(between: str) -> str:
+    """The space between two tokens, without the blanks that stand for a comment."""
+    lines = between.replace(FOLD, "\n").split("\n")
+    return between if len(lines) == 1 else "\n" + lines[-1]

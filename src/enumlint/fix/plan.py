@@ -1,0 +1,154 @@
+"""Decides which gaps to fill and how, and proves each change by parsing it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from enumlint.engine.runner import Runner
+from enumlint.engine.survey import survey
+from enumlint.facts import Facts, Job
+from enumlint.filter.policy import Policy
+from enumlint.fix.layout import Insertion, Layout
+from enumlint.fix.pattern import Pattern, UnfixableError
+from enumlint.model import Enum, Finding, Site
+from enumlint.scan.source import Source
+from enumlint.scan.text import decode, encode
+from enumlint.workspace import Workspace
+
+_FIXABLE = ("missing-case", "missing-entry", "missing-binding")
+Gap = tuple[Finding, str]
+
+
+@dataclass
+class FileFix:
+    path: str
+    original: bytes
+    layouts: dict[Finding, Layout] = field(default_factory=dict)
+    gaps: list[Gap] = field(default_factory=list)
+
+    @cached_property
+    def text(self) -> str:
+        return decode(self.original)
+
+    def insertions(self, gaps: Sequence[Gap]) -> list[Insertion]:
+        names = defaultdict(list)
+        for finding, name in gaps:
+            names[finding].append(name)
+        newline = "\r\n" if 2 * self.text.count("\r\n") > self.text.count("\n") else "\n"
+        return [
+            Insertion(offset, text.replace("\n", newline))
+            for finding in names
+            for offset, text in self.layouts[finding].insertions(names[finding])
+        ]
+
+    def content(self, gaps: Sequence[Gap]) -> bytes:
+        pieces, position = list[str](), 0
+        for offset, text in sorted(self.insertions(gaps), key=lambda each: each.offset):
+            pieces += self.text[position:offset], text
+            position = offset
+        byte_order_mark = self.original[: len(self.original) - len(encode(self.text))]
+        return byte_order_mark + encode("".join(pieces) + self.text[position:])
+
+
+@dataclass
+class Plan:
+    files: list[FileFix]
+    left: list[tuple[Finding, str, str]]  # each gap that is left, and why
+
+
+def plan_fixes(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
+    files: dict[str, FileFix] = {}
+    plan = Plan([], [])
+    for finding in findings:
+        if finding.rule in _FIXABLE and finding.site and finding.site.enum:
+            path = finding.location.path
+            fix = files.setdefault(path, FileFix(path, workspace.project.tree.read(path)))
+            _draft(workspace, fix, finding, finding.site, finding.site.enum, plan)
+    drafted = [fix for fix in files.values() if fix.gaps]
+    with closing(Runner(workspace.project, workspace.resources)) as runner:
+        jobs = {
+            job.path: replace(job, goal="errors")
+            for job in survey(runner, [f.path for f in drafted])
+        }
+        before = runner.run(jobs.values())
+    for fix in drafted:
+        job = jobs[fix.path]
+        fix.gaps = _Prover(workspace, fix, job, before[job], plan).proven([], fix.gaps)
+    plan.files = [fix for fix in drafted if fix.gaps]
+    return plan
+
+
+def _draft(
+    workspace: Workspace, fix: FileFix, finding: Finding, site: Site, enum: Enum, plan: Plan
+) -> None:
+    checklist = Policy(workspace.settings, workspace.project).checklist(enum)
+    assert checklist
+    source = Source.from_bytes(fix.path, fix.original)
+    try:
+        pattern = Pattern(
+            site, source.code, set(checklist.by_name) - checklist.markers - checklist.nulls
+        )
+        fix.layouts[finding] = layout = Layout(site, source, pattern)
+    except UnfixableError as error:
+        plan.left += [(finding, name, str(error)) for name in finding.enumerators]
+        return
+    declaration = Source.from_bytes(
+        enum.location.path, workspace.project.tree.read(enum.location.path)
+    )
+    for name in finding.enumerators:
+        place = checklist.by_name[name].location
+        try:
+            if place.path == enum.location.path and not declaration.outline.conditionals_pair_up(
+                declaration.lines.starts[enum.location.line - 1],
+                declaration.lines.starts[place.line - 1],
+            ):
+                raise UnfixableError("the enumerator exists only under an #if")
+            list(layout.insertions([name]))
+        except UnfixableError as error:
+            plan.left.append((finding, name, str(error)))
+        else:
+            fix.gaps.append((finding, name))
+
+
+@dataclass
+class _Prover:
+    workspace: Workspace
+    fix: FileFix
+    job: Job
+    before: Facts
+    plan: Plan
+
+    def proven(self, accepted: list[Gap], candidates: list[Gap]) -> list[Gap]:
+        """`accepted`, and those candidates that do no harm; the others are found by halving."""
+        fault = self._fault(accepted + candidates)
+        if not fault:
+            return accepted + candidates
+        if len(candidates) == 1:
+            self.plan.left.append((*candidates[0], fault))
+            return accepted
+        half = len(candidates) // 2
+        return self.proven(self.proven(accepted, candidates[:half]), candidates[half:])
+
+    def _fault(self, gaps: list[Gap]) -> str:
+        project = self.workspace.project
+        changed = project.with_tree(
+            project.tree.with_changes({self.fix.path: self.fix.content(gaps)})
+        )
+        with closing(Runner(changed, self.workspace.resources)) as runner:
+            after = runner.run([self.job])[self.job]
+        if new_errors := Counter(after.errors) - Counter(self.before.errors):
+            return f"the entry would not compile: {next(iter(new_errors))}"
+        expected = _entries(self.before) + Counter(
+            (finding.site.name, name) for finding, name in gaps if finding.site
+        )
+        return (
+            "" if _entries(after) == expected else "parsing the change did not show the gap filled"
+        )
+
+
+def _entries(facts: Facts) -> Counter[tuple[str, str | None]]:
+    return Counter((site.name, entry.name) for site in facts.sites for entry in site.entries)
