@@ -59,7 +59,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     span: tuple[int, int] | None = None  # its own stretch of the file, if it has one
 
 
-class Site(Struct, frozen=True, omit_defaults=True):
+class Site(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     """One construct that lists an enum's members."""
 
     kind: Kind
@@ -112,7 +112,7 @@ class Related(Struct, frozen=True):
 NAMES = "\0"  # where a finding's template takes its enumerators
 
 
-class Finding(Struct, frozen=True):
+class Finding(Struct, frozen=True, cache_hash=True):
     rule: str
     severity: Severity
     location: Location

@@ -1,20 +1,24 @@
 """`enumlint check`"""
 
+import sys
 from collections import Counter
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 import click
 
-from enumlint.analysis import Analysis, analyse
-from enumlint.cli import config, terminal
+from enumlint.analysis import Analysis
+from enumlint.checking import run_check, update_baseline
+from enumlint.cli import config, fixing, terminal
 from enumlint.cli.options import shared_options
-from enumlint.filter.policy import is_selected
-from enumlint.model import Finding
+from enumlint.errors import InputError
+from enumlint.fix.plan import plan_fixes
+from enumlint.limits import FILE_BYTES
 from enumlint.naming import counted
 from enumlint.report.formats import FORMATS
 from enumlint.report.view import View
-from enumlint.workspace import open_workspace
+from enumlint.workspace import Workspace, open_workspace
 
 
 @click.command()
@@ -23,36 +27,77 @@ from enumlint.workspace import open_workspace
 @click.option("--select", metavar="RULES", multiple=True, help="Report only these; globs allowed.")
 @click.option("--ignore", metavar="RULES", multiple=True, help="Do not report these.")
 @click.option("--format", type=click.Choice(list(FORMATS)), help="Report format; text by default.")
+@click.option("--since", metavar="REF", help="Report only what is new since a git ref.")
+@click.option("--baseline", type=click.Path(), help="Report only what is new since this file.")
+@click.option(
+    "--update-baseline", "update", is_flag=True, help="Accept all findings into the baseline."
+)
+@click.option("--fix", is_flag=True, help="Insert the missing entries that follow a pattern.")
+@click.option("--diff", is_flag=True, help="Print what --fix would change, and change nothing.")
+@click.option("--stdin-filename", type=click.Path(), help="Standard input stands for this file.")
 @shared_options
-def check(paths: tuple[str, ...], **options: Any) -> int:
+def check(
+    paths: tuple[str, ...],
+    update: bool,
+    fix: bool,
+    diff: bool,
+    stdin_filename: str | None,
+    **options: Any,
+) -> int:
     """Report the sites in PATHS that are out of step with their enum."""
+    if update + fix + diff > 1:
+        raise InputError("give only one of --fix, --diff and --update-baseline")
+    if stdin_filename and (fix or update):
+        raise InputError("--stdin-filename cannot be combined with options that write files")
     root, settings = config.load(options)
+    if update and not settings.baseline:
+        raise InputError("--update-baseline needs the file's name; give --baseline FILE")
+    buffers = {stdin_filename: sys.stdin.buffer.read(FILE_BYTES + 1)} if stdin_filename else {}
+    paths = tuple(path for path in paths if path != "-" or not buffers) or (stdin_filename or ".",)
     with closing(terminal.Progress()) as progress:
-        workspace = open_workspace(root, settings, paths or ["."], {}, progress)
+        workspace = open_workspace(root, settings, paths, buffers, progress)
         for note in workspace.notes:
             terminal.say(f"enumlint: {note}")
-        analysis = analyse(workspace, workspace.targets())
-    findings = [each for each in analysis.findings() if is_selected(each.rule, settings)]
-    view = View(
-        workspace.project.tree,
-        findings,
-        analysis.verdicts,
-        analysis.inactive,
-        settings.absolute_paths,
-    )
+        if update and settings.baseline:
+            analysis = update_baseline(workspace, Path(settings.baseline))
+            terminal.say(f"accepted {_summary(analysis)}")
+            return 0
+        analysis = _check(workspace, fix, diff)
+    terminal.say(_summary(analysis))
+    return int(bool(analysis.findings()))
+
+
+def _check(workspace: Workspace, fix: bool, diff: bool) -> Analysis:
+    settings, analysis = workspace.settings, run_check(workspace)
+    if fix:
+        plan = plan_fixes(workspace, analysis.findings())
+        if written := fixing.write_fixes(plan, _view(workspace, analysis)):
+            workspace = workspace.with_tree(workspace.project.tree.with_changes(written))
+            analysis = run_check(workspace)
+    view = _view(workspace, analysis)
+    if diff:
+        fixing.show_fixes(plan_fixes(workspace, view.findings), view, settings.output)
+        return analysis
+    if settings.format == "sarif":
+        view.fixes = fixing.insertions_by_finding(plan_fixes(workspace, view.findings))
     terminal.write_report(FORMATS[settings.format](view), settings.output)
-    terminal.say(_summary(analysis, findings))
-    return int(bool(findings))
+    return analysis
 
 
-def _summary(analysis: Analysis, findings: list[Finding]) -> str:
+def _view(workspace: Workspace, analysis: Analysis) -> View:
+    tree, is_absolute = workspace.project.tree, workspace.settings.absolute_paths
+    return View(tree, analysis.findings(), analysis.verdicts, analysis.inactive, is_absolute)
+
+
+def _summary(analysis: Analysis) -> str:
     states = Counter(verdict.status for verdict in analysis.verdicts)
-    skipped = sum(each.rule == "unchecked-site" for each in analysis.other_findings)
+    unneeded = counted(analysis.unneeded, "baseline entry", "baseline entries")
     parts = [
-        f"{counted(len(findings), 'finding')} in {counted(analysis.file_count, 'file')}",
+        f"{counted(len(analysis.findings()), 'finding')} in {counted(analysis.file_count, 'file')}",
         f"{counted(len(analysis.verdicts), 'site')}: {states['complete']} complete, "
         f"{states['partial']} partial, {states['unchecked']} unchecked",
         f"{len(analysis.inactive)} more in inactive #if branches" * bool(analysis.inactive),
-        f"{counted(skipped, 'file')} not checked" * bool(skipped),
+        f"{counted(analysis.failed_files, 'file')} not checked" * bool(analysis.failed_files),
+        f"{unneeded} no longer needed" * bool(analysis.unneeded),
     ]
     return "; ".join(filter(None, parts))

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import click
 
 from enumlint.cli.check import check
+from enumlint.cli.coverage import coverage
 from enumlint.cli.explain import explain
 from enumlint.cli.terminal import say
 from enumlint.errors import InputError
@@ -31,6 +32,7 @@ def commands() -> None:
 
 
 commands.add_command(check)
+commands.add_command(coverage)
 commands.add_command(explain)
 
 

@@ -28,6 +28,10 @@ class Cache:
         self._connection: sqlite3.Connection | None = None
         self._is_corrupt = False
 
+    def __getstate__(self) -> dict[str, object]:
+        """A spawned worker gets an empty cache, not the parent's."""
+        return Cache(None).__dict__
+
     def get(self, key: str, expected: type[T]) -> T | None:
         if key not in self._known:
             self._known[key] = self._load(key, expected)

@@ -15,8 +15,10 @@ from enumlint.project.graph import Project
 
 class _Worker:
     def __init__(self, project: Project) -> None:
-        # A forked worker shares the parent's view of the project at no cost.
-        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        if sys.platform == "linux":
+            context = multiprocessing.get_context("fork")  # it shares the project at no cost
+        else:
+            context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
         self.process = context.Process(target=serve, args=(theirs, project), daemon=True)
         self.process.start()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from enumlint.report import json_report, text
+from enumlint.report import github, gitlab, json_report, msvc, sarif, text
 from enumlint.report.view import View
 from enumlint.settings import Format
 
@@ -10,4 +10,8 @@ FORMATS: dict[Format, Callable[[View], str]] = {
     "text": text.full,
     "concise": text.concise,
     "json": json_report.render,
+    "sarif": sarif.render,
+    "github": github.render,
+    "gitlab": gitlab.render,
+    "msvc": msvc.render,
 }

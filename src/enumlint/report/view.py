@@ -24,6 +24,7 @@ class View:
     verdicts: list[Verdict]
     inactive: list[Location] = field(default_factory=list)
     absolute_paths: bool = False
+    fixes: dict[Finding, list[tuple[Location, str]]] = field(default_factory=dict)
     _lines: dict[str, list[str]] = field(default_factory=dict)
 
     def path(self, name: str) -> str:

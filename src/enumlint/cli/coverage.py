@@ -1,0 +1,40 @@
+"""`enumlint coverage`"""
+
+from contextlib import closing
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from enumlint.cli import config, terminal
+from enumlint.cli.options import shared_options
+from enumlint.coverage.gathering import gather
+from enumlint.naming import counted
+from enumlint.report import coverage_html, coverage_json, coverage_text
+from enumlint.report.view import View
+from enumlint.workspace import open_workspace
+
+_FORMATS = {
+    "text": coverage_text.render,
+    "json": coverage_json.render,
+    "html": coverage_html.render,
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1)
+@click.option(
+    "--format", "form", type=click.Choice(list(_FORMATS)), default="text", help="Report format."
+)
+@shared_options
+def coverage(names: tuple[str, ...], form: str, **options: Any) -> None:
+    """Show which sites handle which enumerators. Each NAME is an enum or an enumerator."""
+    root, settings = config.load(options)
+    with closing(terminal.Progress()) as progress:
+        workspace = open_workspace(root, replace(settings, strict=False), [str(root)], {}, progress)
+        gathered = gather(workspace, names)
+    view = View(workspace.project.tree, [], [], absolute_paths=settings.absolute_paths)
+    # The configured `output` is where `check` writes.
+    terminal.write_report(_FORMATS[form](gathered, view), options["output"])
+    if count := len(gathered.unchecked):
+        terminal.say(f"{counted(count, 'site')} not checked; --format html or json says why")

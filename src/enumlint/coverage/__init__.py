@@ -1,0 +1,1 @@
+"""Enumerators by sites, for the `coverage` command."""

@@ -1,0 +1,70 @@
+"""Coverage as one self-contained page."""
+
+import html
+from importlib import resources
+from string import Template
+
+from enumlint.coverage.gathering import Coverage
+from enumlint.coverage.matrix import Column, Matrix
+from enumlint.naming import counted
+from enumlint.report.coverage_text import tally
+from enumlint.report.view import View, printable
+
+_CELLS = {
+    "handled": "<td class=h>✓",
+    "missing": "<td class=m>·",
+    "reported": "<td class=r>✗",
+    "optional": "<td>",
+    "unknown": "<td class=u>?",
+}
+_MOST_ROWS_SHOWN_OPEN = 60
+
+
+def render(coverage: Coverage, view: View) -> str:
+    page = Template(resources.files(__package__).joinpath("coverage.html").read_text("utf-8"))
+    matrices = coverage.matrices
+    return page.substitute(
+        project=_text(view.tree.root.name),
+        summary=f"{counted(len(matrices), 'enum')}, {sum(bool(m.reported) for m in matrices)} with findings",
+        enums="\n".join(_section(matrix, view, not coverage.is_overview) for matrix in matrices),
+        unchecked_count=len(coverage.unchecked),
+        unchecked="\n".join(
+            f"<li><code>{_text(view.place(place))}</code> <b>{_text(name)}</b>: {_text(reason)}"
+            for place, name, reason in coverage.unchecked
+        ),
+    )
+
+
+def _text(text: str) -> str:
+    return html.escape(printable(text))
+
+
+def _section(matrix: Matrix, view: View, was_asked_for: bool) -> str:
+    is_open = was_asked_for or (matrix.reported and len(matrix.rows) <= _MOST_ROWS_SHOWN_OPEN)
+    rows = "".join(
+        f'\n<tr class="{row.role}"><th scope=row title="{row.role}">{_text(row.name)}</th>'
+        + "".join(_cell(column, index) for column in matrix.columns)
+        for index, row in enumerate(matrix.rows)
+    )
+    heads = "".join(
+        f'<th scope=col class="{"reported" * column.is_reported}" '
+        f'title="{_text(view.place(column.location))}"><span>{number}. {_text(column.name)}</span>'
+        for number, column in enumerate(matrix.columns, 1)
+    )
+    sites = "".join(
+        f'\n<li class="{"reported" * column.is_reported}"><b>{_text(column.name)}</b> {column.kind} '
+        f"<code>{_text(view.place(column.location))}</code> {_text(column.reason)}"
+        for column in matrix.columns
+    )
+    return (
+        f'<details class="enum{" reported" * bool(matrix.reported)}"{" open" * bool(is_open)}>'
+        f"<summary><b>{_text(matrix.name)}</b> <span>{tally(matrix)}</span> "
+        f"<code>{_text(view.place(matrix.location))}</code></summary>"
+        f'<div class="body"><div class="grid"><table><thead><tr><th>{heads}</thead>'
+        f"<tbody>{rows}</tbody></table></div><ol>{sites}</ol></div></details>"
+    )
+
+
+def _cell(column: Column, index: int) -> str:
+    cell = column.cells[index]
+    return _CELLS["reported" if cell == "missing" and column.is_reported else cell]

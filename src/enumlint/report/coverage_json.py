@@ -1,0 +1,45 @@
+"""Coverage as data. Its fields are a public interface: add, never rename."""
+
+import json
+
+from enumlint.coverage.gathering import Coverage
+from enumlint.coverage.matrix import Matrix
+from enumlint.report.json_report import VERSION, place_fields
+from enumlint.report.view import View
+
+
+def render(coverage: Coverage, view: View) -> str:
+    report = {
+        "version": VERSION,
+        "enums": [_matrix(matrix, view) for matrix in coverage.matrices],
+        "unchecked": [
+            {**place_fields(view, place), "name": name, "reason": reason}
+            for place, name, reason in coverage.unchecked
+        ],
+    }
+    return json.dumps(report, indent=2) + "\n"
+
+
+def _matrix(matrix: Matrix, view: View) -> dict[str, object]:
+    return {
+        "kind": matrix.kind,
+        "name": matrix.name,
+        **place_fields(view, matrix.location),
+        "enumerators": [
+            {"name": row.name, "value": row.value, "role": row.role} for row in matrix.rows
+        ],
+        "sites": [
+            {
+                "kind": column.kind,
+                "name": column.name,
+                **place_fields(view, column.location),
+                "status": column.status,
+                "reason": column.reason,
+                "reported": column.is_reported,
+                "cells": {
+                    row.name: cell for row, cell in zip(matrix.rows, column.cells, strict=True)
+                },
+            }
+            for column in matrix.columns
+        ],
+    }

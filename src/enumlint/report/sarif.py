@@ -1,0 +1,93 @@
+"""SARIF 2.1.0."""
+
+import json
+from importlib import metadata
+from urllib.parse import quote
+
+from enumlint.model import Finding, Location
+from enumlint.report.view import View, printable
+from enumlint.rules.catalogue import RULE_IDS, explanations
+
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+_MARKUP = str.maketrans({mark: f"\\{mark}" for mark in "\\[]"})
+
+
+def render(view: View) -> str:
+    driver = {
+        "name": "enumlint",
+        "version": metadata.version("enumlint"),
+        "rules": [_rule(rule) for rule in RULE_IDS],
+    }
+    run = {
+        "tool": {"driver": driver},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(view, finding) for finding in view.findings],
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _rule(rule: str) -> dict[str, object]:
+    summary, text = explanations()[rule]
+    return {
+        "id": rule,
+        "shortDescription": {"text": summary},
+        "fullDescription": {"text": summary},
+        "help": {"text": text, "markdown": text},
+    }
+
+
+def _result(view: View, finding: Finding) -> dict[str, object]:
+    related = list(enumerate((*finding.arrivals, *finding.related), 1))
+    # Readers show a related location only if the message links to it.
+    links = "".join(f" [{_plain(each.message)}]({number})." for number, each in related)
+    result: dict[str, object] = {
+        "ruleId": finding.rule,
+        "ruleIndex": RULE_IDS.index(finding.rule),
+        "level": finding.severity,
+        "message": {"text": f"{_plain(finding.message)}.{links}"},
+        "locations": [_location(view, finding.location)],
+        "relatedLocations": [
+            {
+                "id": number,
+                "message": {"text": _plain(each.message)},
+                **_location(view, each.location),
+            }
+            for number, each in related
+        ],
+    }
+    if finding in view.fixes:
+        replacements = [
+            {"deletedRegion": _region(place, place.column), "insertedContent": {"text": text}}
+            for place, text in view.fixes[finding]
+        ]
+        change = {
+            "artifactLocation": _artifact(view, finding.location),
+            "replacements": replacements,
+        }
+        result["fixes"] = [
+            {"description": {"text": "Add the missing entries"}, "artifactChanges": [change]}
+        ]
+    return result
+
+
+def _plain(text: str) -> str:
+    """Brackets would make a link of text from the source."""
+    return printable(text).translate(_MARKUP)
+
+
+def _artifact(view: View, location: Location) -> dict[str, str]:
+    return {"uri": quote(view.repository_path(location.path), errors="surrogateescape")}
+
+
+def _region(start: Location, end_column: int) -> dict[str, int]:
+    return {
+        "startLine": start.line,
+        "startColumn": start.column,
+        "endLine": start.line,
+        "endColumn": end_column,
+    }
+
+
+def _location(view: View, location: Location) -> dict[str, object]:
+    region = _region(location, max(location.column, len(view.line(location))) + 1)
+    return {"physicalLocation": {"artifactLocation": _artifact(view, location), "region": region}}
