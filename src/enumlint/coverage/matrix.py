@@ -9,7 +9,7 @@ from enumlint.model import Enumerator, Location, Verdict
 from enumlint.rules.checklist import Checklist, key_of
 from enumlint.tiling.model import Clause, Declaration, Group, Run, Selection, common
 
-Cell = Literal["handled", "missing", "optional", "unknown"]
+Cell = Literal["handled", "reported", "missing", "optional", "unknown"]
 
 
 class Row(Struct, frozen=True):
@@ -73,13 +73,17 @@ def _row(checklist: Checklist, member: Enumerator) -> Row:
 def _cells(checklist: Checklist, verdict: Verdict) -> Iterator[Cell]:
     handled = {checklist.key(name) for name in verdict.handled if name in checklist.by_name}
     handled.update(key for entry in verdict.site.entries for key in checklist.keys_of(entry))
+    named = {name for finding in verdict.findings for name in finding.enumerators}
+    reported = {checklist.key(name) for name in named & checklist.by_name.keys()}
     for key in map(key_of, checklist.enum.enumerators):
         if key in handled:
             yield "handled"
+        elif key in reported:
+            yield "reported"
         elif verdict.status == "unchecked" or verdict.site.open_ended:
             yield "unknown"
         else:
-            yield "missing" if key in checklist.required and verdict.missing else "optional"
+            yield "missing" if key in checklist.required else "optional"
 
 
 def tiling_matrix(declaration: Declaration, selection: Selection | None) -> Matrix:

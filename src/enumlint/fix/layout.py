@@ -94,7 +94,8 @@ class Layout:
             return seen.most_common(1)[0][0]
         first = self._anchors[0]
         indent = self._code[self._code.rfind("\n", 0, first.start) + 1 : first.start]
-        return "," * (self._site.kind == "table") + (" " if indent.strip() else "\n" + indent)
+        space = " " * (self._site.kind != "binding") if indent.strip() else "\n" + indent
+        return "," * (self._site.kind == "table") + space
 
 
 def _tidied(separator: str) -> str:

@@ -5,7 +5,7 @@ from importlib import resources
 from string import Template
 
 from enumlint.coverage.gathering import Coverage
-from enumlint.coverage.matrix import Column, Matrix
+from enumlint.coverage.matrix import Matrix
 from enumlint.naming import counted
 from enumlint.report.coverage_text import tally
 from enumlint.report.view import View, printable
@@ -43,7 +43,7 @@ def _section(matrix: Matrix, view: View, was_asked_for: bool) -> str:
     is_open = was_asked_for or (matrix.reported and len(matrix.rows) <= _MOST_ROWS_SHOWN_OPEN)
     rows = "".join(
         f'\n<tr class="{row.role}"><th scope=row title="{row.role}">{_text(row.name)}</th>'
-        + "".join(_cell(column, index) for column in matrix.columns)
+        + "".join(_CELLS[column.cells[index]] for column in matrix.columns)
         for index, row in enumerate(matrix.rows)
     )
     heads = "".join(
@@ -63,8 +63,3 @@ def _section(matrix: Matrix, view: View, was_asked_for: bool) -> str:
         f'<div class="body"><div class="grid"><table><thead><tr><th>{heads}</thead>'
         f"<tbody>{rows}</tbody></table></div><ol>{sites}</ol></div></details>"
     )
-
-
-def _cell(column: Column, index: int) -> str:
-    cell = column.cells[index]
-    return _CELLS["reported" if cell == "missing" and column.is_reported else cell]

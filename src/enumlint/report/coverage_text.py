@@ -9,8 +9,14 @@ from enumlint.coverage.matrix import Matrix
 from enumlint.naming import counted
 from enumlint.report.view import View, printable
 
-_MARKS = {"handled": "+", "missing": "-", "optional": ".", "unknown": "?"}
-_COLOURS = {"handled": "green", "missing": "red", "optional": None, "unknown": "yellow"}
+_MARKS = {"handled": "+", "reported": "!", "missing": "-", "optional": ".", "unknown": "?"}
+_COLOURS = {
+    "handled": "green",
+    "reported": "red",
+    "missing": "yellow",
+    "optional": None,
+    "unknown": "yellow",
+}
 
 
 def render(coverage: Coverage, view: View) -> str:

@@ -80,7 +80,8 @@ def cover(site: Site, checklist: Checklist) -> Coverage:
     if default := site.default:
         absent_nulls = [each for each in absent_nulls if not _serves(default, each, checklist)]
         served = [each for each in absent if _serves(default, each, checklist)]
-        absent = [each for each in absent if [each] != served]
+        nearest = min(served, key=lambda each: len(each.name), default=None)  # MIX, not HUB_MIX
+        absent = [each for each in absent if each != nearest]
     return Coverage(
         checklist.in_order(set(checklist.required.values()).difference(absent)),
         checklist.in_order(absent),

@@ -75,8 +75,11 @@ def _fields(stream: Stream, element: range) -> _Fields | None:
     opener = stream.after_name(start)
     if stream.text[opener] not in ("{", "(") or stream.after(opener) != element.stop:
         return None
+    fields = stream.split(stream.inside(opener))
+    if all(stream.text[field.start] == "{" for field in fields):
+        return None  # a table in a second pair of braces, not a row
     columns: dict[int | str, range] = {}
-    for number, field in enumerate(stream.split(stream.inside(opener))):
+    for number, field in enumerate(fields):
         if stream.text[field.start] == "." and stream.text[field.start + 2] == "=":
             columns[stream.text[field.start + 1]] = field[3:]
         elif number:

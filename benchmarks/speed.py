@@ -3,52 +3,24 @@
 The tree is copied first, so the one that you name is never changed. Needs Linux or macOS.
 """
 
-import contextlib
 import dataclasses
 import difflib
 import os
 import resource
-import shutil
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
-from generate import generate
+from trees import files_option, paths_argument, run_clang, scratch_tree, tree_option, workspace
 
 from enumlint.analysis import analyse
-from enumlint.project.tree import CACHE_FOLDER, UNIT_SUFFIXES
+from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.report import json_report
 from enumlint.report.view import View
-from enumlint.settings import Settings
-from enumlint.workspace import Workspace, open_workspace
-
-_tree = click.option(
-    "--tree", type=click.Path(exists=True, path_type=Path), help="Else generate one."
-)
-_files = click.option("--files", default=1000, help="Size of the generated tree.")
-_paths = click.argument("paths", nargs=-1)
-
-
-@contextlib.contextmanager
-def scratch_tree(tree: Path | None, files: int) -> Iterator[None]:
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch, "tree")
-        if tree:
-            ignored = shutil.ignore_patterns(".git", CACHE_FOLDER)
-            shutil.copytree(tree, root, symlinks=True, ignore=ignored)
-        else:
-            generate(root, files)
-        with contextlib.chdir(root):
-            yield
-
-
-def workspace(paths: Sequence[str]) -> Workspace:
-    return open_workspace(Path.cwd(), Settings(no_cache=True), paths or ["."], {}, lambda *_: None)
+from enumlint.workspace import Workspace
 
 
 def check_seconds(*paths: str) -> float:
@@ -61,23 +33,8 @@ def check_seconds(*paths: str) -> float:
 
 
 def clang_seconds(clang: str, opened: Workspace, unit: str) -> float | None:
-    """With the include paths that enumlint infers. None if a header is missing."""
-    project = opened.project
-    folders = {
-        found.removesuffix(header[1:-1]) or ".": None
-        for includes in project.closure(unit, project.flags_for(unit)).values()
-        for header, found in includes.items()
-        if found and found.endswith(header[1:-1])
-    }
-    flags = [
-        "-fsyntax-only",
-        "-Wswitch-enum",
-        "-ferror-limit=0",
-        *(f"-I{each}" for each in folders),
-    ]
     start = time.monotonic()
-    done = subprocess.run([clang, *flags, f"./{unit}"], capture_output=True)
-    return None if b"fatal error" in done.stderr else time.monotonic() - start
+    return None if run_clang(clang, opened, unit) is None else time.monotonic() - start
 
 
 @click.group(help=__doc__)
@@ -86,14 +43,12 @@ def main() -> None:
 
 
 @main.command()
-@_tree
-@_files
-@_paths
+@tree_option
+@files_option
+@paths_argument
 @click.option("--clang", default="clang", help="The compiler to compare with.")
 def speed(tree: Path | None, files: int, paths: tuple[str, ...], clang: str) -> None:
     """Cold, unchanged and one-edit runs against clang, scaled up from 16 of the units."""
-    if not shutil.which(clang):
-        raise click.ClickException(f"{clang} is not installed; name a compiler with --clang")
     with scratch_tree(tree, files):
         cold = check_seconds(*paths)
         peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
@@ -121,7 +76,7 @@ def speed(tree: Path | None, files: int, paths: tuple[str, ...], clang: str) -> 
 
 
 @main.command()
-@_files
+@files_option
 def scaling(files: int) -> None:
     """Cold runs on a generated tree, and on one with ten times the files."""
     seconds = []
@@ -133,9 +88,9 @@ def scaling(files: int) -> None:
 
 
 @main.command()
-@_tree
-@_files
-@_paths
+@tree_option
+@files_option
+@paths_argument
 def plain(tree: Path | None, files: int, paths: tuple[str, ...]) -> None:
     """Compares the report with one for which every declaration of every file is read."""
     reports = []
