@@ -1,0 +1,85 @@
+"""Runs the real command on a scratch project."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+REPOSITORY = Path(__file__).parent.parent
+FIXTURES = REPOSITORY / "fixtures"
+COMMAND = [sys.executable, "-m", "enumlint"]
+GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
+
+DAY = "enum class Day { Fri, Sat, Sun };\n"
+
+
+def name_switch(*days, function="name"):
+    cases = "".join(f'    case Day::{day}: return "{day}";\n' for day in days)
+    return f'const char* {function}(Day d) {{\n  switch (d) {{\n{cases}    default: return "?";\n  }}\n}}\n'
+
+
+LACKS_SUN = DAY + name_switch("Fri", "Sat")
+
+
+class Project:
+    def __init__(self, root):
+        self.root = root
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self
+
+    def copy(self, fixture):
+        shutil.copytree(FIXTURES / fixture, self.root, dirs_exist_ok=True)
+        return self
+
+    def read(self, name):
+        return (self.root / name).read_bytes().decode()
+
+    def run(self, *arguments, cwd=".", env=None, stdin=""):
+        done = subprocess.run(
+            [*COMMAND, *map(str, arguments)],
+            cwd=self.root / cwd,
+            env={**os.environ, **(env or {})},
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert "Traceback" not in done.stderr
+        assert "is a bug" not in done.stdout + done.stderr
+        return done
+
+    def report(self, *arguments, **options):
+        done = self.run("check", "--format=json", *arguments, **options)
+        assert done.returncode < 2, done.stderr
+        report = json.loads(done.stdout)
+        assert done.returncode == bool(report["findings"])
+        return report
+
+    def findings(self, *arguments, **options):
+        """Each as "path rule NAME ..."."""
+        found = self.report(*arguments, **options)["findings"]
+        return [" ".join([each["path"], each["rule"], *each["enumerators"]]) for each in found]
+
+    def error(self, *arguments, **options):
+        """The one line that a refused run prints."""
+        done = self.run(*arguments, **options)
+        assert (done.returncode, done.stdout) == (2, "")
+        (line,) = done.stderr.splitlines()
+        return line
+
+    def git(self, *arguments):
+        return subprocess.run(
+            [*GIT, *arguments], cwd=self.root, check=True, capture_output=True, text=True
+        ).stdout
+
+    def commit(self):
+        self.git("init", "--quiet", "--initial-branch=main")
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--message=change")
+        return self

@@ -1,0 +1,91 @@
+"""Speed never changes an answer."""
+
+import random
+import subprocess
+
+import pytest
+from support import COMMAND, DAY, LACKS_SUN, name_switch
+
+USER = '#include "day.h"\n' + name_switch("Fri", "Sat")
+DATABASE = ".enumlint_cache/facts.sqlite"
+
+
+def test_output_is_the_same_for_any_worker_count_and_cache_state(project):
+    project.copy("tables").copy("switches")
+    options = (["-j1", "--no-cache"], ["-j4", "chains.cpp"], ["-j3"], [])
+    cold, _, partly_cached, cached = (
+        project.run("check", "--format=json", *each) for each in options
+    )
+    assert cold.stdout == partly_cached.stdout == cached.stdout
+
+
+def test_a_warm_run_does_not_load_libclang(project):
+    project.write({"a.cpp": LACKS_SUN}).run("check")
+    broken = {"LIBCLANG_LIBRARY_FILE": "/nowhere/libclang.so"}
+    assert project.findings(env=broken) == ["a.cpp missing-case Sun"]
+    assert "libclang" in project.error("check", "--no-cache", env=broken)
+
+
+def test_a_new_nearer_header_changes_the_answer(project):
+    project.write({"far/day.h": DAY, "src/a.cpp": USER})
+    assert project.findings() == ["src/a.cpp missing-case Sun"]
+    project.write({"src/day.h": DAY.replace("Sun", "Mon")})
+    assert project.findings() == ["src/a.cpp missing-case Mon"]
+
+
+def test_random_edits_give_the_findings_of_an_uncached_run(project):
+    chance, seen = random.Random(7), set()
+
+    def edits():
+        day, other = chance.sample(["Mon", "Tue", "Wed"], 2)
+        header = (
+            f'#include "more.h"\nenum class Day {{ Fri, Sat, {day},\n#if MORE\nSun\n#endif\n}};'
+        )
+        return {
+            "far/day.h": header,
+            "far/more.h": f"#ifndef MORE\n#define MORE {chance.randint(0, 1)}\n#endif",
+            "src/a.cpp": '#include "day.h"\n' + name_switch("Fri", "Sat", other),
+            "src/day.h": header,
+            "enumlint.toml": f'define = ["MORE={chance.randint(0, 1)}"]',
+        }
+
+    project.write(dict(list(edits().items())[:3]))
+    for _ in range(10):
+        project.write(dict([chance.choice(list(edits().items()))]))
+        cached = project.run("check", "--format=json").stdout
+        assert cached == project.run("check", "--format=json", "--no-cache").stdout
+        seen.add(cached)
+    assert len(seen) > 2
+
+
+@pytest.mark.parametrize("kept", [0, 100, 9000])
+def test_a_corrupt_cache_is_rebuilt(project, kept):
+    expected = project.copy("example").findings()
+    stored = (project.root / DATABASE).read_bytes()
+    project.write({DATABASE: stored[:kept] + b"garbage" * 3000})
+    assert project.findings() == expected
+    assert project.findings(env={"LIBCLANG_LIBRARY_FILE": "/nowhere"}) == expected
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(project):
+    project.write({"a.cpp": LACKS_SUN, ".enumlint_cache": "a file is in the way"})
+    assert project.findings() == ["a.cpp missing-case Sun"]
+
+
+def test_a_symlink_does_not_steer_the_cache_elsewhere(project, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    (project.root / ".enumlint_cache").symlink_to(tmp_path / "elsewhere")
+    assert project.write({"a.cpp": LACKS_SUN}).findings() == ["a.cpp missing-case Sun"]
+    assert list((tmp_path / "elsewhere").iterdir()) == []
+
+
+def test_runs_at_once_agree_and_git_sees_no_cache(project):
+    project.copy("example").commit()
+    runs = [
+        subprocess.Popen([*COMMAND, "check"], cwd=project.root, stdout=subprocess.PIPE)
+        for _ in range(3)
+    ]
+    (output,) = {run.communicate()[0] for run in runs}
+    assert output.count(b"warning") == 3
+    assert (project.root / DATABASE).exists()
+    assert project.git("status", "--porcelain") == ""

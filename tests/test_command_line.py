@@ -1,0 +1,165 @@
+"""Options, bad input and the root."""
+
+import json
+import os
+import pty
+import subprocess
+
+import pytest
+from support import COMMAND, DAY, LACKS_SUN, name_switch
+
+SUBSET = (
+    DAY
+    + "bool rests(Day d) { switch (d) { case Day::Sun: return true; default: return false; } }\n"
+)
+
+
+def test_a_finding_names_site_enum_gap_and_reason(project):
+    report = project.write({"src/a.cpp": "namespace cal {\n" + LACKS_SUN + "}\n"}).report()
+    (finding,), (site,) = report["findings"], report["sites"]
+    assert report["version"] == 1
+    assert finding == {
+        "rule": "missing-case",
+        "severity": "warning",
+        "message": "the switch in name lacks Sun of cal::Day "
+        "(name table: its strings are the enumerators' names)",
+        "path": "src/a.cpp",
+        "line": 4,
+        "column": 3,
+        "enum": "cal::Day",
+        "site": "name",
+        "enumerators": ["Sun"],
+        "related": [
+            {"path": "src/a.cpp", "line": 2, "column": 12, "message": "cal::Day is declared here"}
+        ],
+    }
+    assert (site["kind"], site["status"], site["missing"]) == ("switch", "partial", ["Sun"])
+
+
+def test_a_c_typedef_gives_the_enum_its_name(project):
+    project.write(
+        {"a.c": "typedef enum tag { A, B } kind;\nvoid f(kind k) { switch (k) { case A: ; } }"}
+    )
+    assert project.report()["findings"][0]["enum"] == "kind"
+
+
+def test_text_shows_the_source_line_and_a_summary(project):
+    done = project.write({"a.cpp": LACKS_SUN}).run("check")
+    assert "     3 |   switch (d) {\n       |   ^\n" in done.stdout
+    assert done.stderr == "1 finding in 1 file; 1 site: 0 complete, 1 partial, 0 unchecked\n"
+
+
+@pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
+def test_colour_on_a_terminal(project, no_color, is_coloured):
+    project.write({"a.cpp": LACKS_SUN})
+    ours, theirs = pty.openpty()
+    env = {**os.environ, "NO_COLOR": no_color}
+    subprocess.run([*COMMAND, "check"], cwd=project.root, stdout=theirs, env=env)
+    assert (b"\x1b[" in os.read(ours, 4096)) == is_coloured
+
+
+def test_strict_reports_subsets_and_null_values(project):
+    null = "enum class Dev { Unknown, Cpu };\nvoid f(Dev d) { switch (d) { case Dev::Cpu: ; } }"
+    project.write({"a.cpp": SUBSET, "b.cpp": null})
+    assert project.findings() == []
+    assert project.findings("--strict") == [
+        "a.cpp missing-case Fri Sat",
+        "b.cpp missing-case Unknown",
+    ]
+
+
+def test_select_ignore_and_exclude(project):
+    project.copy("example")
+    assert project.findings("--select=*-binding,*-entry", "--ignore=missing-entry") == [
+        "python/module.cpp missing-binding ISFINITE"
+    ]
+    assert project.findings("--exclude=include/", "--exclude=module.*") == [
+        "src/parse.cpp missing-entry HUB"
+    ]
+
+
+def test_output_goes_to_a_file(project):
+    done = project.write({"a.cpp": LACKS_SUN}).run("check", "--format=json", "--output=out.json")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert json.loads(project.read("out.json"))["findings"][0]["enumerators"] == ["Sun"]
+
+
+def test_paths_are_relative_to_the_working_directory_and_definitions_come_from_the_root(project):
+    project.copy("example").commit()
+    assert project.findings(cwd="src") == ["parse.cpp missing-entry HUB"]
+    assert project.findings("--absolute-paths", cwd="src") == [
+        f"{project.root}/src/parse.cpp missing-entry HUB"
+    ]
+
+
+def test_gitignore_is_respected_but_ignored_headers_can_be_included(project):
+    project.write(
+        {
+            ".gitignore": "build/\n*.gen.cpp\n",
+            "src/.gitignore": "!kept.gen.cpp\n",
+            "build/day.h": LACKS_SUN,
+            "src/dropped.gen.cpp": LACKS_SUN,
+            "src/kept.gen.cpp": '#include "day.h"\n' + name_switch("Fri", "Sun", function="other"),
+        }
+    )
+    assert project.findings("-Ibuild") == ["src/kept.gen.cpp missing-case Sat"]
+
+
+def test_an_unchecked_site_names_the_header_and_the_flag_that_mends_it(project, tmp_path):
+    (tmp_path / "sdk").mkdir()
+    (tmp_path / "sdk/day.h").write_text(DAY)
+    project.write({"a.cpp": "#include <day.h>\n" + name_switch("Fri", "Sat")})
+    (finding,) = project.report()["findings"]
+    assert all(part in finding["message"] for part in ("Day::Fri", "<day.h>", "-I"))
+    assert project.findings("-I", tmp_path / "sdk") == ["a.cpp missing-case Sun"]
+
+
+def test_a_site_in_an_inactive_branch_is_counted_and_a_define_brings_it_in(project):
+    project.write({"a.cpp": f"#ifdef CALENDAR\n{LACKS_SUN}#endif\n"})
+    assert "1 more in inactive #if branches" in project.run("check").stderr
+    assert project.findings("-DCALENDAR") == ["a.cpp missing-case Sun"]
+
+
+def test_an_unsaved_buffer_is_checked_in_its_project(project):
+    project.write({"day.h": DAY, "a.cpp": name_switch("Fri", "Sat", "Sun"), "b.cpp": LACKS_SUN})
+    buffer = '#include "day.h"\n' + name_switch("Sat", "Sun")
+    for name in ("a.cpp", "new/never_saved.cpp"):
+        assert project.findings("--stdin-filename", name, stdin=buffer) == [
+            f"{name} missing-case Fri"
+        ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["check", "nowhere"], "no such file or folder: nowhere"),
+        (["check", "docs"], "no C or C++ source file in docs"),
+        (["check", "--frobnicate"], "--frobnicate"),
+        (["check", "--select=mising-case"], "did you mean 'missing-case'"),
+        (["check", "--std=c++99"], "unknown standard 'c++99'"),
+        (["check", "-p", "docs"], "no compile_commands.json in"),
+        (["check", "-j0"], "--jobs"),
+        (["check", "--output=no/such/report"], "cannot write"),
+        (["check", "--update-baseline"], "give --baseline"),
+        (["check", "--since=HEAD", "--baseline=b.json"], "give only one"),
+        (["check", "--fix", "--diff"], "give only one"),
+        (["explain", "wrong-nam"], "did you mean 'wrong-name'"),
+        (["coverage", "Sunn"], "did you mean 'Sun'"),
+    ],
+)
+def test_bad_input_gets_one_line_that_names_the_cause(project, arguments, cause):
+    project.write({"a.cpp": LACKS_SUN, "docs/readme.txt": "text"})
+    assert cause in project.error(*arguments)
+
+
+def test_version(project):
+    assert project.run("--version").stdout.startswith("enumlint 0.")
+
+
+def test_shell_completion(project):
+    env = {
+        "_ENUMLINT_COMPLETE": "bash_complete",
+        "COMP_WORDS": "enumlint explain wro",
+        "COMP_CWORD": "2",
+    }
+    assert project.run(env=env).stdout == "plain,wrong-name\n"

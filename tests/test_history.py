@@ -1,0 +1,202 @@
+"""--since and --baseline are one comparison, so most tests run against both."""
+
+import json
+
+import pytest
+from support import DAY, LACKS_SUN, Project, name_switch
+
+WITH_MON = DAY.replace("Sun", "Sun, Mon")
+INCLUDE = '#include "day.h"\n'
+WHOLE = (
+    "switch (d) { case Day::Fri: case Day::Sat: work(); break; case Day::Sun: rest(); default: ; }"
+)
+PARTIAL = "switch (d) { case Day::Fri: case Day::Sat: ; }"
+BASELINE = "--baseline=baseline.json"
+
+
+def function(*statements, name="plan"):
+    return f"{INCLUDE}void {name}(Day d) {{\n" + "\n".join(statements) + "\n}\n"
+
+
+@pytest.fixture(params=["since", "baseline"])
+def remember(request, project):
+    """Makes `files` the earlier state, and returns the option that compares with it."""
+
+    def remember(files):
+        project.write({"day.h": DAY, **files})
+        if request.param == "since":
+            project.commit()
+            return "--since=HEAD"
+        assert project.run("check", BASELINE, "--update-baseline").returncode == 0
+        return BASELINE
+
+    return remember
+
+
+def test_a_new_enumerator_breaks_a_whole_site_in_an_unchanged_file(project, remember):
+    option = remember({"a.cpp": function(WHOLE)})
+    assert project.findings(option) == []
+    project.write({"day.h": WITH_MON})
+    assert project.findings() == []
+    (finding,) = project.report(option)["findings"]
+    assert finding["message"].endswith("lacks Mon of Day (it was whole before); Mon is new")
+    assert finding["related"][0] == {
+        "path": "day.h",
+        "line": 1,
+        "column": 33,
+        "message": "Mon arrived here",
+    }
+
+
+def test_an_accepted_gap_does_not_hide_the_next(project, remember):
+    option = remember({"a.cpp": function(PARTIAL)})
+    assert project.findings(option) == []
+    assert project.write({"day.h": WITH_MON}).findings(option) == ["a.cpp missing-case Mon"]
+
+
+def test_subsets_dispatch_chains_and_ignored_sites_may_stay_behind(project, remember):
+    chain = "if (d == Day::Fri) a(); else if (d == Day::Sat) b(); else if (d == Day::Sun) c();"
+    subset = "switch (d) { case Day::Sun: rest(); default: ; }"
+    option = remember({"a.cpp": function(chain, subset, WHOLE)})
+    project.write(
+        {"day.h": WITH_MON, "a.cpp": function(chain, subset, WHOLE + " // enumlint: ignore(Mon)")}
+    )
+    assert project.findings(option) == []
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        {"a.cpp": "\n\n" + function(WHOLE, PARTIAL)},
+        {"a.cpp": "", "moved/b.cpp": function(PARTIAL, WHOLE)},
+        {"a.cpp": function(PARTIAL, WHOLE, name="renamed")},
+        {"a.cpp": function(WHOLE), "b.cpp": function(PARTIAL, name="split_off")},
+        {
+            "a.cpp": function(PARTIAL, WHOLE).replace("Day", "Weekday"),
+            "day.h": DAY.replace("Day", "Weekday"),
+        },
+    ],
+)
+def test_moving_and_renaming_bring_no_gap_back(project, remember, after):
+    option = remember({"a.cpp": function(PARTIAL, WHOLE)})
+    project.write(after)
+    assert len(project.findings()) == 1
+    assert project.findings(option) == []
+    assert project.findings(option, max(name for name in after if name.endswith(".cpp"))) == []
+
+
+def test_a_copy_of_an_accepted_site_is_new(project, remember):
+    option = remember({"a.cpp": function(PARTIAL)})
+    project.write({"b.cpp": function(PARTIAL)})
+    assert (
+        project.findings(option) == project.findings(option, "b.cpp") == ["b.cpp missing-case Sun"]
+    )
+
+
+def test_a_site_that_can_no_longer_be_checked(project, remember):
+    option = remember({"a.cpp": function(WHOLE)})
+    (project.root / "day.h").unlink()
+    assert project.findings() == []
+    assert project.findings(option) == ["a.cpp unchecked-site"]
+
+
+def test_accepted_unchecked_files_and_sites_stay_accepted_when_renamed(project, remember):
+    option = remember({"binary.c": b"\0", "a.cpp": name_switch("Fri", "Sat").replace("Day", "Sdk")})
+    (project.root / "binary.c").rename(project.root / "blob.c")
+    (project.root / "a.cpp").rename(project.root / "b.cpp")
+    assert len(project.findings()) == 2
+    assert project.findings(option) == []
+
+
+def test_since_uses_the_merge_base_and_touches_nothing(project):
+    project.write({"day.h": DAY, "a.cpp": function(WHOLE)}).commit()
+    project.git("branch", "feature")
+    project.write({"day.h": WITH_MON}).commit()
+    project.git("switch", "--quiet", "feature")
+    project.write({"day.h": WITH_MON})
+
+    def git_files():
+        return {
+            path: path.read_bytes() for path in (project.root / ".git").rglob("*") if path.is_file()
+        }
+
+    before = git_files()
+    assert project.findings("--since=main") == ["a.cpp missing-case Mon"]
+    assert (git_files(), project.read("day.h")) == (before, WITH_MON)
+
+
+def test_since_from_a_root_below_the_repository(project):
+    project.write(
+        {"lib/enumlint.toml": "", "lib/day.h": DAY, "lib/a.cpp": function(WHOLE)}
+    ).commit()
+    project.write({"lib/day.h": WITH_MON})
+    assert project.findings("--since=HEAD", cwd="lib") == ["a.cpp missing-case Mon"]
+
+
+def test_since_says_what_to_do_without_the_history(project, tmp_path):
+    project.write({"a.cpp": LACKS_SUN})
+    assert "needs a git repository" in project.error("check", "--since=HEAD")
+    project.commit().write({"b.cpp": ""}).commit()
+    assert "git does not know 'mian'" in project.error("check", "--since=mian")
+    project.git("clone", "--quiet", "--depth=1", project.root.as_uri(), str(tmp_path / "shallow"))
+    assert "fetch-depth: 0" in Project(tmp_path / "shallow").error("check", "--since=HEAD~1")
+
+
+VERSION_1 = """{
+  "version": 1,
+  "enums": {
+    "Day": ["Fri", "Sat", "Sun"]
+  },
+  "sites": [
+    {"path": "a.cpp", "site": "plan", "kind": "switch", "status": "partial", "enum": "Day", "lacks": ["Sun"], "accepted": {"missing-case": ["Sun"]}},
+    {"path": "b.cpp", "site": "plan", "kind": "switch", "status": "whole", "enum": "Day"}
+  ]
+}
+"""  # noqa: E501
+
+
+@pytest.fixture
+def baselined(project):
+    files = {"day.h": DAY, "a.cpp": function(PARTIAL), "b.cpp": function(WHOLE)}
+    return project.write({**files, "baseline.json": VERSION_1})
+
+
+def test_version_1_opens_and_is_stable_under_unrelated_edits(baselined):
+    baselined.write({"a.cpp": "// moved down\n" + function("int n;", PARTIAL)})
+    assert baselined.findings(BASELINE) == []
+    baselined.run("check", BASELINE, "--update-baseline")
+    assert baselined.read("baseline.json") == VERSION_1
+
+
+def test_a_baseline_checked_out_with_a_bom_and_crlf(baselined):
+    baselined.write({"baseline.json": "\ufeff" + VERSION_1.replace("\n", "\r\n")})
+    assert baselined.findings(BASELINE) == []
+
+
+def test_updating_some_paths_keeps_the_rest(baselined):
+    baselined.write({"a.cpp": "", "b.cpp": function(PARTIAL)})
+    baselined.run("check", BASELINE, "--update-baseline", "b.cpp")
+    sites = json.loads(baselined.read("baseline.json"))["sites"]
+    assert [(site["path"], site["status"]) for site in sites] == [
+        ("a.cpp", "partial"),
+        ("b.cpp", "partial"),
+    ]
+
+
+def test_the_summary_counts_entries_that_are_no_longer_needed(baselined):
+    done = baselined.write({"a.cpp": function(WHOLE)}).run("check", BASELINE)
+    assert (done.returncode, done.stderr.endswith("; 1 baseline entry no longer needed\n")) == (
+        0,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("<<<<<<< HEAD", "not a usable baseline"), ('{"version": 2}', "upgrade enumlint")],
+)
+def test_a_corrupt_or_newer_baseline_is_never_overwritten(baselined, text, cause):
+    baselined.write({"baseline.json": text})
+    assert cause in baselined.error("check", BASELINE)
+    assert cause in baselined.error("check", BASELINE, "--update-baseline")
+    assert baselined.read("baseline.json") == text

@@ -1,0 +1,86 @@
+"""Seeded tests over generated code."""
+
+import contextlib
+import random
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from enumlint.limits import LimitError
+from enumlint.parse.shapes import find_listings
+from enumlint.scan.candidates import may_hold_site
+from enumlint.scan.source import Source
+from enumlint.scan.summary import summarise
+from enumlint.scan.text import decode, encode
+from enumlint.scan.tokens import Stream, lex
+from enumlint.tiling.model import Run, common, without
+
+WORDS = "Amber Basil Cedar Daisy Ember Fjord Grove Hazel Iris Jade Kelp Lotus Maple Nova".split()  # noqa: SIM905
+SHAPES = {  # the rule, the text around the entries, and an entry
+    "switch": ("missing-case", 'auto f(E e) { switch (e) { % default: return "?"; } }', 'case E::@: return "@";'),
+    "macro": ("missing-case", "#define C(x) case E::x: return #x;\nauto f(E e) { switch (e) { % } }", "C(@)"),
+    "map": ("missing-entry", "std::map<E, std::string> t = { % };", '{E::@, "@"},'),
+    "reverse": ("missing-entry", "absent::Map<Text, E> t{ % };", 'std::make_pair("@", E::@),'),
+    "records": ("missing-entry", "Info t[] = { % };", '{1, "@", E::@},'),
+    "chain": ("missing-entry", "E f(Text t) { % throw t; }", 'if (t == "@") return E::@;'),
+    "binding": ("missing-binding", 'void f(M m) { py::enum_<E>(m, "E") %; }', '.value("@", E::@)'),
+    "array": ("array-mismatch", "const char* t[(int)E::COUNT] = { % };", '"@",'),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_exactly_the_cut_entries_are_reported(project, shape):
+    rule, frame, entry = SHAPES[shape]
+    chance, expected = random.Random(shape), []
+    for number in range(20):
+        names = chance.sample(WORDS, chance.randint(8, len(WORDS)))
+        cut = sorted(chance.sample(names, chance.randint(0, 2)), key=names.index)
+        space = chance.choice([" ", "\n", " /* } */ ", "\r\n\t", " // case\n"])
+        entries = space.join(entry.replace("@", name) for name in names if name not in cut)
+        enum = f"enum class E {{ {', '.join(names)}, COUNT }};\n"
+        project.write({f"{number:02}.cpp": enum + frame.replace("%", entries)})
+        expected += [f"{number:02}.cpp {rule} {' '.join(cut)}"] * bool(cut)
+    assert project.findings() == expected
+
+
+PIECES = [
+    *"{}()[]<>;,:=.\"'\\#\n", "::", "...", "//", "/*", "*/", 'R"x(', ')x"', '"a"', "A", "b", "0", "||", "==",
+    "switch (x) {", "case", "case A:", "default:", "return", "if (", "else", "enum", "class", "namespace",
+    "operator", "enum_<E>(", ".value(", "x[] = {", '{A, "a"}', "[A] =", "std::array<T, N> a{", "static_cast<",
+    "\n#if X\n", "\n#else\n", "\n#endif\n", "\n#define M(", "\n#include ", "// enumlint: ignore(",
+]  # fmt: skip
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map(" ".join).map(str.encode) | st.binary())
+@example(b"{ { A , (")
+def test_the_scanners_take_any_text(data):
+    summarise(data)
+    source = Source.from_bytes("a.cpp", data)
+    assert len(source.code) == len(source.outline.bare) == len(decode(data))
+    assert data.endswith(encode(decode(data)))
+    assert source.dependencies is not None
+    assert source.decorations is not None
+    may_hold_site(source.code)
+    position = 0
+    for declaration in source.outline.declarations:
+        assert position <= declaration.start <= declaration.end <= len(source.code)
+        position = declaration.end
+        with contextlib.suppress(LimitError):
+            stream = Stream(lex(source.outline.bare, declaration.start, declaration.end))
+            assert all(0 <= each.first < len(stream) for each in find_listings(stream))
+
+
+RUNS = st.lists(
+    st.tuples(st.integers(0, 20), st.integers(0, 5)).map(lambda r: Run(r[0], sum(r))), max_size=4
+)
+
+
+@given(RUNS, RUNS)
+def test_runs_behave_as_sets_of_numbers(one, other):
+    def numbers(runs):
+        return {number for run in runs for number in range(run.low, run.high + 1)}
+
+    assert numbers(without(one, other)) == numbers(one) - numbers(other)
+    assert numbers(common(one, other)) == numbers(one) & numbers(other)
