@@ -76,7 +76,10 @@ def _agrees(opened: Workspace, verdict: Verdict, total: int, names: list[str]) -
     if checklist is None:
         return False
     listed = {key for entry in verdict.site.entries for key in checklist.keys_of(entry)}
-    unlisted = checklist.aliases.keys() - listed
+    usable = {
+        checklist.key(name) for name, each in checklist.by_name.items() if not each.is_unusable
+    }
+    unlisted = usable - listed
     return len(unlisted) == total and {checklist.key(name) for name in names} <= unlisted
 
 
@@ -136,6 +139,8 @@ def _cut_and_fix(opened: Workspace, site: Site, entry: Entry) -> tuple[str, str]
     if not plan.files:
         return "left", plan.left[0][2] if plan.left else "no gap was seen"
     before, after = _tokens(original), _tokens(plan.files[0].content(plan.files[0].gaps))
+    if site.kind == "binding" and not after - before and before - after:
+        return "same but for its docstring", ""
     return ("same", "") if before == after else ("different", f"{before - after} {after - before}")
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from multiprocessing.connection import wait
 
 from enumlint.engine.worker import serve
+from enumlint.errors import InputError
 from enumlint.facts import Facts, Job
 from enumlint.project.graph import Project
 
@@ -78,12 +79,14 @@ class Pool:
     def _collect(self, worker: _Worker, has_answered: bool) -> Facts:
         if has_answered:
             try:
-                facts: Facts = worker.connection.recv()
+                facts: Facts | InputError = worker.connection.recv()
             except (EOFError, OSError):
                 worker.process.join()
                 facts = Facts(failure=_cause_of_death(worker.process.exitcode or 0))
         else:
             facts = Facts(failure=f"parsing it takes over the limit of {self._seconds:g} seconds")
+        if isinstance(facts, InputError):
+            raise facts
         worker.started = time.monotonic()
         if facts.failure:  # libclang may have leaked or be in a bad state
             worker.stop()

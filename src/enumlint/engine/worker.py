@@ -10,6 +10,7 @@ import threading
 from multiprocessing.connection import Connection
 
 from enumlint import limits
+from enumlint.errors import InputError
 from enumlint.facts import Facts, Job
 from enumlint.project.graph import Project
 from enumlint.project.tree import STUB_SUFFIX
@@ -33,6 +34,9 @@ def serve(connection: Connection, project: Project) -> None:
                     facts = read_stub(job.path, project.tree.read(job.path))
                 else:
                     facts = read_facts(job, library)
+            except InputError as error:
+                connection.send(error)
+                continue
             except MemoryError:
                 facts = Facts(failure=OUT_OF_MEMORY)
             except Exception as error:  # a fault of ours costs this file, not the run

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from enumlint.fix.conventions import Convention, conventions
 from enumlint.model import Entry, Site
 from enumlint.scan.text import FOLD
-from enumlint.scan.tokens import Token, lex
+from enumlint.scan.tokens import Stream, Token, lex
 
 _SAMPLES = 5
 _AGREEING = 0.95
+_NOT_DERIVED = "what its entries do does not follow from their names"
 _ENDS_AN_ARM = frozenset({"return", "break"})
 
 
@@ -30,13 +31,21 @@ class Pattern:
 
     def __init__(self, site: Site, code: str, is_real: set[str]) -> None:
         self._code = code
-        entries = [entry for entry in site.entries if entry.name in is_real] or list(site.entries)
+        # A case that throws says nothing of how the others are written.
+        entries = [
+            each for each in site.entries if site.kind == "binding" or each.text or each.result
+        ]
+        if 3 * len(entries) < 2 * len(site.entries) or not entries:
+            raise UnfixableError(_NOT_DERIVED)
         examples = _examples(site, entries, code)
         length = Counter(len(example.tokens) for example in examples).most_common(1)[0][0]
         alike = [example for example in examples if len(example.tokens) == length]
-        self._slots = [_slot(alike, index) for index in range(length)]
+        real = [example for example in alike if example.name in is_real]
+        self._slots = [_slot(real if len(real) > 1 else alike, index) for index in range(length)]
         self.examples = [example for example in alike if self._fits(example)]
-        if len(self.examples) < _AGREEING * len(examples):
+        # Sentinels often break the pattern, and a value may have further spellings.
+        odd = ({each.name for each in examples} & is_real) - {each.name for each in self.examples}
+        if not self.examples or len(odd) > (1 - _AGREEING) * len(examples):
             raise UnfixableError("its entries follow no single pattern that gives the value")
         self._refuse_invention(site, entries)
 
@@ -47,11 +56,12 @@ class Pattern:
         )
 
     def _refuse_invention(self, site: Site, entries: Sequence[Entry]) -> None:
-        yielded = [entry.text or entry.result for entry in entries]
-        if site.kind != "binding" and (
-            None in yielded or len(set(yielded)) < _AGREEING * len(yielded)
-        ):
-            raise UnfixableError("what its entries do does not follow from their names")
+        starts = {example.start for example in self.examples}
+        yielded = [
+            each.text or each.result for each in entries if each.span and each.span[0] in starts
+        ]
+        if site.kind != "binding" and len(set(yielded)) < len(yielded):
+            raise UnfixableError(_NOT_DERIVED)
         fixed = [slot for slot in self._slots if isinstance(slot, str)]
         has_data = any(word[0] in '0123456789"' or word in ("true", "false") for word in fixed)
         if site.kind in ("table", "binding") and has_data:
@@ -77,7 +87,7 @@ def _examples(site: Site, entries: Sequence[Entry], code: str) -> list[Example]:
     starts = Counter(entry.span[0] for entry in site.entries if entry.span)
     ends = Counter(entry.span[1] for entry in site.entries if entry.span)
     examples = [
-        Example(entry.name, *entry.span, lex(code, *entry.span))
+        Example(entry.name, *entry.span, _without_docstring(lex(code, *entry.span)))
         for entry in entries
         if entry.name and entry.span and starts[entry.span[0]] == ends[entry.span[1]] == 1
     ]
@@ -86,6 +96,15 @@ def _examples(site: Site, entries: Sequence[Entry], code: str) -> list[Example]:
             "it has no entry of its own to copy; they come from a list macro or file"
         )
     return examples
+
+
+def _without_docstring(tokens: list[Token]) -> list[Token]:
+    """`.value("A", A, "prose")` binds the same without its third argument."""
+    if [token.text for token in tokens[1:3]] != ["value", "("]:
+        return tokens
+    stream = Stream(tokens)
+    arguments = stream.split(stream.inside(2))
+    return tokens[: arguments[1].stop] + tokens[-1:] if len(arguments) > 2 else tokens
 
 
 def _slot(examples: list[Example], index: int) -> str | list[Convention]:
@@ -100,12 +119,8 @@ def _slot(examples: list[Example], index: int) -> str | list[Convention]:
         for convention in {each for pair in samples for each in conventions(*pair)}
     }
     if len(pairs) == 1:
-        # One entry shows a convention only if it has the whole name, and nothing else.
-        support = {
-            each: 1
-            for each in support
-            if each[:3] == (0, "", "") and not (each.before + each.after).strip('"')
-        }
+        # One entry shows a convention only in a token that holds nothing else.
+        support = {each: 1 for each in support if not (each.before + each.after).strip('"')}
     best = max(support.values(), default=0)
     return sorted(each for each in support if support[each] == best) if best >= shared else text
 
@@ -122,5 +137,7 @@ def _filled(slot: str | list[Convention], name: str) -> str:
 
 def _spacing(between: str) -> str:
     """The space between two tokens, without the blanks that stand for a comment."""
+    if between.strip():
+        return ""  # a docstring stood here
     lines = between.replace(FOLD, "\n").split("\n")
     return between if len(lines) == 1 else "\n" + lines[-1]

@@ -34,10 +34,10 @@ def tie_arrays(runner: Runner, sites: list[Site]) -> list[Site]:
         for path in users.get(id(site), ()):
             for use in uses[path]:
                 if use.array == _short_name(site):
-                    return use.tying(site)
+                    return use.tying(site if site.enum else replace(site, problem="", bound=""))
         return site
 
-    return [site for site in map(tied, sites) if site.kind != "array" or site.enum]
+    return [site for site in map(tied, sites) if site.kind != "array" or site.enum or site.bound]
 
 
 def _short_name(array: Site) -> str:

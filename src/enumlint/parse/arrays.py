@@ -1,5 +1,6 @@
 """Ties a positional array to an enum: by its bound, by an index, or by its strings."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from enumlint.parse.placement import Found
 from enumlint.parse.probes import Answer, Answers, Place
 from enumlint.parse.shapes.listing import Index
 
+_COUNT = re.compile(r"(?i)[\w:]*(?:count|_nr|_num|_max|last|_end)|(?:\w+::)*k?(?:num|nr)\w+")
 _FEWEST_NAMES = 3
 _ECHOING_SHARE = 0.7
 
@@ -46,6 +48,10 @@ def resolve(found: Found, answers: Answers, place: Place, uses: list[IndexUse]) 
         texts = [row.text for row in found.listing.rows if row.text]
         if echoed := _best_echoed(texts, answers.enums.defined_in(files)):
             return replace(site, enum=echoed, tie="names")
+    written = found.listing.bound
+    has_strings = all(row.text is not None for row in found.listing.rows[1:-1])
+    if not bound.is_known and not bound.is_generic and has_strings and _COUNT.fullmatch(written):
+        return replace(site, bound=written, problem=found.unknown(written))
     return site
 
 

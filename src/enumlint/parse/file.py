@@ -12,9 +12,10 @@ from enumlint.parse.expansion import Expansion
 from enumlint.parse.placement import Found
 from enumlint.parse.probes import Place, Questions
 from enumlint.parse.shapes import array
-from enumlint.parse.shapes.listing import Index
+from enumlint.parse.shapes.listing import Index, last_word
 from enumlint.parse.tiling import read_tiling
 from enumlint.parse.unit import Library, Unit
+from enumlint.parse.wrappers import through_wrappers
 from enumlint.scan.candidates import macros_leading_to
 
 
@@ -39,9 +40,10 @@ def _sites(unit: Unit) -> Facts:
     found = [
         Found(unit, expansion, chunk.declaration, chunk.stream, listing)
         for chunk in expanded
-        for listing in chunk.listings
+        for each in chunk.listings
+        if (listing := through_wrappers(unit, chunk.stream, each))
         # A site that lies in an included fragment is that file's own.
-        if unit.target.own_offset(chunk.stream.tokens[listing.first].start) is not None
+        and unit.target.own_offset(chunk.stream.tokens[listing.first].start) is not None
     ]
     sites, unresolved = _resolved(unit, found)
     return Facts(
@@ -76,6 +78,7 @@ def _resolved(unit: Unit, found: list[Found]) -> tuple[list[Site], list[str]]:
             place, index_places = asked[id(each)]
             uses = (arrays.index_use("", index, answers, at) for index, at in index_places)
             site, unknown = arrays.resolve(each, answers, place, list(filter(None, uses))), []
+            unknown += [last_word(site.bound)] if site.problem and not site.enum else []
         else:
             site, unknown = resolution.resolve(each, answers, asked[id(each)][0])
         if site and (site.enum or key not in sites):
@@ -84,7 +87,7 @@ def _resolved(unit: Unit, found: list[Found]) -> tuple[list[Site], list[str]]:
     return [
         site
         for site in sites.values()
-        if site.enum or site.kind != "array" or site.reach != "function"
+        if site.enum or site.bound or site.kind != "array" or site.reach != "function"
     ], unresolved
 
 

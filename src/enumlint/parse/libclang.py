@@ -7,6 +7,7 @@ from functools import cache
 from clang import cindex
 from clang.cindex import Cursor, CursorKind, TranslationUnit
 
+from enumlint.errors import InputError
 from enumlint.limits import LimitError
 
 _INCOMPLETE, _KEEP_GOING = 0x02, 0x200
@@ -31,7 +32,11 @@ def spelling(cursor: Cursor) -> str:
 
 @cache
 def _index() -> cindex.Index:
-    return cindex.Index.create()
+    try:
+        return cindex.Index.create()
+    except cindex.LibclangError as error:
+        cause = str(error).partition(". ")[0]
+        raise InputError(f"cannot load libclang ({cause}); reinstall libclang-ng") from error
 
 
 def parse(main: str, files: Mapping[str, bytes], arguments: Sequence[str]) -> TranslationUnit:

@@ -89,9 +89,18 @@ class Found:
         return not looks_constant(name) and (
             name in self.unit.target.dependencies.run_time
             or any(
-                at < self.listing.extent.start and self.stream.is_declared_at(at)
+                at < self.listing.extent.stop and self.stream.is_declared_at(at)
                 for at in self.stream.find(name)
             )
+        )
+
+    def is_generic(self, expression: str) -> bool:
+        """Whether an expression that clang lost names a template parameter."""
+        text = self.stream.text
+        return any(
+            text[at - 1] in ("class", "typename") and text[at + 1] in (",", ">", "=")
+            for word in IDENTIFIER.findall(expression)
+            for at in self.stream.find(word)
         )
 
     def hidden_entries(self) -> str:

@@ -124,7 +124,7 @@ def _names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set
     names |= pending
     while pending:
         at = first_use.get(pending.pop())
-        if at and (stream.is_declared_at(at) or stream.text[stream.parent[at]] == "["):
+        if at and stream.is_declared_at(at):
             start = stream.statement_start(at)
             fresh = (
                 set(stream.words(range(start, min(index, _declaration_end(stream, at))))) - names

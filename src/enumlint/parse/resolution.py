@@ -13,21 +13,17 @@ from enumlint.parse.shapes.expressions import looks_constant
 from enumlint.parse.shapes.listing import Listing, Row, last_word
 
 _NAME = re.compile(r"[\w:]+")
+_MOST_ROWS_SEARCHED = 500
 _MAP = re.compile(r"(?i)map|dict")
 
 
 def resolve(found: Found, answers: Answers, place: Place) -> tuple[Site | None, list[str]]:
     """The site, if it is one, and the names in it that are not declared."""
     listing = found.listing
-    keys = {key: answers.get(place, key) for key in listing.expressions()}
+    keys = {key: _answer(found, answers, place, key) for key in listing.expressions()}
     subject = keys.get(listing.subject, Answer())
     if any(keys[row.key].is_generic for row in listing.rows):
         keys |= _guessed_from_names(found, answers)
-    keys |= {
-        key: Answer(is_known=True, is_local=True)
-        for key, answer in keys.items()
-        if not answer.is_known and listing.kind != "switch" and found.is_a_variable(key)
-    }
     unknown = [row.key for row in listing.rows if not keys[row.key].is_known]
     if listing.kind == "switch" and not any(map(_NAME.fullmatch, unknown)):
         unknown = [key for key in unknown if "::" in key]  # arithmetic, as in `case -EBUSY:`
@@ -51,6 +47,16 @@ def resolve(found: Found, answers: Answers, place: Place) -> tuple[Site | None, 
     problem = found.hidden_entries() or _problem(found, enum, unknown)
     needed = [*unknown, listing.unknown_macro] if problem else []
     return replace(site, problem=problem), [last_word(name) for name in needed if name]
+
+
+def _answer(found: Found, answers: Answers, place: Place, expression: str) -> Answer:
+    """Clang's answer; or where it lost the declaration, what the tokens show of it."""
+    answer = answers.get(place, expression)
+    if answer.is_known or answer.is_generic or len(found.listing.rows) > _MOST_ROWS_SEARCHED:
+        return answer
+    if found.listing.kind != "switch" and found.is_a_variable(expression):
+        return Answer(is_known=True, is_local=True)
+    return Answer(is_generic=found.is_generic(expression))
 
 
 def _subject_type(found: Found, enum: Enum | None, subject: Answer) -> SubjectType:

@@ -34,12 +34,18 @@ def misnamed(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misname
     owners = {
         _expected(member.name, dropped, checklist): member for member in checklist.required.values()
     }
+    # Strings with a prefix of their own belong to some other vocabulary.
+    is_exact = 2 * sum(squash(entry.text or "") in owners for *_, entry in named) >= len(echoed)
     suspects = []
     for _, name, entry in odd:
         text = squash(entry.text or "")
         if text in owners and not _is_a_variant(name, owners[text].name):
             suspects.append(Misnamed(entry, name, owners[text].name))
-        elif text not in owners and _is_a_slip(text, _expected(name, dropped, checklist)):
+        elif (
+            is_exact
+            and text not in owners
+            and _is_a_slip(text, _expected(name, dropped, checklist))
+        ):
             suspects.append(Misnamed(entry, name, ""))
     # Where other strings are free renderings, these may be too.
     if len(odd) - len(suspects) <= len(echoed) // 20:

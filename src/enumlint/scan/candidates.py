@@ -44,7 +44,7 @@ _MACRO_TESTS_A_NAME = re.compile(
     r"\bif\s*\((?=[^;{}]*(?:==|cmp|compare|[eE]qual))"
     r"(?:[^;{}]*#[^;]*(?:\breturn\b|[^=!<>]=[^=])|[^;]*(?:\breturn|=)\s*#)"
 )
-_MACRO_LISTS = re.compile(r"=\s*\{[^;]*(?:,|__VA_ARGS__)|\{\s*\{|=\s*__VA_ARGS__")
+_MACRO_LISTS = re.compile(r"\}\s*,\s*\{|=\s*\{[^;]*(?:,|__VA_ARGS__)|\{\s*\{|=\s*__VA_ARGS__")
 _MAKES_SITE = (*_KEYWORDS, _MACRO_TESTS_A_NAME, _MACRO_LISTS)
 _STRING = re.compile(STRING)
 _NUMBER = re.compile(r"\s*\d\w*\s*")

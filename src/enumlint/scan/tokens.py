@@ -162,7 +162,10 @@ class Stream:
         return [part for part in (*parts, range(start, span.stop)) if part]
 
     def is_declared_at(self, index: int) -> bool:
-        """Whether the identifier at `index` follows something that may be a type."""
+        """Whether the identifier at `index` follows what may be a type, or `auto [`."""
+        parent = self.parent[index]
+        if self.text[parent] == "[" and self.text[parent - 1] in ("auto", "&", "&&"):
+            return self.text[index].isidentifier()
         return self.text[index].isidentifier() and bool(
             _ENDS_A_TYPE.fullmatch(self.text[index - 1])
         )

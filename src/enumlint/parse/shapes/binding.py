@@ -82,8 +82,10 @@ def _read(stream: Stream, start: int, values: list[int]) -> Listing | None:
     is_library = arguments is not None and any(map(stream.words(maker).count, _LIBRARY_CLASSES))
     # Other classes have a `value`, such as JSON's `j.value("key", fallback)`.
     is_chained = any(stream.text[at - 2] == ")" for at in values[1:])
-    is_wrapper = listing.rows and (is_chained or "enum" in listing.name.lower())
-    if not (is_library and bound_type) and not is_wrapper:
+    listing.needs_binder = not (is_library or is_chained or "enum" in listing.name.lower())
+    if not (listing.rows or (is_library and bound_type)) or (
+        listing.needs_binder and not arguments
+    ):
         return None
     if arguments is None:
         listing.open_ended = "it adds to a binding that is made elsewhere"

@@ -84,7 +84,8 @@ def _listing(stream: Stream, chain: _Chain, rows: list[Row], is_named: bool) -> 
     while stream.text[end] == ";":
         end += 1
     default = None
-    if stream.text[end] in ("else", "return"):
+    # After arms that return, whatever follows is the fallback.
+    if stream.text[end] == "else" or "return" in stream.words(rows[-1].extent):
         start = end + (stream.text[end] == "else")
         default = expressions.outcome(
             stream, range(start, expressions.statement_end(stream, start))

@@ -49,6 +49,7 @@ class Listing:
     container_alias: str = ""  # an expression of that type, where its name says nothing
     depth: int = 0  # how many tables it is nested in
     is_designated: bool = False
+    needs_binder: bool = False  # a binding only if the function that starts it makes one
     python_name: str = ""
     bound: str = ""
     indexes: list[Index] = field(default_factory=list)
