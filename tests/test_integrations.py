@@ -1,0 +1,125 @@
+"""The recipes in docs/integrations.md, with the real tools."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+from support import DAY, LACKS_SUN, REPOSITORY, Project, name_switch
+
+TOOLS = Path(sysconfig.get_path("scripts"))
+ENV = {**os.environ, "PATH": f"{TOOLS}{os.pathsep}{os.environ['PATH']}"}
+
+
+def recipe(heading):
+    page = (REPOSITORY / "docs/integrations.md").read_text()
+    return re.search(rf"## {heading}\n.*?```\w+\n(.*?)```", page, re.DOTALL)[1]
+
+
+def needs(*tools):
+    return pytest.mark.skipif(not all(map(shutil.which, tools)), reason=f"needs {tools}")
+
+
+def run(project, *command, **env):
+    return subprocess.run(
+        command, cwd=project.root, env=ENV | env, capture_output=True, text=True, input=""
+    )
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """enumlint's files as they are now, committed to a repository of their own."""
+    copy = Project(tmp_path / "enumlint")
+    shutil.copytree(REPOSITORY / "src", copy.root / "src")
+    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml", ".gitignore"):
+        shutil.copy(REPOSITORY / name, copy.root)
+    return copy.commit()
+
+
+@pytest.mark.parametrize("way", ["wheel", "git"])
+def test_installed_elsewhere_it_does_its_main_job(project, repository, tmp_path, way):
+    source = f"git+{repository.root.as_uri()}"
+    if way == "wheel":
+        pip = [sys.executable, "-m", "pip"]
+        subprocess.run(
+            [*pip, "wheel", "-q", "--no-deps", "-w", tmp_path, repository.root], check=True
+        )
+        (source,) = tmp_path.glob("*.whl")
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    subprocess.run([tmp_path / "venv/bin/pip", "install", "-q", source], check=True)
+    command = tmp_path / "venv/bin/enumlint"
+    assert "lacks HUB, ISFINITE" in run(project.copy("example"), command, "check").stdout
+    assert "<table>" in run(project, command, "coverage", "--format=html").stdout
+    assert "Bad:" in run(project, command, "explain", "missing-case").stdout
+
+
+def test_the_pre_commit_hook_sees_a_file_that_the_commit_does_not_touch(
+    project, repository, tmp_path
+):
+    config = recipe("pre-commit").replace("https://example.com/enumlint.git", str(repository.root))
+    source = '#include "day.h"\n' + name_switch("Fri", "Sat", "Sun")
+    project.write({".pre-commit-config.yaml": config, "day.h": DAY, "a.cpp": source}).commit()
+    project.write({"day.h": DAY.replace("Sun", "Sun, Mon")}).git("add", "day.h")
+    done = run(project, "pre-commit", "run", PRE_COMMIT_HOME=str(tmp_path / "hooks"))
+    assert done.returncode == 1
+    assert "a.cpp:3:3: warning: the switch in name lacks Mon" in done.stdout
+
+
+@needs("actionlint")
+def test_the_github_workflow_passes_actionlint(project):
+    done = run(project.write({"w.yml": recipe("GitHub Actions")}), "actionlint", "w.yml")
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_the_gitlab_job_fits_the_schema(project):
+    project.write({"ci.yml": recipe("GitLab")})
+    done = run(project, "check-jsonschema", "--builtin-schema=vendor.gitlab-ci", "ci.yml")
+    assert done.returncode == 0, done.stdout
+
+
+@needs("cmake", "make", "c++")
+def test_the_cmake_target_uses_the_flags_of_the_build(project):
+    lists = f"cmake_minimum_required(VERSION 3.18)\nproject(p CXX)\n{recipe('CMake')}"
+    lists += "add_library(a a.cpp)\ntarget_compile_definitions(a PRIVATE CALENDAR)\n"
+    project.write({"CMakeLists.txt": lists, "a.cpp": f"#ifdef CALENDAR\n{LACKS_SUN}#endif\n"})
+    assert run(project, "cmake", "-B", "out").returncode == 0
+    done = run(project, "cmake", "--build", "out", "--target", "enumlint")
+    assert done.returncode != 0
+    assert f"{project.root}/a.cpp:4:3: warning" in done.stdout
+
+
+@needs("vim")
+def test_vim_fills_its_quickfix_list(project):
+    script = recipe("Vim") + (
+        "silent make\n"
+        "call writefile(map(getqflist(), 'join([bufname(v:val.bufnr), v:val.lnum, v:val.col])'), 'list')\n"
+        "qall!\n"
+    )
+    run(
+        project.write({"a b.cpp": LACKS_SUN, "s.vim": script}),
+        "vim",
+        "-Nesu",
+        "NONE",
+        "-S",
+        "s.vim",
+    )
+    assert project.read("list") == "a b.cpp 3 3\n"
+
+
+@needs("chromium")
+def test_the_search_box_of_the_coverage_page_finds_a_row(project, tmp_path):
+    project.copy("example").write({"day.h": DAY}).run(
+        "coverage", "--format=html", "--output=p.html"
+    )
+    typing = "<script>search.value = 'hub'; search.dispatchEvent(new Event('input'))</script>"
+    project.write({"p.html": project.read("p.html") + typing})
+    flags = ["--headless", "--disable-background-networking", "--disable-component-update"]
+    flags += ["--no-first-run", "--disable-gpu", f"--user-data-dir={tmp_path}/profile"]
+    flags += ["--no-sandbox"] * (os.geteuid() == 0)
+    page = run(project, "chromium", *flags, "--dump-dom", (project.root / "p.html").as_uri()).stdout
+    assert re.findall(r'<tr class="\w+"><th[^>]*>(\w+)', page) == ["HUB"]
+    assert "1 of 2 enums match" in page
