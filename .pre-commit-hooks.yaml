@@ -5,4 +5,4 @@
   language: python
   # A new enumerator breaks files that the commit does not touch, so check the whole project.
   pass_filenames: false
-  files: '(\.([cC]|cc|cce|cpp|cppm|cxx|c\+\+|cu|cuh|def|h|hh|hpp|hxx|h\+\+|inc|inl|ipp|ixx|pyi|tcc|tpp)|(^|/)(enumlint|pyproject)\.toml)$'
+  files: '(?i)(\.(c|cc|cce|cpp|cppm|cxx|c\+\+|cu|cuh|def|h|hh|hpp|hxx|h\+\+|inc|inl|ipp|ixx|pyi|tcc|tpp)|(^|/)(enumlint|pyproject)\.toml)$'

@@ -17,7 +17,8 @@ DAY = "enum class Day { Fri, Sat, Sun };\n"
 
 def name_switch(*days, function="name"):
     cases = "".join(f'    case Day::{day}: return "{day}";\n' for day in days)
-    return f'const char* {function}(Day d) {{\n  switch (d) {{\n{cases}    default: return "?";\n  }}\n}}\n'
+    body = f'  switch (d) {{\n{cases}    default: return "?";\n  }}\n'
+    return f"const char* {function}(Day d) {{\n{body}}}\n"
 
 
 LACKS_SUN = DAY + name_switch("Fri", "Sat")

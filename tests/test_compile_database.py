@@ -29,13 +29,9 @@ def with_database(project, place="build", **command):
 @pytest.mark.parametrize(
     "command",
     [
-        {
-            "command": 'g++ -DGPU -I"gen dir" -std=gnu++17 -Wlogical-op -Werror -MF d.d -o o.o -c x.cpp'
-        },
+        {"command": 'g++ -DGPU -I"gen dir" -std=gnu++17 -Wlogical-op -Werror -MF d.d -c x.cpp'},
         {"arguments": ["ccache", "clang++", "-D", "GPU=1", "-isystem", "gen dir", "-c", "x.cpp"]},
-        {
-            "command": r'C:\VS\bin\cl.exe /nologo /TP /DGPU /I".\gen dir" /std:c++17 /Fo:o.obj /c x.cpp'
-        },
+        {"command": r'C:\VS\bin\cl.exe /TP /DGPU /I".\gen dir" /std:c++17 /Fo:o /c x.cpp'},
         {"command": "c++ @flags.rsp -c x.cpp"},
     ],
 )

@@ -25,7 +25,8 @@ def test_without_a_name_each_enum_has_a_line_and_those_with_gaps_come_first(proj
     assert (done.returncode, done.stdout.splitlines()) == (
         0,
         [
-            "include/demo/unary.h:9:12: demo::UnaryOpType: 9 enumerators, 4 sites (4 partial, 3 reported)",
+            "include/demo/unary.h:9:12: demo::UnaryOpType: 9 enumerators, "
+            "4 sites (4 partial, 3 reported)",
             "day.h:1:12: Day: 3 enumerators, 0 sites",
         ],
     )

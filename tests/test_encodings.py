@@ -35,6 +35,11 @@ def test_paths_with_spaces_and_other_scripts_in_the_c_locale(project):
     assert done.stdout.startswith("源 码/a.cpp:3:3: warning: the switch in name lacks Sun")
 
 
+def test_upper_case_suffixes(project):
+    project.write({"DAY.H": DAY, "A.CPP": '#include "DAY.H"\n' + name_switch("Fri", "Sat")})
+    assert project.findings() == ["A.CPP missing-case Sun"]
+
+
 def test_a_path_that_is_not_utf8(project):
     project.write({"caf\udce9.cpp": LACKS_SUN})
     for _ in ("cold", "cached"):

@@ -96,7 +96,8 @@ def test_the_cmake_target_uses_the_flags_of_the_build(project):
 def test_vim_fills_its_quickfix_list(project):
     script = recipe("Vim") + (
         "silent make\n"
-        "call writefile(map(getqflist(), 'join([bufname(v:val.bufnr), v:val.lnum, v:val.col])'), 'list')\n"
+        "let found = map(getqflist(), 'join([bufname(v:val.bufnr), v:val.lnum, v:val.col])')\n"
+        "call writefile(found, 'list')\n"
         "qall!\n"
     )
     run(

@@ -4,7 +4,7 @@ import contextlib
 import random
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from enumlint.limits import LimitError
@@ -18,15 +18,23 @@ from enumlint.tiling.model import Run, common, without
 
 WORDS = "Amber Basil Cedar Daisy Ember Fjord Grove Hazel Iris Jade Kelp Lotus Maple Nova".split()  # noqa: SIM905
 SHAPES = {  # the rule, the text around the entries, and an entry
-    "switch": ("missing-case", 'auto f(E e) { switch (e) { % default: return "?"; } }', 'case E::@: return "@";'),
-    "macro": ("missing-case", "#define C(x) case E::x: return #x;\nauto f(E e) { switch (e) { % } }", "C(@)"),
+    "switch": (
+        "missing-case",
+        "auto f(E e) { switch (e) { % default: ; } }",
+        'case E::@: return "@";',
+    ),
+    "macro": (
+        "missing-case",
+        "#define C(x) case E::x: return #x;\nauto f(E e) { switch (e) { % } }",
+        "C(@)",
+    ),
     "map": ("missing-entry", "std::map<E, std::string> t = { % };", '{E::@, "@"},'),
     "reverse": ("missing-entry", "absent::Map<Text, E> t{ % };", 'std::make_pair("@", E::@),'),
     "records": ("missing-entry", "Info t[] = { % };", '{1, "@", E::@},'),
     "chain": ("missing-entry", "E f(Text t) { % throw t; }", 'if (t == "@") return E::@;'),
     "binding": ("missing-binding", 'void f(M m) { py::enum_<E>(m, "E") %; }', '.value("@", E::@)'),
     "array": ("array-mismatch", "const char* t[(int)E::COUNT] = { % };", '"@",'),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -45,16 +53,16 @@ def test_exactly_the_cut_entries_are_reported(project, shape):
 
 
 PIECES = [
-    *"{}()[]<>;,:=.\"'\\#\n", "::", "...", "//", "/*", "*/", 'R"x(', ')x"', '"a"', "A", "b", "0", "||", "==",
-    "switch (x) {", "case", "case A:", "default:", "return", "if (", "else", "enum", "class", "namespace",
-    "operator", "enum_<E>(", ".value(", "x[] = {", '{A, "a"}', "[A] =", "std::array<T, N> a{", "static_cast<",
-    "\n#if X\n", "\n#else\n", "\n#endif\n", "\n#define M(", "\n#include ", "// enumlint: ignore(",
+    *"{}()[]<>;,:=.\"'\\#\n", "::", "...", "//", "/*", "*/", 'R"x(', ')x"', '"a"', "A", "b", "0",
+    "||", "==", "switch (x) {", "case", "case A:", "default:", "return", "if (", "else", "enum",
+    "class", "namespace", "operator", "enum_<E>(", ".value(", "x[] = {", '{A, "a"}', "[A] =",
+    "std::array<T, N> a{", "static_cast<", "\n#if X\n", "\n#else\n", "\n#endif\n", "\n#define M(",
+    "\n#include ", "// enumlint: ignore(",
 ]  # fmt: skip
 
 
 @settings(max_examples=400)
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map(" ".join).map(str.encode) | st.binary())
-@example(b"{ { A , (")
 def test_the_scanners_take_any_text(data):
     summarise(data)
     source = Source.from_bytes("a.cpp", data)

@@ -20,11 +20,13 @@ def test_an_unknown_macro_is_the_reason_of_a_partial_site_and_no_finding(project
 def test_groups_in_separate_builds_may_overlap(project):
     def key(second_level):
         groups = ", ".join(
-            f"ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_DETERMINISTIC_LEVEL_SEL({level}), ASCENDC_TPL_BOOL_SEL(a, 0))"
+            f"ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_DETERMINISTIC_LEVEL_SEL({level}), "
+            "ASCENDC_TPL_BOOL_SEL(a, 0))"
             for level in (0, second_level)
         )
         return {
-            "key.h": f"ASCENDC_TPL_ARGS_DECL(Op, ASCENDC_TPL_BOOL_DECL(a, 0));\nASCENDC_TPL_SEL({groups});"
+            "key.h": "ASCENDC_TPL_ARGS_DECL(Op, ASCENDC_TPL_BOOL_DECL(a, 0));\n"
+            f"ASCENDC_TPL_SEL({groups});"
         }
 
     assert project.write(key(1)).findings() == []

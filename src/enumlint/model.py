@@ -55,6 +55,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     text: str | None = None  # the string that stands beside the enumerator
     result: str | None = None  # the constant that the entry yields, strings included
     joins_default: bool = False  # a case that only falls through to `default:`
+    shares_arm: bool = False  # a case that has its statements in common with another
     is_joined: bool = False  # `text` is several adjacent literals
     span: tuple[int, int] | None = None  # its own stretch of the file, if it has one
 
@@ -81,10 +82,12 @@ class Site(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     is_selection: bool = False  # a set or a dispatch chain: it picks some members
     is_map: bool = False  # looked up by key, and keeps one entry for each
     is_designated: bool = False  # `[A] = ...`, where no negative value can stand
+    is_serialiser: bool = False  # NLOHMANN_JSON_SERIALIZE_ENUM
     is_nested: bool = False  # a row of another table
     python_name: str = ""
     tie: Literal["", "bound", "index", "names"] = ""  # what ties an array to its enum
     bound: str = ""  # the enumerator in an array's bound
+    slot_count: int = 0  # the value of that bound
     first_value: int = 0  # the value that an array's first slot stands for
     compared: tuple[str, ...] = ()  # the names that an array's index is compared with
     reach: Literal["function", "includers", "program"] = "function"  # who can index an array

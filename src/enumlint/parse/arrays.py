@@ -38,10 +38,17 @@ def untied_site(found: Found) -> Site:
 def resolve(found: Found, answers: Answers, place: Place, uses: list[IndexUse]) -> Site:
     site = untied_site(found)
     bound = answers.get(place, found.listing.bound) if found.listing.bound else Answer(True)
-    if bound.mentions and _is_a_count(*bound.mentions):
+    if bound.mentions and bound.value and _is_a_count(*bound.mentions):
         enum, marker = bound.mentions
         first = next((use.first_value for use in uses if use.enum == enum), 0)
-        return replace(site, enum=enum, tie="bound", bound=marker, first_value=first)
+        return replace(
+            site,
+            enum=enum,
+            tie="bound",
+            bound=marker,
+            slot_count=bound.value or 0,
+            first_value=first,
+        )
     if uses:
         return uses[0].tying(site)
     if files := enum_files(found):

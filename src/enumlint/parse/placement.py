@@ -53,6 +53,7 @@ class Found:
             is_parser=listing.is_parser,
             is_selection=listing.is_selection,
             is_designated=listing.is_designated,
+            is_serialiser=listing.is_serialiser,
             is_nested=listing.is_nested,
             python_name=listing.python_name,
         )
@@ -80,6 +81,7 @@ class Found:
             text=row.text,
             result=row.result,
             joins_default=row.joins_default,
+            shares_arm=row.shares_arm,
             is_joined=row.is_joined,
             span=None if start is None or end is None else (start, end + 1),
         )

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import count, groupby
 from typing import NamedTuple
 
 from clang.cindex import Cursor, CursorKind, SourceLocation, TranslationUnit, TypeKind
@@ -68,6 +68,7 @@ class Place(NamedTuple):
 
     probes: list[_Probe]
     qualifiers: list[str]  # what `A::B::f() {...}` brings into scope
+    before_class: _Probe | None  # for when clang drops the whole class around the site
 
     def attempts(self, expression: str) -> Iterator[tuple[_Probe, str]]:
         for probe in self.probes[:-1]:
@@ -76,12 +77,15 @@ class Place(NamedTuple):
             for qualifier in self.qualifiers:
                 yield self.probes[-1], qualifier + expression
         yield self.probes[-1], expression
+        if self.before_class:
+            yield self.before_class, expression
 
 
 class Questions:
     def __init__(self) -> None:
         self._probes: dict[tuple[Declaration, Stream], dict[int, _Probe]] = defaultdict(dict)
-        self._count = 0
+        self._before_classes: dict[int, _Probe] = {}
+        self._numbers = count()
         self._names: set[str] = set()
 
     def __bool__(self) -> bool:
@@ -92,17 +96,20 @@ class Questions:
     ) -> Place:
         """`index` is a token of the site, or the closing brace of a switch."""
         probes = self._probes[declaration, stream]
-        anchors = _anchors(stream, index)
-        for anchor in anchors:
-            if anchor not in probes:
-                probes[anchor] = _Probe(self._count)
-                self._count += 1
-        place = Place([probes[anchor] for anchor in anchors], qualifiers(stream, index))
+        owner = declaration.owner_start
+        place = Place(
+            [self._probe_at(anchor, probes) for anchor in _anchors(stream, index)],
+            qualifiers(stream, index),
+            None if owner is None else self._probe_at(owner, self._before_classes),
+        )
         self._names |= _names_behind(stream, index, expressions)
         for expression in expressions:
             for probe, attempt in place.attempts(expression):
                 probe.expressions.setdefault(attempt, len(probe.expressions))
         return place
+
+    def _probe_at(self, position: int, probes: dict[int, _Probe]) -> _Probe:
+        return probes.setdefault(position, _Probe(next(self._numbers)))
 
     def put_to(self, unit: Unit) -> "Answers":
         edits = [
@@ -110,6 +117,7 @@ class Questions:
             for (_, stream), probes in self._probes.items()
             for edit in _insertions(stream, {at: probe.text() for at, probe in probes.items()})
         ]
+        edits += [Edit(at, at, probe.text()) for at, probe in self._before_classes.items()]
         return Answers(unit, unit.parse({whole for whole, _ in self._probes}, self._names, edits))
 
 

@@ -10,8 +10,13 @@ from pathspec import GitIgnoreSpec
 
 from enumlint import limits
 
-UNIT_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".cppm", ".ixx", ".cu", ".cce")
-HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inl", ".ipp", ".tcc", ".tpp")
+
+def _in_either_case(suffixes: str) -> tuple[str, ...]:
+    return (*suffixes.split(), *suffixes.upper().split())
+
+
+UNIT_SUFFIXES = _in_either_case(".c .cc .cpp .cxx .c++ .cppm .ixx .cu .cce")
+HEADER_SUFFIXES = _in_either_case(".h .hh .hpp .hxx .h++ .cuh .inl .ipp .tcc .tpp")
 # Other languages use these too, so they count only where a C or C++ file includes them.
 FRAGMENT_SUFFIXES = (".inc", ".def")
 STUB_SUFFIX = ".pyi"

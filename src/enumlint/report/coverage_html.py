@@ -23,9 +23,10 @@ _MOST_ROWS_SHOWN_OPEN = 60
 def render(coverage: Coverage, view: View) -> str:
     page = Template(resources.files(__package__).joinpath("coverage.html").read_text("utf-8"))
     matrices = coverage.matrices
+    faulty = sum(bool(matrix.reported) for matrix in matrices)
     return page.substitute(
         project=_text(view.tree.root.name),
-        summary=f"{counted(len(matrices), 'enum')}, {sum(bool(m.reported) for m in matrices)} with findings",
+        summary=f"{counted(len(matrices), 'enum')}, {faulty} with findings",
         enums="\n".join(_section(matrix, view, not coverage.is_overview) for matrix in matrices),
         unchecked_count=len(coverage.unchecked),
         unchecked="\n".join(
@@ -52,8 +53,8 @@ def _section(matrix: Matrix, view: View, was_asked_for: bool) -> str:
         for number, column in enumerate(matrix.columns, 1)
     )
     sites = "".join(
-        f'\n<li class="{"reported" * column.is_reported}"><b>{_text(column.name)}</b> {column.kind} '
-        f"<code>{_text(view.place(column.location))}</code> {_text(column.reason)}"
+        f'\n<li class="{"reported" * column.is_reported}"><b>{_text(column.name)}</b> '
+        f"{column.kind} <code>{_text(view.place(column.location))}</code> {_text(column.reason)}"
         for column in matrix.columns
     )
     return (

@@ -12,4 +12,5 @@ def render(view: View) -> str:
 def _line(view: View, finding: Finding) -> str:
     path, line, column = finding.location.path, finding.location.line, finding.location.column
     code = f"EL{RULE_IDS.index(finding.rule) + 1:03}"
-    return f"{view.path(path)}({line},{column}): {finding.severity} {code}: {finding.message} [{finding.rule}]"
+    text = f"{finding.message} [{finding.rule}]"
+    return f"{view.path(path)}({line},{column}): {finding.severity} {code}: {text}"

@@ -85,27 +85,16 @@ def _indexable(site: Site, checklist: Checklist) -> list[Enumerator]:
     members = list(checklist.enum.enumerators)
     if site.bound and site.bound in checklist.by_name:
         end = list(checklist.by_name).index(site.bound)
-        limit = members[end].value or 0
         start = end
-        while start and (members[start - 1].value or 0) <= limit:
+        while start and (members[start - 1].value or 0) <= (members[end].value or 0):
             start -= 1
-        is_last_value = site.bound not in checklist.markers and len(site.entries) > limit
-        members = [
-            each
-            for each in members[start : end + 1]
-            if (each.value or 0) < limit or is_last_value or _aliases_last(site, checklist)
-        ] or members
+        limit = site.slot_count + site.first_value
+        members = [each for each in members[start : end + 1] if (each.value or 0) < limit]
     by_value: dict[int, Enumerator] = {}
     for member in members:
         if member.value is not None and member.name not in checklist.markers:
             by_value.setdefault(member.value, member)
     return [by_value[value] for value in sorted(by_value)]
-
-
-def _aliases_last(site: Site, checklist: Checklist) -> bool:
-    """`kMax = kBlue`, with a bound of `kMax + 1`."""
-    marker = checklist.by_name[site.bound]
-    return marker.is_derived and not re.search(r"(?i)count|cnt|num|nr", marker.name)
 
 
 def _claims(site: Site, members: list[Enumerator]) -> dict[int, str]:

@@ -14,6 +14,7 @@ class Intent(NamedTuple):
 
 
 BINDING = Intent(True, "binding: Python cannot use a value that is not bound")
+SERIALISER = Intent(True, "serialiser: a value that it lacks is written as its first entry")
 NAME_TABLE = Intent(True, "name table: its strings are the enumerators' names")
 CONVERTER = Intent(True, "converter: it gives most members a constant of their own")
 NO_DEFAULT = Intent(True, "no default: nothing handles the other values")
@@ -35,7 +36,10 @@ _DISTINCT = 0.75
 def intent_of(site: Site, checklist: Checklist, coverage: Coverage) -> Intent:
     if site.kind == "binding":
         return BINDING
-    if site.is_selection:
+    if site.is_serialiser:
+        return SERIALISER
+    # With no fallback, a chain plainly expects other values.
+    if site.is_selection or (site.kind == "if-chain" and site.default is None):
         return SELECTION
     if _is_one_family(checklist, coverage):
         return FAMILY
@@ -48,11 +52,9 @@ def intent_of(site: Site, checklist: Checklist, coverage: Coverage) -> Intent:
             texts[key].append(entry.text)
             results[key] = entry.result
     if _is_name_table(texts, checklist):
-        if site.kind == "if-chain" and site.default is None:
-            return SELECTION  # with no fallback, other values are plainly expected
         return NAME_TABLE if _names_enough(site, coverage) else SUBSET
-    if site.kind == "switch" and _is_converter(list(results.values())):
-        return CONVERTER if coverage.share >= 0.8 else SUBSET
+    if (needed := _converter_floor(site, list(results.values()))) is not None:
+        return CONVERTER if coverage.share >= needed else SUBSET
     redundant = [e for e in site.entries if e.joins_default and e.name in coverage.handled]
     yields_constants = 2 * sum(map(bool, results.values())) >= len(results)
     is_spelled_out = len(redundant) >= 2 and yields_constants and coverage.share >= 0.8
@@ -76,16 +78,21 @@ def _names_enough(site: Site, coverage: Coverage) -> bool:
     """A switch must answer for whatever it is given; a list or a chain is often a choice."""
     if site.kind == "switch":
         return coverage.share >= (0.3 if len(coverage.gaps) <= 4 else 0.55)
-    if site.is_map or site.is_designated:
-        return coverage.share >= 0.6 and not site.is_nested
-    return coverage.share >= 0.75 and not site.is_nested
+    if site.kind == "if-chain":
+        return coverage.share >= 0.75
+    needed = 0.5 if len(coverage.gaps) == 1 else 0.6 if site.is_map else 0.75
+    return coverage.share >= needed and not site.is_nested
 
 
-def _is_converter(results: list[str | None]) -> bool:
+def _converter_floor(site: Site, results: list[str | None]) -> float | None:
+    """How much a converter of this kind must cover; None if the site is no converter."""
     constants = [result for result in results if result]
-    return len(constants) >= max(4, 0.7 * len(results)) and len(set(constants)) >= _DISTINCT * len(
-        constants
-    )
+    texts = {constant for constant in constants if constant.startswith('"')}
+    if len(texts) == len(results) >= 3 and not site.is_parser and not site.is_nested:
+        return 0.75 if site.kind == "switch" or site.is_designated else 0.85
+    is_distinct = len(set(constants)) >= _DISTINCT * len(constants)
+    is_converter = is_distinct and len(constants) >= max(4, 0.7 * len(results))
+    return 0.8 if site.kind == "switch" and is_converter else None
 
 
 def would_be_judged(site: Site) -> bool:

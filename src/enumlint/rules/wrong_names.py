@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from enumlint.model import Entry, Finding, Site
-from enumlint.naming import spellings, squash
+from enumlint.naming import spellings, squash, words
 from enumlint.rules.checklist import Checklist, Key, key_of
 from enumlint.rules.findings import describe, finding
 
-_FEWEST_ECHOES = 3
+_FEWEST_ENTRIES = 3
 
 
 class Misnamed(NamedTuple):
@@ -27,15 +27,23 @@ def misnamed(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misname
         if entry.name in checklist.by_name and entry.text
     ]
     echoed = {key for key, _, entry in named if checklist.is_echoed(key, entry.text)}
-    odd = [each for each in named if each[0] not in echoed and each[0] in checklist.required]
-    if not odd or len(echoed) < _FEWEST_ECHOES or len(odd) > len(echoed):
+    odd = [
+        (key, name, entry)
+        for key, name, entry in named
+        if key not in echoed and key in checklist.required and not entry.shares_arm
+    ]
+    if not odd or not echoed or len(named) < _FEWEST_ENTRIES:
         return
     dropped = _usual_drop(named, checklist)
     owners = {
         _expected(member.name, dropped, checklist): member for member in checklist.required.values()
     }
     # Strings with a prefix of their own belong to some other vocabulary.
-    is_exact = 2 * sum(squash(entry.text or "") in owners for *_, entry in named) >= len(echoed)
+    is_exact = (
+        2 * sum(squash(entry.text or "") in owners for *_, entry in named)
+        >= len(echoed)
+        >= _FEWEST_ENTRIES
+    )
     suspects = []
     for _, name, entry in odd:
         text = squash(entry.text or "")
@@ -48,7 +56,9 @@ def misnamed(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misname
         ):
             suspects.append(Misnamed(entry, name, ""))
     # Where other strings are free renderings, these may be too.
-    if len(odd) - len(suspects) <= len(echoed) // 20:
+    is_swap = {each.name for each in suspects} == {each.owner for each in suspects}
+    is_rare = 2 * len(suspects) <= len(echoed)
+    if (is_swap or is_rare) and len(odd) - len(suspects) <= len(echoed) // 20:
         yield from suspects
 
 
@@ -70,7 +80,7 @@ def _expected(name: str, dropped: int, checklist: Checklist) -> str:
 
 def _is_a_variant(name: str, owner: str) -> bool:
     """`ADD_SCALAR` may well print as "ADD"."""
-    return squash(owner) in squash(name)
+    return set(words(owner)) <= set(words(name))
 
 
 def _is_a_slip(text: str, expected: str) -> bool:

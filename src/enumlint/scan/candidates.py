@@ -34,6 +34,8 @@ _LIST = re.compile(
 )
 _ARRAY = [
     re.compile(r"\]\s*=?\s*\{"),
+    re.compile(r"\]\s*\)\s*\([^;{}]*=\s*\{"),  # of function pointers
+    re.compile(r"(?:list_of|\(\s*(?:std::)?make_pair)\s*\("),
     re.compile(r"array\s*<[^;{}]*\{"),
     re.compile(r"const\s+(?:std::)?vector\s*<[^;{}()]*\{"),
 ]

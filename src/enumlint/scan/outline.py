@@ -23,6 +23,8 @@ _TYPE = re.compile(r"\b(enum|class|struct|union)\b((?:[\w\s]|::)*+)(?::[\w\s:,.]
 _MEMBER_INITIALISER = re.compile(r"\)\s*(?:noexcept\s*)?:(?!:).*[\w>]\s*$", re.DOTALL)
 _ASSIGNS = re.compile(r"(?<![=!<>])=(?!=)")
 _PARAMETERS = re.compile(rf"operator\s*[^\w\s(]+|{ARGUMENTS}")
+_MACRO_CALL = re.compile(r"\s*[A-Z_][A-Z\d_]+\s*\(")
+_WORD = re.compile(r"\s*\w")
 _LONGEST_HEAD = 2000
 
 
@@ -30,6 +32,7 @@ class Declaration(NamedTuple):
     start: int
     end: int
     owner: str  # the classes around it, joined by ::
+    owner_start: int | None  # where the outermost of them begins
     bodies: tuple[tuple[int, int], ...]  # between the braces of its body or initialiser
     is_enum: bool
     follows_class: bool  # it is what stands between a class's closing brace and its semicolon
@@ -99,17 +102,24 @@ def _is_balanced(text: str, start: int, end: int) -> bool:
     return marks.count("{") == marks.count("}") and marks.count("(") == marks.count(")")
 
 
+class _Scope(NamedTuple):
+    start: int
+    class_name: str | None  # None for a namespace
+
+
 def _split(text: str, outline: Outline) -> None:
-    scopes: list[str | None] = []  # class names; None for a namespace
+    scopes: list[_Scope] = []
     bodies: list[tuple[int, int]] = []
     start = position = parentheses = 0
     is_enum = follows_class = False
 
     def finish(end: int) -> None:
         nonlocal start, parentheses, is_enum, follows_class
-        owner = "::".join(filter(None, scopes))
+        classes = [scope for scope in scopes if scope.class_name is not None]
+        owner = "::".join(scope.class_name for scope in classes if scope.class_name)
+        owner_start = classes[0].start if classes else None
         outline.declarations.append(
-            Declaration(start, end, owner, tuple(bodies), is_enum, follows_class)
+            Declaration(start, end, owner, owner_start, tuple(bodies), is_enum, follows_class)
         )
         bodies.clear()
         start, parentheses, is_enum, follows_class = position, 0, False, False
@@ -120,18 +130,27 @@ def _split(text: str, outline: Outline) -> None:
             parentheses += 1
         elif mark == ")":
             parentheses = max(0, parentheses - 1)
+            # A macro around a table often has no semicolon.
+            if (
+                bodies
+                and not parentheses
+                and _MACRO_CALL.match(text, start)
+                and _WORD.match(text, position)
+            ):
+                finish(position)
         elif mark == ";" and not parentheses:
             finish(position)
         elif mark == "}":
             finish(match.start())
-            follows_class = bool(scopes) and scopes.pop() is not None
+            follows_class = bool(scopes) and scopes.pop().class_name is not None
         elif mark == "{":
             head = text[max(start, position - _LONGEST_HEAD) : match.start()]
             opens, name = ("initialiser", "") if parentheses else _classify(head)
             if opens in ("class", "enum"):
                 outline.type_heads.append(head)
             if opens in ("namespace", "class"):
-                scopes.append(name if opens == "class" else None)
+                head_start = match.start() - len(head.lstrip())
+                scopes.append(_Scope(head_start, name if opens == "class" else None))
                 bodies.clear()
                 start = position
                 continue

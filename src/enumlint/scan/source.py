@@ -16,6 +16,9 @@ from enumlint.scan.summary import included_headers
 from enumlint.scan.text import Directive
 
 _BINDS_ENUM = re.compile(r"(?:enum_|native_enum)\s*<")
+_BINDING_TYPE = re.compile(
+    r"\b(?:using|class|struct)\s+(\w+)\s*[=:][^;{]*?(?:enum_|native_enum)\s*<"
+)
 _FUNCTION_NAME = re.compile(r"(\w+)\s*\(")
 
 
@@ -59,10 +62,10 @@ class Source:
 
     @cached_property
     def binders(self) -> frozenset[str]:
-        """The functions that make a Python binding of some enum."""
+        """The functions and types that make a Python binding of some enum."""
         if "enum_" not in self.code and "native_enum" not in self.code:
             return frozenset()
-        return frozenset(
+        return frozenset(_BINDING_TYPE.findall(self.outline.bare)).union(
             name
             for declaration in self.outline.declarations
             for start, end in declaration.bodies

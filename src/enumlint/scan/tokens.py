@@ -16,6 +16,7 @@ _TOKEN = re.compile(
 _STRING_BODY = re.compile(r'\w*"(.*)"\w*', re.DOTALL)
 _STRUCTURE = frozenset({*"()[]{},;", "case"})
 _ENDS_A_TYPE = re.compile(r"(?!case$|return$)\w+|[&*>]|&&|>>")
+_LAYOUT_ESCAPE = re.compile(r"\\[nrt]")
 _OPENER = {")": "(", "]": "[", "}": "{"}
 _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({";", "&&", "||", ")", "]", "}", "{", "?", "="})
 _LONGEST_TEMPLATE_ARGUMENTS = 200
@@ -40,7 +41,7 @@ def lex(text: str, start: int = 0, end: int | None = None) -> list[Token]:
 
 def string_body(token: str) -> str | None:
     match = _STRING_BODY.fullmatch(token) if '"' in token else None
-    return match[1].encode("utf-8", "replace").decode() if match else None
+    return _LAYOUT_ESCAPE.sub(" ", match[1]).encode("utf-8", "replace").decode() if match else None
 
 
 class Stream:
@@ -78,7 +79,8 @@ class Stream:
                 stack.pop()
                 self.partner[top], self.partner[index] = index, top
                 self.parent[index] = stack[-1]
-                holds_statement = top in with_block and top not in with_comma
+                is_empty_body = top == index - 1 and text[top - 1] == ")"
+                holds_statement = is_empty_body or (top in with_block and top not in with_comma)
                 if token == "}" and holds_statement and text[top - 1] not in ("=", ",", "("):
                     self.blocks.add(top)
                 if top in self.blocks:

@@ -65,6 +65,7 @@ class Variable(NamedTuple):
     first: int
     type: range  # empty where the initialiser is an argument or a return value
     bound: range | None  # between the first brackets of an array declarator
+    is_member: bool = False  # it is initialised by a constructor, and declared elsewhere
 
 
 def variable_of(stream: Stream, opener: int) -> Variable:
@@ -77,12 +78,16 @@ def variable_of(stream: Stream, opener: int) -> Variable:
     head = range(first, outermost)
     end = max((at for at in stream.top_level(head) if stream.text[at] == "="), default=outermost)
     last, bound = stream.before(end), None
+    if stream.text[last] == "(" and stream.text[last - 2 : last] == ["]", ")"]:
+        last = stream.before(last - 1)  # `void (*name[])(void)`
     while last > first and stream.text[last] == "[":
         last, bound = stream.before(last), stream.inside(last)
     last = before_template_arguments(stream, last)
     if last < first or not stream.text[last].isidentifier():
         return Variable(function_name(stream, opener), first, range(0), None)
     start = stream.name_start(last)
+    if stream.text[start - 1] in (":", ",") and end == outermost and start > first:
+        return Variable(stream.text[last], start, range(0), bound, is_member=True)
     is_call = stream.text[start - 1] in (".", "->")
     declared = range(0) if is_call else range(first, start)
     return Variable(stream.spell(range(start, last + 1)), first, declared, bound)

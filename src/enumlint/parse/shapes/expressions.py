@@ -8,7 +8,7 @@ from enumlint.scan.tokens import Stream, string_body
 NULLS = frozenset({"NULL", "nullptr", "0", "__null"})
 _LITERAL_WORDS = NULLS | {"true", "false", "this"}
 _CONVERTS = re.compile(
-    r"(?i)cast|underlying|to_?(?:int|index|integral|base)|as_?int"
+    r"(?i)cast|underlying|to_?(?:int|index|integral|base)|as_?int|optional"
     r"|^(?:std::)?(?:u?int\w*|unsigned|long|short|char|size_t|[ui]\d+)$"
 )
 _CONSTANT_LIKE = re.compile(r"::|^_*[A-Z]|^[ke][A-Z_]")
@@ -110,7 +110,9 @@ def outcome(stream: Stream, body: range) -> Row:
         return Row(body)
     else:
         text = only_string(stream, step)
-        return Row(body, text=text, result=None if text is None or " " in text else f'"{text}"')
+        return Row(
+            body, text=text, result=None if text is None or " " in text.strip() else f'"{text}"'
+        )
     return Row(body, name_in(stream, value), only_string(stream, value), constant_in(stream, value))
 
 

@@ -15,6 +15,7 @@ class Row(NamedTuple):
     last_key: str = ""
     is_joined: bool = False
     joins_default: bool = False
+    shares_arm: bool = False
 
 
 class Index(NamedTuple):
@@ -44,6 +45,7 @@ class Listing:
     open_ended: str = ""
     is_parser: bool = False
     is_selection: bool = False
+    is_serialiser: bool = False
     is_nested: bool = False
     container: str = ""  # the declared type, as written
     container_alias: str = ""  # an expression of that type, where its name says nothing

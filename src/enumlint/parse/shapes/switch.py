@@ -35,7 +35,10 @@ def _read(stream: Stream, keyword: int, body: int) -> Listing:
     for label, following in reversed(list(pairwise(labels))):
         arm = range(label.stop + 1, following.start)
         if "break" in stream.words(arm) or expressions.statements(stream, arm):
-            yielded = expressions.outcome(stream, arm)  # else it falls through to the next
+            yielded = expressions.outcome(stream, arm)
+        else:  # it falls through to the next
+            yielded = yielded._replace(shares_arm=True)
+            listing.rows[-1:] = [row._replace(shares_arm=True) for row in listing.rows[-1:]]
         extent = range(label.start, following.start)
         if stream.text[label.start] == "default":
             listing.has_default, listing.default = True, yielded._replace(extent=extent, key="")

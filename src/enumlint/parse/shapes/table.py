@@ -1,8 +1,10 @@
 """An initialiser made of rows: `{{A, "a"}}`, `{make_pair(A, 1)}`, `{[A] = "a"}`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from enumlint.naming import echo_share
@@ -23,15 +25,24 @@ class _Fields(NamedTuple):
 
 
 def find(stream: Stream) -> Iterator[Listing]:
-    for opener in stream.find("{"):
-        if stream.text[opener - 1] == "(":
-            yield from _read(stream, opener - 1)  # rows as the arguments of a wrapper
-        if opener not in stream.blocks:
-            yield from _read(stream, opener)
+    braces = [opener for opener in stream.find("{") if opener not in stream.blocks]
+    # Rows may also be the arguments of a wrapper.
+    rows = [*braces, *stream.find("make_pair")]
+    calls = Counter(stream.parent[at] for at in rows if stream.text[stream.parent[at]] == "(")
+    for opener in sorted([*braces, *(call for call, count in calls.items() if count > 1)]):
+        extent = range(opener, stream.after(opener))
+        yield from _read(stream, extent, stream.split(stream.inside(opener)))
+    for name in stream.find("map_list_of"):  # Boost.Assign: (A, "a")(B, "b")
+        groups = stream.top_level(range(stream.after_name(name), len(stream)))
+        if rows := [
+            range(at, stream.after(at))
+            for at in takewhile(lambda at: stream.text[at] == "(", groups)
+        ]:
+            yield from _read(stream, range(rows[0].start, rows[-1].stop), rows)
 
 
-def _read(stream: Stream, opener: int) -> Iterator[Listing]:
-    elements = stream.split(stream.inside(opener))
+def _read(stream: Stream, extent: range, elements: list[range]) -> Iterator[Listing]:
+    opener = extent.start
     is_designated = any(stream.text[element.start] == "[" for element in elements[:2])
     rows = [row for element in elements if (row := _fields(stream, element))]
     if not rows and stream.text[opener] == "{":
@@ -44,11 +55,12 @@ def _read(stream: Stream, opener: int) -> Iterator[Listing]:
     variable = variable_of(stream, opener)
     outer = _outer_rows(stream, opener)
     container = _container(stream, variable)
+    alias = f"*({container}*)0" if _ALIAS.fullmatch(container) else ""
     table = Listing(
         "table",
         variable.name + "".join(f"[{_row_key(stream, row)}]" for row in reversed(outer)),
         first=outer[0] if outer else variable.first,
-        extent=range(opener, stream.after(opener)),
+        extent=extent,
         anchor=opener,
         rows=[],
         unknown_macro=_unknown_macro(stream, elements),
@@ -56,12 +68,13 @@ def _read(stream: Stream, opener: int) -> Iterator[Listing]:
         depth=len(outer),
         is_designated=is_designated,
         container=container,
-        container_alias=f"*({container}*)0" if _ALIAS.fullmatch(container) else "",
+        container_alias=variable.name if variable.is_member else alias,
+        is_serialiser=variable.name.startswith("NLOHMANN_JSON_SERIALIZE_ENUM"),
     )
     for column, key_rows in keys:
         listing = replace(table, rows=key_rows, is_parser=column != next(iter(rows[0].columns)))
-        is_declared = bool(variable.type) or stream.text[variable.first] == "return"
-        if listing.echo() >= _MOST or (len(key_rows) > 1 and is_declared):
+        is_declared = variable.type or variable.is_member or stream.text[variable.first] == "return"
+        if table.is_serialiser or listing.echo() >= _MOST or (len(key_rows) > 1 and is_declared):
             yield listing
 
 
