@@ -82,6 +82,7 @@ class Site(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     is_selection: bool = False  # a set or a dispatch chain: it picks some members
     is_map: bool = False  # looked up by key, and keeps one entry for each
     is_designated: bool = False  # `[A] = ...`, where no negative value can stand
+    is_inline: bool = False  # an if-chain that assigns, in the midst of other work
     is_serialiser: bool = False  # NLOHMANN_JSON_SERIALIZE_ENUM
     is_nested: bool = False  # a row of another table
     python_name: str = ""
@@ -89,7 +90,7 @@ class Site(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     bound: str = ""  # the enumerator in an array's bound
     slot_count: int = 0  # the value of that bound
     first_value: int = 0  # the value that an array's first slot stands for
-    compared: tuple[str, ...] = ()  # the names that an array's index is compared with
+    compared: tuple[str, ...] = ()  # what an array's index is compared with
     reach: Literal["function", "includers", "program"] = "function"  # who can index an array
 
 

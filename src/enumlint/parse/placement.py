@@ -54,6 +54,7 @@ class Found:
             is_selection=listing.is_selection,
             is_designated=listing.is_designated,
             is_serialiser=listing.is_serialiser,
+            is_inline=listing.is_inline,
             is_nested=listing.is_nested,
             python_name=listing.python_name,
         )

@@ -39,7 +39,8 @@ def compare(site: Site, checklist: Checklist) -> Mismatch:
     misplaced = [name for slot, name in claims.items() if place.get(name, slot) != slot]
     is_short = count <= last
     absent = list(_absent(site, needed, claims, is_short or bool(misplaced)))
-    if is_short and not misplaced and absent and set(absent) <= set(site.compared):
+    is_guarded = str(count) in site.compared or set(absent) <= set(site.compared)
+    if is_short and not misplaced and absent and is_guarded:
         absent, is_short = [], False  # the code turns these away before it indexes
     extra = [
         entry

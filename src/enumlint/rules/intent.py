@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from enumlint.model import ANONYMOUS, Site
-from enumlint.naming import Affixes, echo_share, words
+from enumlint.naming import Affixes, echo_share, squash, words
 from enumlint.rules.checklist import Checklist, Coverage, Key
 
 
@@ -26,6 +26,7 @@ STRICT = Intent(True, "--strict reports every gap")
 SELECTION = Intent(False, "selection: a set or a dispatch chain picks the members it needs")
 SUBSET = Intent(False, "subset: it lists too few members to be meant as whole")
 FAMILY = Intent(False, "family: it has one prefix whole, in an anonymous enum of mixed constants")
+NO_CHOICE = Intent(False, "no choice: it lacks only a member such as DEFAULT or AUTO")
 ORDINARY = Intent(False, "ordinary: nothing in it depends on having every member")
 CONDITIONAL = Intent(False, "conditional: its gaps are handled in inactive #if branches")
 
@@ -46,6 +47,8 @@ def intent_of(site: Site, checklist: Checklist, coverage: Coverage) -> Intent:
     is_enum_typed = site.subject == "enum" or (site.subject == "unknown" and coverage.share >= 0.8)
     if site.kind == "switch" and not site.has_default and is_enum_typed:
         return NO_DEFAULT
+    if coverage.gaps and all(_stands_for_no_choice(site, checklist, gap) for gap in coverage.gaps):
+        return NO_CHOICE
     texts, results = defaultdict(list), {}
     for entry in site.entries:
         for key in checklist.keys_of(entry):
@@ -59,6 +62,14 @@ def intent_of(site: Site, checklist: Checklist, coverage: Coverage) -> Intent:
     yields_constants = 2 * sum(map(bool, results.values())) >= len(results)
     is_spelled_out = len(redundant) >= 2 and yields_constants and coverage.share >= 0.8
     return SPELLED_OUT if is_spelled_out else ORDINARY
+
+
+def _stands_for_no_choice(site: Site, checklist: Checklist, name: str) -> bool:
+    stem = [word.lower() for word in checklist.affixes.stem(name)]
+    is_first = name == checklist.enum.enumerators[0].name
+    return stem[-1:] in (["default"], ["auto"], ["automatic"]) or (
+        site.is_parser and is_first and stem[:1] == ["no"]
+    )
 
 
 def _is_one_family(checklist: Checklist, coverage: Coverage) -> bool:
@@ -79,7 +90,7 @@ def _names_enough(site: Site, coverage: Coverage) -> bool:
     if site.kind == "switch":
         return coverage.share >= (0.3 if len(coverage.gaps) <= 4 else 0.55)
     if site.kind == "if-chain":
-        return coverage.share >= 0.75
+        return coverage.share >= (0.8 if site.is_inline else 0.75)
     needed = 0.5 if len(coverage.gaps) == 1 else 0.6 if site.is_map else 0.75
     return coverage.share >= needed and not site.is_nested
 
@@ -102,4 +113,7 @@ def would_be_judged(site: Site) -> bool:
     pairs = [(entry.name, entry.text) for entry in site.entries if entry.name]
     if site.kind in ("binding", "array") or not site.entries:
         return True
+    if site.kind == "table" and not site.is_map and not all(each.result for each in site.entries):
+        # Wide records of other things (menu items, callbacks) often echo loosely.
+        pairs = [(name, text) for name, text in pairs if squash(text or "") == squash(name)]
     return len(pairs) >= (2 if site.kind == "switch" else 3) and echo_share(pairs) >= _ECHOING

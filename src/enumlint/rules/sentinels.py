@@ -37,7 +37,9 @@ class Sentinels:
         self._stems = {member.name: _lower(affixes.stem(member.name)) for member in members}
         self._names = {_lower(words(member.name)) for member in members}
         self._values = Counter(member.value for member in members)
-        self._firsts = Counter(stem[0] for stem in self._stems.values() if len(stem) > 1)
+        self._firsts = Counter(
+            stem[0] for stem in self._stems.values() if len(stem) > 1 and stem[1:] != ("valid",)
+        )
         self._lasts = Counter(stem[-1] for stem in self._stems.values() if len(stem) > 1)
         self._has_public_names = 2 * sum(map(_is_private, members)) < len(members)
         self.nulls = {member.name for member in members if self._is_null(self._stems[member.name])}
@@ -58,7 +60,7 @@ class Sentinels:
         if _RETIRED.fullmatch("".join(stem[-2:]) if stem[-1].isdigit() else stem[-1]):
             return True
         # `NONE_CACHEABLE` is something; `UNKNOWN_DEVICE` and `CAST_NONE` are not.
-        leads = stem[0] in _NULLS - {"none", "null"} and self._firsts[stem[0]] == 1
+        leads = stem[0] in _NULLS - {"none", "null"} and self._firsts[stem[0]] <= 1
         return leads or (stem[-1] in _NULLS and self._lasts[stem[-1]] == 1)
 
     def _is_marker(self, index: int, at_end: bool, is_alias: bool) -> bool:

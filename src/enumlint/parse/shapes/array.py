@@ -116,7 +116,7 @@ def _compared(stream: Stream, variable: str) -> tuple[str, ...]:
         stream.after_name(at + 2) - 1 for at in stream.find(variable) if text[at + 1] in _TESTS
     )
     before = (at - 2 for at in stream.find(variable) if text[at - 1] in _TESTS)
-    return tuple(sorted({text[at] for at in (*after, *before) if text[at].isidentifier()}))
+    return tuple(sorted({text[at] for at in (*after, *before) if text[at][:1].isalnum()}))
 
 
 def _is_plainly_a_number(stream: Stream, index: range) -> bool:

@@ -83,9 +83,9 @@ def _listing(stream: Stream, chain: _Chain, rows: list[Row], is_named: bool) -> 
     first, end = rows[0].extent.start, rows[-1].extent.stop
     while stream.text[end] == ";":
         end += 1
-    default = None
+    default, returns = None, "return" in stream.words(rows[-1].extent)
     # After arms that return, whatever follows is the fallback.
-    if stream.text[end] == "else" or "return" in stream.words(rows[-1].extent):
+    if stream.text[end] == "else" or returns:
         start = end + (stream.text[end] == "else")
         default = expressions.outcome(
             stream, range(start, expressions.statement_end(stream, start))
@@ -98,7 +98,7 @@ def _listing(stream: Stream, chain: _Chain, rows: list[Row], is_named: bool) -> 
         anchor=first,
         rows=rows,
         default=default if chain.is_parser or not default else default._replace(key=""),
-        has_default=True,
+        is_inline=not returns,
         is_parser=chain.is_parser,
         is_selection=not is_named,
     )

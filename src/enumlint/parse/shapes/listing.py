@@ -24,7 +24,7 @@ class Index(NamedTuple):
     expression: str
     first: str
     at: int
-    compared: tuple[str, ...]  # the names that the same function compares the index with
+    compared: tuple[str, ...]  # what the same function compares the index with
 
     def expressions(self) -> list[str]:
         return [self.expression, self.first] if self.first else [self.expression]
@@ -45,6 +45,7 @@ class Listing:
     open_ended: str = ""
     is_parser: bool = False
     is_selection: bool = False
+    is_inline: bool = False
     is_serialiser: bool = False
     is_nested: bool = False
     container: str = ""  # the declared type, as written

@@ -27,8 +27,8 @@ class _Fields(NamedTuple):
 def find(stream: Stream) -> Iterator[Listing]:
     braces = [opener for opener in stream.find("{") if opener not in stream.blocks]
     # Rows may also be the arguments of a wrapper.
-    rows = [*braces, *stream.find("make_pair")]
-    calls = Counter(stream.parent[at] for at in rows if stream.text[stream.parent[at]] == "(")
+    pairs = [*braces, *stream.find("make_pair")]
+    calls = Counter(stream.parent[at] for at in pairs if stream.text[stream.parent[at]] == "(")
     for opener in sorted([*braces, *(call for call, count in calls.items() if count > 1)]):
         extent = range(opener, stream.after(opener))
         yield from _read(stream, extent, stream.split(stream.inside(opener)))
