@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from enumlint.model import Enum, IndexUse, Location, Site
 from enumlint.project.flags import Flags
+from enumlint.scan.summary import Summary
 from enumlint.tiling.model import Tiling
 
 
@@ -13,7 +14,7 @@ class Job(Struct, frozen=True):
     path: str
     start: str  # the file that the unit begins with: `path`, or one that includes it
     flags: Flags
-    goal: Literal["sites", "enums", "indexes", "errors"] = "sites"
+    goal: Literal["sites", "enums", "indexes", "errors", "summary"] = "sites"
     arrays: tuple[str, ...] = ()  # the arrays whose indexes are wanted
     use_system: bool = False
     plain: bool = False  # skip nothing: the benchmark's reference
@@ -27,5 +28,6 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     inactive: tuple[Location, ...] = ()  # likely sites in #if branches that are not taken
     unresolved: tuple[str, ...] = ()  # identifiers that more context might declare
     dormant_markers: tuple[int, ...] = ()  # lines of `enumlint:` comments in such branches
+    summary: Summary | None = None
     errors: tuple[str, ...] = ()
     failure: str = ""  # why the file as a whole could not be checked

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from enumlint.engine.cache import Cache
 from enumlint.engine.runner import CachedSummaries, Resources
+from enumlint.engine.scanning import scan_ahead
 from enumlint.errors import InputError
 from enumlint.project.database import Database
 from enumlint.project.flags import Flags, read_flags
@@ -75,6 +76,7 @@ def open_workspace(
             f"ignoring {argument}, which enumlint does not pass to clang" for argument in dropped
         ),
     )
+    scan_ahead(workspace.project, workspace.resources)
     if not workspace.targets():
         unless = ", unless excluded" * bool(settings.exclude)
         raise InputError(f"no C or C++ source file in {', '.join(paths)}{unless}")

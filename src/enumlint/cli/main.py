@@ -39,7 +39,9 @@ commands.add_command(explain)
 def main() -> NoReturn:
     gc.set_threshold(100_000)  # a run makes many small objects and few cycles
     try:
-        sys.exit(commands.main(prog_name="enumlint", standalone_mode=False))
+        exit_code = commands.main(prog_name="enumlint", standalone_mode=False)
+        gc.freeze()  # nothing is left that is worth collecting on the way out
+        sys.exit(exit_code)
     except (click.Abort, KeyboardInterrupt):
         sys.exit(_INTERRUPTED)
     except click.exceptions.NoArgsIsHelpError as error:

@@ -5,13 +5,16 @@ import signal
 import sys
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.connection import wait
 
 from enumlint.engine.worker import serve
 from enumlint.errors import InputError
 from enumlint.facts import Facts, Job
 from enumlint.project.graph import Project
+
+_MOST_QUEUED = 4
+_TICK_SECONDS = 0.2
 
 
 class _Worker:
@@ -44,14 +47,16 @@ class Pool:
         while self._workers:
             self._workers.pop().stop()
 
-    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Facts]]:
+    def run(
+        self, jobs: Iterable[Job], on_tick: Callable[[], None] = lambda: None
+    ) -> Iterator[tuple[Job, Facts]]:
         """Each job with its facts, in the order that they finish."""
         waiting = deque(jobs)
         while waiting or any(worker.jobs for worker in self._workers):
             self._hand_out(waiting)
             busy = [worker for worker in self._workers if worker.jobs]
-            deadline = min(worker.started for worker in busy) + self._seconds
-            ready = wait([worker.connection for worker in busy], deadline - time.monotonic())
+            ready = wait([worker.connection for worker in busy], _TICK_SECONDS)
+            on_tick()
             for worker in busy:
                 if worker.connection in ready or time.monotonic() > worker.started + self._seconds:
                     job = worker.jobs.popleft()
@@ -64,8 +69,8 @@ class Pool:
         idle = sum(not worker.jobs for worker in self._workers)
         for _ in range(min(self._size - len(self._workers), len(waiting) - idle)):
             self._workers.append(_Worker(self._project))
-        # With much left to do, a second job in its pipe keeps a worker from waiting for us.
-        for depth in range(1 + (len(waiting) > 4 * self._size)):
+        # With much left to do, more jobs in its pipe keep a worker from waiting for us.
+        for depth in range(min(_MOST_QUEUED, 1 + len(waiting) // (4 * self._size))):
             for worker in self._workers:
                 if waiting and len(worker.jobs) == depth:
                     if not depth:

@@ -56,16 +56,20 @@ class Runner:
     def run(self, jobs: Iterable[Job]) -> dict[Job, Facts]:
         cache = self._resources.cache
         keys = {job: self._key(job) for job in jobs}
-        results = {job: cache.get(key, Facts) for job, key in keys.items()}
-        missing = [job for job, facts in results.items() if facts is None]
+        results = {job: facts for job, key in keys.items() if (facts := cache.get(key, Facts))}
+        cached, missing = len(results), [job for job in keys if job not in results]
+
+        def report_progress() -> None:
+            self._resources.on_progress(len(results) - cached, len(missing))
+
         if missing:
             cache.close()
-            for done, (job, facts) in enumerate(self._workers().run(missing), 1):
+            for job, facts in self._workers().run(missing, report_progress):
                 results[job] = facts
                 # A time-out or a crash may not happen again.
                 cache.put(keys[job], facts, keep=not facts.failure)
-                self._resources.on_progress(done, len(missing))
-        return {job: facts for job, facts in results.items() if facts is not None}
+            report_progress()
+        return {job: results[job] for job in keys}
 
     def _workers(self) -> "Pool":
         from enumlint.engine.pool import Pool  # slow to import, and a warm run needs none

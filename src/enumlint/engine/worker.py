@@ -30,7 +30,9 @@ def serve(connection: Connection, project: Project) -> None:
         while True:
             job: Job = connection.recv()
             try:
-                if job.path.endswith(STUB_SUFFIX):
+                if job.goal == "summary":
+                    facts = Facts(summary=project.summary(job.path))
+                elif job.path.endswith(STUB_SUFFIX):
                     facts = read_stub(job.path, project.tree.read(job.path))
                 else:
                     facts = read_facts(job, library)

@@ -129,6 +129,7 @@ def _names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set
         # An error in the head of a loop or a function makes clang drop its body.
         pending.update(stream.words(range(stream.statement_start(opener), opener)))
     first_use = {word: at for at, word in reversed(list(enumerate(stream.text[:index])))}
+    has_local = any(stream.is_declared_at(first_use[name]) for name in names & first_use.keys())
     names |= pending
     while pending:
         at = first_use.get(pending.pop())
@@ -139,7 +140,11 @@ def _names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set
             )
             names |= fresh
             pending |= fresh
-    return names | IMPLICIT_NAMES
+    return (
+        names
+        if all(map(_PLAIN_NAME.fullmatch, expressions)) and not has_local
+        else names | IMPLICIT_NAMES
+    )
 
 
 def _declaration_end(stream: Stream, name: int) -> int:

@@ -19,9 +19,9 @@ def needed_declarations(
     declarers = macros_leading_to(
         {name for name, macro in macros.items() if macro.declares}, macros
     )
-    # An attribute such as API or INLINE would keep all that it decorates.
-    decorating = {name for name, macro in macros.items() if macro.decorates} - declarers
-    direct = (names | declarers) - decorating
+    # A macro that is named must not bring in every declaration that uses it.
+    incidental = macros.keys() - declarers
+    direct = (names | declarers) - incidental
     fresh, seen = set(names), set[str]()
     for source in sources:
         dependencies = source.dependencies
@@ -31,7 +31,7 @@ def needed_declarations(
     while fresh := fresh - seen:
         seen |= fresh
         following = {word for name in macros.keys() & fresh for word in macros[name].mentions}
-        fresh -= decorating
+        fresh -= incidental
         for source in sources:
             following |= _keep(source, source.dependencies.compile_time, fresh, needed[source])
         fresh = following

@@ -41,6 +41,7 @@ _ARRAY = [
 ]
 _COMPARES_A_STRING = re.compile(r'if\s*\([^;{}"]*"')
 _LAST_OPERAND_BACKWARDS = re.compile(r"==[\s()\]]*(\w+)")
+_YIELDS_A_STRING = re.compile(r'==[^;{}]*+\{?[^;{}"]*+(?:;\s*return[^;{}"]*+)?"|==[^;{}"]*"')
 _NEXT_OPERAND = re.compile(r"==[\s(*]*([A-Za-z_][\w:]*)")
 _MACRO_TESTS_A_NAME = re.compile(
     r"\bif\s*\((?=[^;{}]*(?:==|cmp|compare|[eE]qual))"
@@ -66,7 +67,7 @@ def _compares_repeatedly(code: str) -> bool:
     after = [name for name in _NEXT_OPERAND.findall(code) if name != "nullptr"]
     if len(after) < 2:
         return False
-    needed = 2 if '"' in code else 3
+    needed = 2 if len(_YIELDS_A_STRING.findall(code)) >= 2 else 3
     before = _LAST_OPERAND_BACKWARDS.findall(code[::-1])
     return any(count >= needed for side in (after, before) for count in Counter(side).values())
 
@@ -76,7 +77,6 @@ class Macro(NamedTuple):
     makes_site: bool = False
     declares: bool = False  # it makes an enum, or opens or closes a scope
     is_constant: bool = False  # it is one number
-    decorates: bool = False  # it takes no arguments and ends no statement
 
 
 def read_macros(directives: Iterable[Directive]) -> dict[str, Macro]:
@@ -90,7 +90,6 @@ def read_macros(directives: Iterable[Directive]) -> dict[str, Macro]:
                 any(pattern.search(body) for pattern in _MAKES_SITE),
                 bool(_DECLARES.search(_STRING.sub("", body))) or body.count("{") != body.count("}"),
                 not parameters and bool(_NUMBER.fullmatch(body)),
-                not parameters and ";" not in body,
             )
             macros[name] = merged(macros[name], macro) if name in macros else macro
     return macros
@@ -102,7 +101,6 @@ def merged(one: Macro, other: Macro) -> Macro:
         one.makes_site or other.makes_site,
         one.declares or other.declares,
         one.is_constant and other.is_constant,
-        one.decorates and other.decorates,
     )
 
 

@@ -87,7 +87,7 @@ def _names(head: str) -> set[str]:
     names = {name or operator for name, operator in _DECLARATOR.findall(plain)}
     names.update(_MACRO_LIKE.findall(plain), _POINTER_DECLARATOR.findall(head))
     if call := _MACRO_CALL.match(head):
-        names.update(IDENTIFIER.findall(call[0]))
+        names.update(IDENTIFIER.findall(call[0].partition('"')[0]))
     return names - _KEYWORDS
 
 

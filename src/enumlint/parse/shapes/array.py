@@ -113,7 +113,9 @@ def indexes(stream: Stream, array: str, scope: range) -> Iterator[Index]:
 def _compared(stream: Stream, variable: str) -> tuple[str, ...]:
     text = stream.text
     after = (
-        stream.after_name(at + 2) - 1 for at in stream.find(variable) if text[at + 1] in _TESTS
+        max(at + 2, stream.after_name(at + 2) - 1)
+        for at in stream.find(variable)
+        if text[at + 1] in _TESTS
     )
     before = (at - 2 for at in stream.find(variable) if text[at - 1] in _TESTS)
     return tuple(sorted({text[at] for at in (*after, *before) if text[at][:1].isalnum()}))
