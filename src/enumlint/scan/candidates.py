@@ -87,7 +87,7 @@ def read_macros(directives: Iterable[Directive]) -> dict[str, Macro]:
             name, parameters, body = match.groups()
             macro = Macro(
                 frozenset(IDENTIFIER.findall(body)),
-                any(pattern.search(body) for pattern in _MAKES_SITE),
+                any(pattern.search(body) for pattern in _MAKES_SITE) or _compares_repeatedly(body),
                 bool(_DECLARES.search(_STRING.sub("", body))) or body.count("{") != body.count("}"),
                 not parameters and bool(_NUMBER.fullmatch(body)),
             )

@@ -32,7 +32,9 @@ def find(stream: Stream) -> Iterator[Listing]:
             runs[-1].append(row)
     for chain, runs in chains.items():
         for rows in runs:
-            is_named = chain.is_parser or sum(row.text is not None for row in rows) * 2 > len(rows)
+            is_named = chain.is_parser or sum(
+                bool(row.text and row.result) for row in rows
+            ) * 2 > len(rows)
             if _is_a_chain(rows, is_named):
                 yield _listing(stream, chain, rows, is_named)
 
