@@ -128,3 +128,9 @@ def test_a_closed_pipe_ends_the_run(project):
     run.stdout.close()
     assert (run.wait(), run.stderr.read()) == (141, b"")
     assert not any(map(is_running, workers))
+
+
+def test_a_scope_that_a_header_leaves_open_does_not_take_in_later_files(project):
+    header = '#pragma once\n#include "sdk/scopes.h"\nnamespace tile {\nint size();\nSDK_END_SCOPE\n'
+    project.write({"open.h": header, "a.cpp": '#include "open.h"\n' + LACKS_SUN})
+    assert [finding["enum"] for finding in project.report()["findings"]] == ["Day"]

@@ -71,7 +71,7 @@ class Site(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     enum: Enum | None = None
     entries: tuple[Entry, ...] = ()
     problem: str = ""  # why it could not be resolved
-    is_generic: bool = False  # unresolved by nature, so no flag would mend `problem`
+    is_unresolvable: bool = False  # no flag would mend `problem`
     open_ended: str = ""  # why it may hold more entries than can be seen
     inactive_names: tuple[str, ...] = ()  # identifiers in its inactive #if branches
     macro: str = ""  # the macro whose body holds the site

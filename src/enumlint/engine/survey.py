@@ -52,7 +52,9 @@ def survey(runner: Runner, paths: Iterable[str]) -> dict[Job, Facts]:
 
 
 def _doubts(facts: Facts) -> int:
-    return len(facts.inactive) + sum(bool(site.problem) for site in facts.sites)
+    return len(facts.inactive) + sum(
+        bool(site.problem) and not site.is_unresolvable for site in facts.sites
+    )
 
 
 def _merit(facts: Facts) -> tuple[int, int]:
@@ -94,6 +96,8 @@ def _with_defining_header(project: Project, job: Job, facts: Facts) -> Job | Non
     header, count = ranked[0]
     if not header or header == job.path or count <= ranked[1][1] or is_stand_in(header):
         return None
+    if project.missing_headers(project.closure(job.start, job.flags), job.flags):
+        return None  # the enum is likelier to be in one of those, and this one a namesake
     return replace(job, flags=job.flags.overridden_by(Flags(forced_includes=(f'"{header}"',))))
 
 

@@ -8,39 +8,40 @@ import signal
 import sys
 import threading
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 from enumlint import limits
 from enumlint.errors import InputError
 from enumlint.facts import Facts, Job
 from enumlint.project.graph import Project
-from enumlint.project.tree import STUB_SUFFIX
 
-OUT_OF_MEMORY = f"it needs more than the limit of {limits.WORKER_BYTES // 2**30} GiB of memory"
+_MOST_REMEMBERED = 64 * 2**20  # characters of source, so that no tree is too large for a worker
+_OUT_OF_MEMORY = f"it needs more than the limit of {limits.WORKER_BYTES / 10**9} GB of memory"
 
 
 def serve(connection: Connection, project: Project) -> None:
     _isolate()
     # Imported here, so that a run with nothing to parse never loads libclang.
-    from enumlint.parse.file import read_facts
-    from enumlint.parse.stubs import read_stub
-    from enumlint.parse.unit import Library
+    try:
+        from enumlint.parse.file import read_facts
+        from enumlint.parse.unit import Library
+    except Exception as error:  # no file is to blame, so this ends the run
+        connection.send(InputError(f"cannot load the parser ({error}); reinstall enumlint"))
+        return
 
     library = Library(project)
     with contextlib.suppress(EOFError, OSError):
         while True:
             job: Job = connection.recv()
+            if library.size > _MOST_REMEMBERED:
+                library = Library(project)
             try:
-                if job.goal == "summary":
-                    facts = Facts(summary=project.summary(job.path))
-                elif job.path.endswith(STUB_SUFFIX):
-                    facts = read_stub(job.path, project.tree.read(job.path))
-                else:
-                    facts = read_facts(job, library)
+                facts = read_facts(job, library)
             except InputError as error:
                 connection.send(error)
                 continue
             except MemoryError:
-                facts = Facts(failure=OUT_OF_MEMORY)
+                facts = Facts(failure=_OUT_OF_MEMORY)
             except Exception as error:  # a fault of ours costs this file, not the run
                 facts = Facts(failure=f"enumlint failed on it, which is a bug: {error!r}")
             connection.send(facts)
@@ -58,8 +59,11 @@ def _isolate() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        # What was inherited is shared with the parent, and grows with the tree.
+        inherited = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        most = inherited + limits.WORKER_BYTES
         with contextlib.suppress(ValueError):  # a lower limit is already in force
-            resource.setrlimit(resource.RLIMIT_DATA, (limits.WORKER_BYTES, limits.WORKER_BYTES))
+            resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
 def _exit_with_parent() -> None:

@@ -43,7 +43,9 @@ def resolve(found: Found, answers: Answers, place: Place) -> tuple[Site | None, 
     if listing.kind == "binding" and any(keys[row.key].is_local for row in listing.rows):
         site = replace(site, open_ended="it is filled by a loop")
     if enum is None and any(keys[key].is_generic for key in unknown):
-        return replace(site, problem="its enum is a template parameter", is_generic=True), []
+        return replace(site, problem="its enum is a template parameter", is_unresolvable=True), []
+    if enum is None and any(name.startswith("std::") for name in unknown):
+        return replace(site, problem="its enum is the standard library's", is_unresolvable=True), []
     problem = found.hidden_entries() or _problem(found, enum, unknown)
     needed = [*unknown, listing.unknown_macro] if problem else []
     return replace(site, problem=problem), [last_word(name) for name in needed if name]
@@ -84,8 +86,6 @@ def _enum_of(listing: Listing, keys: dict[str, Answer], subject: Answer) -> Enum
 
 
 def _may_be_about_an_enum(listing: Listing, unknown: list[str], subject: Answer) -> bool:
-    if any(name.startswith("std::") for name in unknown):
-        return False  # no project adds to the standard library's enums
     if listing.kind == "binding" and not listing.rows:
         return bool(listing.subject) and not subject.is_known and not subject.is_generic
     if listing.kind == "switch" and not listing.rows:

@@ -13,7 +13,6 @@ from enumlint.parse import libclang, rendering
 from enumlint.parse.rendering import Edit, memory_path
 from enumlint.parse.slicing import SlicedHeader, cuts, fences, needed_declarations
 from enumlint.project.graph import Includes, Project
-from enumlint.project.includes import is_standard
 from enumlint.scan.candidates import Macro, merged
 from enumlint.scan.decorations import DEVICE_QUALIFIERS
 from enumlint.scan.outline import Declaration
@@ -42,6 +41,7 @@ class Library:
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self.size = 0
         self.enums: dict[object, Enum] = {}
         self._sources: dict[str, Source] = {}
         self._macro_texts: dict[tuple[str | None, ...], bytes] = {}
@@ -51,6 +51,7 @@ class Library:
         if name not in self._sources:
             data = b"" if self.project.summary(name).problem else self.project.tree.read(name)
             self._sources[name] = Source.from_bytes(name, data)
+            self.size += len(data)
         return self._sources[name]
 
     def macros_text(self, name: str, includes: Includes) -> bytes:
@@ -121,17 +122,8 @@ class Unit:
 
     @cached_property
     def missing_headers(self) -> list[str]:
-        """Headers that could not be found or read, the nearest first."""
-        project = self._library.project
-        order = [self.job.path, *self._closure]
-        missing = (
-            header
-            for name in order
-            for header, found in project.includes(name, self.job.flags.include_dirs, True).items()
-            if not is_standard(f"<{header[1:-1]}>")
-            and (not found or (found in self._closure and project.summary(found).problem))
-        )
-        return list(dict.fromkeys(missing))
+        closure = dict.fromkeys([self.job.path, *self._closure])
+        return self._library.project.missing_headers(closure, self.job.flags)
 
     def files_with_members(self, texts: set[str], share: float) -> set[str]:
         """The files whose enums may have members named like a `share` of `texts`."""

@@ -10,7 +10,7 @@ from msgspec import structs
 from enumlint.project import tree as files
 from enumlint.project.database import Database
 from enumlint.project.flags import Flags
-from enumlint.project.includes import Resolver
+from enumlint.project.includes import Resolver, is_standard
 from enumlint.project.tree import Tree, UnreadableError
 from enumlint.scan.summary import Summary
 
@@ -91,6 +91,17 @@ class Project:
                 closure[name] = includes
                 queue += filter(None, includes.values())
         return closure
+
+    def missing_headers(self, closure: Collection[str], flags: Flags) -> list[str]:
+        """What these files include that is neither standard, installed, nor a readable file."""
+        missing = (
+            header
+            for name in closure
+            for header, found in self.includes(name, flags.include_dirs, True).items()
+            if not is_standard(f"<{header[1:-1]}>")
+            and (not found or (found in closure and self.summary(found).problem))
+        )
+        return list(dict.fromkeys(missing))
 
     @cached_property
     def _includers(self) -> dict[str, list[str]]:

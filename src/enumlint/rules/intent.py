@@ -108,7 +108,7 @@ def _converter_floor(site: Site, results: list[str | None]) -> float | None:
 
 def would_be_judged(site: Site) -> bool:
     """Whether an unresolved site would have been held to be whole, as far as can be told."""
-    if site.is_generic or site.is_selection or site.open_ended:
+    if site.is_unresolvable or site.is_selection or site.open_ended:
         return False
     pairs = [(entry.name, entry.text) for entry in site.entries if entry.name]
     if site.kind in ("binding", "array") or not site.entries:

@@ -16,7 +16,7 @@ def judge(site: Site, checklist: Checklist | None, demand: Intent | None) -> Ver
     """`demand` is the user's own reason, if any, for holding the site to be whole."""
     if checklist is None:
         return _unchecked(
-            site, bool(demand and not site.is_generic) or intent.would_be_judged(site)
+            site, bool(demand and not site.is_unresolvable) or intent.would_be_judged(site)
         )
     if site.kind == "array":
         return _judge_array(site, checklist, demand)
