@@ -118,6 +118,12 @@ def test_what_cannot_be_derived_is_left_with_a_reason(project, why):
     assert why in done.stderr
 
 
+def test_a_duplicate_entry_does_not_stand_in_the_way(project):
+    rows = '{Day::Fri, "Fri"}, {Day::Fri, "Fri"}, {Day::Sat, "Sat"}'
+    project.write({"a.cpp": f"{DAY}std::map<Day, Text> t{{{rows}}};"}).run("check", "--fix")
+    assert project.findings() == ["a.cpp duplicate-entry Fri"]
+
+
 def test_other_bytes_the_mode_and_symlinks_are_kept_and_a_second_run_changes_nothing(project):
     def saved(text):
         return b"\xef\xbb\xbf// \xc3\xb6\xbe\xd9\r\n" + text.replace("\n", "\r\n").encode()

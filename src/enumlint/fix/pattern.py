@@ -57,10 +57,12 @@ class Pattern:
 
     def _refuse_invention(self, site: Site, entries: Sequence[Entry]) -> None:
         starts = {example.start for example in self.examples}
-        yielded = [
-            each.text or each.result for each in entries if each.span and each.span[0] in starts
-        ]
-        if site.kind != "binding" and len(set(yielded)) < len(yielded):
+        yielded = {
+            each.name: each.text or each.result
+            for each in entries
+            if each.span and each.span[0] in starts
+        }
+        if site.kind != "binding" and len(set(yielded.values())) < len(yielded):
             raise UnfixableError(_NOT_DERIVED)
         fixed = [slot for slot in self._slots if isinstance(slot, str)]
         has_data = any(word[0] in '0123456789"' or word in ("true", "false") for word in fixed)
