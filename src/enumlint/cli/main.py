@@ -1,9 +1,9 @@
-"""The entry point: every way that a run can end becomes an exit code here."""
+"""The commands together. Every way that a run can end becomes an exit code here."""
 
 import gc
 import os
 import sys
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
@@ -13,7 +13,7 @@ from enumlint.cli.explain import explain
 from enumlint.cli.terminal import say
 from enumlint.errors import InputError
 
-_FAILED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+_FAILED, _PIPE_CLOSED = 2, 141
 
 
 class _Commands(click.Group):
@@ -36,14 +36,14 @@ commands.add_command(coverage)
 commands.add_command(explain)
 
 
-def main() -> NoReturn:
+def run() -> int:
     gc.set_threshold(100_000)  # a run makes many small objects and few cycles
     try:
         exit_code = commands.main(prog_name="enumlint", standalone_mode=False)
         gc.freeze()  # nothing is left that is worth collecting on the way out
-        sys.exit(exit_code)
-    except (click.Abort, KeyboardInterrupt):
-        sys.exit(_INTERRUPTED)
+        return int(exit_code or 0)
+    except click.Abort as error:
+        raise KeyboardInterrupt from error
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.ClickException as error:
@@ -54,4 +54,4 @@ def main() -> NoReturn:
         if os.environ.get("ENUMLINT_DEBUG"):
             raise
         say(f"enumlint: error: {error!r}. This is a bug; ENUMLINT_DEBUG=1 shows where")
-    sys.exit(_FAILED)
+    return _FAILED
