@@ -15,6 +15,7 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(name))
 
 
+@lru_cache(maxsize=2**16)
 def squash(text: str) -> str:
     """`text` without case or punctuation, so that `LoopEnd` meets `LOOP_END`."""
     return _NOT_ALPHANUMERIC.sub("", text).lower()
@@ -50,10 +51,11 @@ def _common_start(sequences: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
     return tuple(column[0] for column in columns)
 
 
-def spellings(name: str, affixes: Affixes) -> list[str]:
+@lru_cache(maxsize=2**16)
+def spellings(name: str, affixes: Affixes) -> tuple[str, ...]:
     """The squashed forms of `name` with leading words or its suffix dropped, longest first."""
     forms = (words(name), affixes.stem(name))
-    return ["".join(parts[start:]).lower() for parts in forms for start in range(len(parts))]
+    return tuple("".join(parts[start:]).lower() for parts in forms for start in range(len(parts)))
 
 
 def echoes(text: str, name: str, affixes: Affixes) -> bool:

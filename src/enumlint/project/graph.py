@@ -117,7 +117,7 @@ class Project:
     def included_files(self) -> Collection[str]:
         return self._includers.keys()
 
-    def includers(self, header: str) -> Iterator[str]:
+    def includers(self, header: str, suffixes: tuple[str, ...] = ("",)) -> Iterator[str]:
         """The files that include `header`: direct ones first, and among them the nearest."""
         stem = posixpath.splitext(header)[0]
 
@@ -125,12 +125,11 @@ class Project:
             shared = len(posixpath.commonprefix([stem, name]))
             return name not in self._database, -shared, name
 
-        seen, level = {header}, [header]
+        seen, level = {header}, {header}
         while level:
-            above = {name for below in level for name in self._includers.get(below, ())} - seen
-            seen |= above
-            level = sorted(above, key=distance)
-            yield from level
+            level = {name for below in level for name in self._includers.get(below, ())} - seen
+            seen |= level
+            yield from sorted((name for name in level if name.endswith(suffixes)), key=distance)
 
     @cached_property
     def headers_by_enumerator(self) -> dict[str, list[str]]:
@@ -148,7 +147,7 @@ class Project:
         """The translation unit that `name` is, or the nearest that includes it."""
         if name.endswith(files.UNIT_SUFFIXES) or name in self._database:
             return name
-        return next((up for up in self.includers(name) if up.endswith(files.UNIT_SUFFIXES)), None)
+        return next(self.includers(name, files.UNIT_SUFFIXES), None)
 
     def flags_for(self, name: str) -> Flags:
         """A header takes the flags and the language of a unit that includes it."""

@@ -1,7 +1,6 @@
 """SARIF 2.1.0."""
 
 import json
-from importlib import metadata
 from urllib.parse import quote
 
 from enumlint.model import Finding, Location
@@ -13,6 +12,8 @@ _MARKUP = str.maketrans({mark: f"\\{mark}" for mark in "\\[]"})
 
 
 def render(view: View) -> str:
+    from importlib import metadata  # slow to import, and every run loads this module
+
     driver = {
         "name": "enumlint",
         "version": metadata.version("enumlint"),

@@ -77,7 +77,7 @@ def cover(site: Site, checklist: Checklist) -> Coverage:
         keys |= {key for key in checklist.aliases if isinstance(key, int) and key < 0}
     absent = [member for key, member in checklist.required.items() if key not in keys]
     absent_nulls = [member for key, member in checklist.optional.items() if key not in keys]
-    if default := site.default:
+    if (default := site.default) and (default.text or default.result or default.name):
         absent_nulls = [each for each in absent_nulls if not _serves(default, each, checklist)]
         served = [each for each in absent if _serves(default, each, checklist)]
         nearest = min(served, key=lambda each: len(each.name), default=None)  # MIX, not HUB_MIX
