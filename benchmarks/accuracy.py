@@ -8,7 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
-from trees import files_option, paths_argument, run_clang, scratch_tree, tree_option, workspace
+from trees import (
+    clang_option,
+    files_option,
+    paths_argument,
+    run_clang,
+    scratch_tree,
+    tree_option,
+    workspace,
+)
 
 from enumlint.analysis import analyse
 from enumlint.filter.policy import Policy
@@ -36,7 +44,7 @@ def main() -> None:
 @tree_option
 @files_option
 @paths_argument
-@click.option("--clang", default="clang", help="The compiler to compare with.")
+@clang_option
 @click.option("--units", "count", default=40, help="How many units with a switch to compile.")
 def switches(tree: Path | None, files: int, paths: tuple[str, ...], clang: str, count: int) -> None:
     """Every switch that -Wswitch-enum reports must be a site with the same gaps."""

@@ -14,7 +14,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
-from trees import files_option, paths_argument, run_clang, scratch_tree, tree_option, workspace
+from trees import (
+    clang_option,
+    files_option,
+    paths_argument,
+    run_clang,
+    scratch_tree,
+    tree_option,
+    workspace,
+)
 
 from enumlint.analysis import analyse
 from enumlint.project.tree import UNIT_SUFFIXES
@@ -46,7 +54,7 @@ def main() -> None:
 @tree_option
 @files_option
 @paths_argument
-@click.option("--clang", default="clang", help="The compiler to compare with.")
+@clang_option
 def speed(tree: Path | None, files: int, paths: tuple[str, ...], clang: str) -> None:
     """Cold, unchanged and one-edit runs against clang, scaled up from 16 of the units."""
     with scratch_tree(tree, files):

@@ -18,6 +18,7 @@ tree_option = click.option(
     "--tree", type=click.Path(exists=True, path_type=Path), help="Else generate one."
 )
 files_option = click.option("--files", default=1000, help="Size of the generated tree.")
+clang_option = click.option("--clang", default="clang", help="The compiler to compare with.")
 paths_argument = click.argument("paths", nargs=-1)
 
 

@@ -15,7 +15,11 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(name))
 
 
-@lru_cache(maxsize=2**16)
+def last_word(name: str) -> str:
+    """A qualified name without its scopes."""
+    return name.rpartition("::")[2].strip()
+
+
 def squash(text: str) -> str:
     """`text` without case or punctuation, so that `LoopEnd` meets `LOOP_END`."""
     return _NOT_ALPHANUMERIC.sub("", text).lower()

@@ -10,7 +10,6 @@ from enumlint.fix.plan import Plan
 from enumlint.model import Finding, Location
 from enumlint.naming import counted, listed
 from enumlint.report.view import View, printable
-from enumlint.scan.source import Source
 from enumlint.scan.text import decode
 
 
@@ -43,10 +42,11 @@ def show_fixes(plan: Plan, view: View, output: str | None) -> None:
 def insertions_by_finding(plan: Plan) -> dict[Finding, list[tuple[Location, str]]]:
     insertions = {}
     for fix in plan.files:
-        source = Source.from_bytes(fix.path, fix.original)
         for finding in dict.fromkeys(finding for finding, _ in fix.gaps):
             own = fix.insertions([gap for gap in fix.gaps if gap[0] is finding])
-            insertions[finding] = [(source.locate(offset), text) for offset, text in own if text]
+            insertions[finding] = [
+                (fix.source.locate(offset), text) for offset, text in own if text
+            ]
     return insertions
 
 

@@ -14,6 +14,7 @@ from enumlint.engine.survey import first_job
 from enumlint.errors import InputError, nearest_spelling
 from enumlint.filter.policy import Policy
 from enumlint.model import Enum, Location, Verdict
+from enumlint.naming import last_word
 from enumlint.project.tree import STUB_SUFFIX
 from enumlint.workspace import Workspace
 
@@ -86,6 +87,6 @@ def _named(matrices: list[Matrix], name: str) -> list[Matrix]:
                 found.append(replace(matrix, rows=(row,), columns=tuple(columns)))
     if not found:
         known = {row.name for matrix in matrices for row in matrix.rows}
-        known.update(matrix.name.rpartition("::")[2] for matrix in matrices)
+        known.update(last_word(matrix.name) for matrix in matrices)
         raise InputError(f"no enum or enumerator is called '{name}'{nearest_spelling(name, known)}")
     return found

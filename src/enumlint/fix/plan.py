@@ -14,7 +14,8 @@ from enumlint.facts import Facts, Job
 from enumlint.filter.policy import Policy
 from enumlint.fix.layout import Insertion, Layout
 from enumlint.fix.pattern import Pattern, UnfixableError
-from enumlint.model import Enum, Finding, Site
+from enumlint.model import Finding, Site
+from enumlint.rules.checklist import Checklist
 from enumlint.scan.source import Source
 from enumlint.scan.text import decode, encode
 from enumlint.workspace import Workspace
@@ -33,6 +34,10 @@ class FileFix:
     @cached_property
     def text(self) -> str:
         return decode(self.original)
+
+    @cached_property
+    def source(self) -> Source:
+        return Source.from_bytes(self.path, self.original)
 
     def insertions(self, gaps: Sequence[Gap]) -> list[Insertion]:
         names = defaultdict(list)
@@ -63,11 +68,13 @@ class Plan:
 def plan_fixes(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
     files: dict[str, FileFix] = {}
     plan = Plan([], [])
+    policy = Policy(workspace.settings, workspace.project)
     for finding in findings:
-        if finding.rule in _FIXABLE and finding.site and finding.site.enum:
+        site = finding.site
+        if finding.rule in _FIXABLE and site and (checklist := policy.checklist(site.enum)):
             path = finding.location.path
             fix = files.setdefault(path, FileFix(path, workspace.project.tree.read(path)))
-            _draft(workspace, fix, finding, finding.site, finding.site.enum, plan)
+            _draft(workspace, fix, finding, site, checklist, plan)
     drafted = [fix for fix in files.values() if fix.gaps]
     with closing(Runner(workspace.project, workspace.resources)) as runner:
         jobs = {
@@ -83,11 +90,14 @@ def plan_fixes(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
 
 
 def _draft(
-    workspace: Workspace, fix: FileFix, finding: Finding, site: Site, enum: Enum, plan: Plan
+    workspace: Workspace,
+    fix: FileFix,
+    finding: Finding,
+    site: Site,
+    checklist: Checklist,
+    plan: Plan,
 ) -> None:
-    checklist = Policy(workspace.settings, workspace.project).checklist(enum)
-    assert checklist
-    source = Source.from_bytes(fix.path, fix.original)
+    enum, source = checklist.enum, fix.source
     try:
         pattern = Pattern(
             site, source.code, set(checklist.by_name) - checklist.markers - checklist.nulls

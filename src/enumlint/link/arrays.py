@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from enumlint.engine.runner import Runner
 from enumlint.engine.survey import first_job
 from enumlint.model import Site
+from enumlint.naming import last_word
 from enumlint.project.graph import Project
 from enumlint.project.tree import UNIT_SUFFIXES
 
@@ -23,7 +24,7 @@ def tie_arrays(runner: Runner, sites: list[Site]) -> list[Site]:
     wanted = defaultdict(set)
     for site in loose:
         for path in users[id(site)]:
-            wanted[path].add(_short_name(site))
+            wanted[path].add(last_word(site.name))
     jobs = (
         replace(first_job(runner, path), goal="indexes", arrays=tuple(sorted(names)))
         for path, names in sorted(wanted.items())
@@ -33,20 +34,16 @@ def tie_arrays(runner: Runner, sites: list[Site]) -> list[Site]:
     def tied(site: Site) -> Site:
         for path in users.get(id(site), ()):
             for use in uses[path]:
-                if use.array == _short_name(site):
+                if use.array == last_word(site.name):
                     return use.tying(site if site.enum else replace(site, problem="", bound=""))
         return site
 
     return [site for site in map(tied, sites) if site.kind != "array" or site.enum or site.bound]
 
 
-def _short_name(array: Site) -> str:
-    return array.name.rpartition("::")[2]
-
-
 def _users(project: Project, arrays: list[Site]) -> Iterator[tuple[Site, list[str]]]:
     """The files that subscript each array's name and can see the array: its own first."""
-    names = set(map(_short_name, arrays))
+    names = {last_word(array.name) for array in arrays}
     subscripting, declaring = defaultdict(list), defaultdict(set)
     for path in project.sources if names else ():
         summary = project.summary(path)
@@ -55,7 +52,7 @@ def _users(project: Project, arrays: list[Site]) -> Iterator[tuple[Site, list[st
         for name in names.intersection(summary.externs):
             declaring[name].add(path)
     for array in arrays:
-        name, home = _short_name(array), array.location.path
+        name, home = last_word(array.name), array.location.path
         sources = {home}
         if array.reach == "program" and home.endswith(UNIT_SUFFIXES):
             included = project.closure(home, project.flags_for(home))

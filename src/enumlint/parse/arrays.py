@@ -46,7 +46,7 @@ def resolve(found: Found, answers: Answers, place: Place, uses: list[IndexUse]) 
             enum=enum,
             tie="bound",
             bound=marker,
-            slot_count=bound.value or 0,
+            slot_count=bound.value,
             first_value=first,
         )
     if uses:

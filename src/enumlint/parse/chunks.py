@@ -69,7 +69,7 @@ def site_chunks(unit: Unit) -> list[Chunk]:
 
 
 def _has_macro_in_list(unit: Unit, stream: Stream) -> bool:
-    """Whether a macro, or a directive between the tokens, may turn an initialiser into rows."""
+    """Whether a macro may turn an initialiser into rows."""
     macros, text = unit.macros, stream.text
     return any(
         text[index] in macros

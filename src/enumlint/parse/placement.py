@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import pairwise
 
 from enumlint.model import Entry, Site
-from enumlint.naming import listed, words
+from enumlint.naming import last_word, listed, words
 from enumlint.parse.expansion import Expansion
 from enumlint.parse.shapes.declarations import function_name
 from enumlint.parse.shapes.expressions import looks_constant
-from enumlint.parse.shapes.listing import Listing, Row, last_word
+from enumlint.parse.shapes.listing import Listing, Row
 from enumlint.parse.unit import Unit
 from enumlint.scan.candidates import IDENTIFIER
 from enumlint.scan.outline import Declaration

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumlint.model import Entry, Enum, Site, SubjectType
+from enumlint.naming import last_word
 from enumlint.parse.placement import Found
 from enumlint.parse.probes import Answer, Answers, Place
 from enumlint.parse.shapes.expressions import looks_constant
-from enumlint.parse.shapes.listing import Listing, Row, last_word
+from enumlint.parse.shapes.listing import Listing, Row
 
 _NAME = re.compile(r"[\w:]+")
 _MOST_ROWS_SEARCHED = 500

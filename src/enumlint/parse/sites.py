@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from enumlint.facts import Facts
 from enumlint.model import Location, Site
+from enumlint.naming import last_word
 from enumlint.parse import arrays, chunks, resolution
 from enumlint.parse.chunks import Chunk
 from enumlint.parse.errors import read_errors
 from enumlint.parse.expansion import Expansion
 from enumlint.parse.placement import Found
 from enumlint.parse.probes import Answers, Place, Questions
-from enumlint.parse.shapes.listing import Index, last_word
+from enumlint.parse.shapes.listing import Index
 from enumlint.parse.tiling import read_tiling
 from enumlint.parse.unit import Unit
 from enumlint.parse.wrappers import through_wrappers

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from enumlint.naming import last_word
 from enumlint.parse.shapes.expressions import strings_in
-from enumlint.parse.shapes.listing import Listing, last_word
+from enumlint.parse.shapes.listing import Listing
 from enumlint.parse.unit import Unit
 from enumlint.scan.tokens import Stream
 

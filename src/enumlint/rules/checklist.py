@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from enumlint.model import Entry, Enum, Enumerator, Site
-from enumlint.naming import Affixes, echoes
+from enumlint.naming import Affixes, echoes, last_word
 from enumlint.rules.sentinels import Sentinels
 
 Key = int | str  # a value; or the name, where the value is not known
@@ -92,5 +92,5 @@ def cover(site: Site, checklist: Checklist) -> Coverage:
 def _serves(default: Entry, member: Enumerator, checklist: Checklist) -> bool:
     """Whether the default branch yields this very enumerator, or its name."""
     key = key_of(member)
-    result = (default.result or "").rpartition("::")[2]
+    result = last_word(default.result or "")
     return key in checklist.keys_of(default) or checklist.is_echoed(key, default.text or result)

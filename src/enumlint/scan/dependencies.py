@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from enumlint.naming import last_word
 from enumlint.scan.candidates import IDENTIFIER
 from enumlint.scan.outline import ARGUMENTS, Declaration, Outline
 
@@ -60,7 +61,7 @@ def read_dependencies(outline: Outline) -> Dependencies:
         elif _is_optional(outline, declaration, first.start(), head):
             found.optional.append(declaration)
             index = found.compile_time if _IS_COMPILE_TIME.search(head) else found.run_time
-            for name in _names(head) - {declaration.owner.rpartition("::")[2]}:
+            for name in _names(head) - {last_word(declaration.owner)}:
                 index[name].append(declaration)
     for head in outline.type_heads:
         found.needs.update(IDENTIFIER.findall(head.partition(":")[2]))

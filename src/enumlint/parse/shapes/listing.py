@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from enumlint.model import Kind
-from enumlint.naming import echo_share
+from enumlint.naming import echo_share, last_word
 
 
 class Row(NamedTuple):
@@ -67,7 +67,3 @@ class Listing:
 
     def echo(self) -> float:
         return echo_share([(last_word(row.key), row.text) for row in self.rows if row.key])
-
-
-def last_word(name: str) -> str:
-    return name.rpartition("::")[2].strip()

@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from enumlint.naming import echo_share
+from enumlint.naming import echo_share, last_word
 from enumlint.parse.shapes import expressions
 from enumlint.parse.shapes.declarations import Variable, variable_of
-from enumlint.parse.shapes.listing import Listing, Row, last_word
+from enumlint.parse.shapes.listing import Listing, Row
 from enumlint.scan.tokens import Stream
 
 _MOST_COLUMNS = 6
