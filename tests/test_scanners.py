@@ -8,10 +8,8 @@ from hypothesis import strategies as st
 from enumlint.model.limits import LimitError
 from enumlint.registry import SHAPES
 from enumlint.syntax.encoding import decode, encode
-from enumlint.syntax.lexer import lex
 from enumlint.syntax.source import Source
 from enumlint.syntax.summary import summarise
-from enumlint.syntax.tokens import Stream
 from enumlint.tiling.model import Run, common, without
 
 PIECES = [
@@ -39,7 +37,7 @@ def test_the_scanners_take_any_text(data):
         assert position <= declaration.start <= declaration.end <= len(source.code)
         position = declaration.end
         with contextlib.suppress(LimitError):
-            stream = Stream(lex(source.outline.bare, declaration.start, declaration.end))
+            stream = source.stream_of(declaration)
             assert all(
                 0 <= each.first < len(stream) for shape in SHAPES for each in shape.find(stream)
             )

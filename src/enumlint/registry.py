@@ -7,11 +7,11 @@ from enumlint import copies, tiling
 from enumlint.languages import csharp, java, julia, kotlin, python, rust, stubs
 from enumlint.model.sites import Site
 from enumlint.reading.feature import Feature, Language, Shape
-from enumlint.semantics.memory import Dialect
 from enumlint.shapes import array, binding, definition, switch, table
 from enumlint.shapes.binding import pairs
 from enumlint.shapes.chain import hashed, ifs, string_switch, ternary
 from enumlint.shapes.lists import calls, sets
+from enumlint.syntax.macros import Dialect
 
 # Of several readings of the same tokens, the first that turns out to be about an enum is kept.
 SHAPES: tuple[Shape[Any], ...] = (
@@ -47,6 +47,7 @@ FEATURES: dict[type[Site], Feature[Any]] = {
 DIALECT = Dialect(
     re.compile("|".join(shape.kept_macros for shape in SHAPES if shape.kept_macros)),
     "".join(shape.prelude for shape in SHAPES),
+    lambda body: any(shape.macro_trigger(body) for shape in SHAPES),
 )
 
 

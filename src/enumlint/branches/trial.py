@@ -9,7 +9,7 @@ from enumlint.branches.arithmetic import Arithmetic
 from enumlint.branches.unit_lines import Order, Place, UnitLines
 from enumlint.model.variants import Setting
 from enumlint.syntax.conditions import expression_of
-from enumlint.syntax.lexer import IDENTIFIER, Token, lex
+from enumlint.syntax.lexer import IDENTIFIER, Token, token_texts
 from enumlint.syntax.macros import Definition
 from enumlint.syntax.preprocessor import Branch
 from enumlint.syntax.source import Source
@@ -116,7 +116,7 @@ class _Test:
         return trial.outside_definition(macro)
 
     def _expanded(self, tokens: Sequence[str], outer: tuple[str, ...]) -> Iterator[str]:
-        stream, at = Stream([Token(each, 0, 0, 0) for each in tokens]), 0
+        stream, at = Stream.of_tokens([Token(each, 0, 0, 0) for each in tokens]), 0
         while at < len(stream) and self._room > 0:
             name, is_call = stream.text[at], stream.text[at + 1] == "("
             self._room -= 1
@@ -144,4 +144,4 @@ def _substituted(definition: Definition, arguments: Iterable[str]) -> tuple[str,
 
 @lru_cache(maxsize=2**14)
 def _tokens(text: str) -> tuple[str, ...]:
-    return tuple(token.text for token in lex(text))
+    return tuple(token_texts(text))

@@ -14,7 +14,7 @@ from enumlint.project.scope import Scope
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import before_template_arguments
 from enumlint.syntax.encoding import decode, encode, with_plain_breaks
-from enumlint.syntax.lexer import comments, lex
+from enumlint.syntax.lexer import comments
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.mentions import Mention, mentions_in
 from enumlint.syntax.source import Source
@@ -82,7 +82,7 @@ def _use_at(source: Source, offset: int, enum: Enum) -> Use | None:
         source.code.rfind(";", 0, offset) + 1, source.code.rfind("\n", 0, max(0, offset - 240)) + 1
     )
     try:
-        stream = Stream(lex(source.code, start, min(len(source.code), offset + _AFTER)))
+        stream = Stream.of_code(source.code, start, offset + _AFTER)
     except LimitError:
         return None
     at = next((at for at, token in enumerate(stream.tokens) if token.start == offset), None)

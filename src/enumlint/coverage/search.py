@@ -13,7 +13,7 @@ from enumlint.model.names import squash, words
 from enumlint.syntax.declarations import function_name, variable_of
 from enumlint.syntax.encoding import encode
 from enumlint.syntax.expressions import strings_in
-from enumlint.syntax.lexer import lex, string_body
+from enumlint.syntax.lexer import string_body
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
@@ -78,7 +78,7 @@ class Search:
             squashed = squash(text[start:end])
             if any(stem in squashed for stem in stems):
                 with suppress(LimitError):  # then the file is among those that were not checked
-                    yield Stream(lex(text, start, end))
+                    yield Stream.of_code(text, start, end)
 
     def _has_new(self, stream: Stream) -> bool:
         strings = strings_in(stream, range(len(stream)))

@@ -5,6 +5,7 @@ SECONDS_PER_FILE = 30
 WORKER_BYTES = 1_800_000_000
 VARIANTS = 16  # configurations of #if branches, besides the first
 BRACKET_DEPTH = 256
+STATEMENT_MACRO = 1500  # characters; a longer one that holds no site is read as a call
 PLAIN_NUMBERS = 1024  # in an array that may still stand for an enum's values
 
 

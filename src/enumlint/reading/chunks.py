@@ -23,20 +23,18 @@ class Chunk(NamedTuple):
 
 def written_chunks(
     unit: Unit,
-    is_wanted: Callable[[str], bool],
+    triggers: Collection[Callable[[str], bool]],
     openers: Collection[str] = (),
     chosen: Collection[Declaration] = (),
 ) -> Iterator[Chunk]:
     """The target's declarations as written. Each of `openers` is a macro that opens a site."""
     source, wants_all = unit.target, wants_everything(unit)
-    may_have_more = wants_all or is_wanted(source.code)
-    if not may_have_more and not chosen:
+    if not (wants_all or triggers or chosen):
         return
     for declaration in _whole_declarations(unit, openers):
-        if _is_plain_data(source, declaration):
-            continue
         text = source.code[declaration.start : declaration.end]
-        if wants_all or declaration in chosen or (may_have_more and is_wanted(text)):
+        is_wanted = wants_all or declaration in chosen or any(test(text) for test in triggers)
+        if is_wanted and not _is_plain_data(source, declaration):
             stream = source.stream_of(declaration)
             if len(stream):
                 yield Chunk(declaration, stream)
@@ -77,8 +75,8 @@ def wants_everything(unit: Unit) -> bool:
 
 def expanded_chunks(chunks: list[Chunk], expansion: Expansion) -> Iterator[Chunk]:
     for chunk in chunks:
-        tokens = expansion.expand(chunk.stream.tokens)
+        tokens = expansion.expand(chunk.stream)
         if tokens == chunk.stream.tokens:
             yield chunk
         elif tokens:
-            yield Chunk(chunk.declaration, Stream(tokens))
+            yield Chunk(chunk.declaration, Stream.of_tokens(tokens))

@@ -11,4 +11,4 @@ class ReadEnums(Task[tuple[Enum, ...]], frozen=True):
         return tuple[Enum, ...]
 
     def run(self, unit: Unit) -> tuple[Enum, ...]:
-        return tuple(Questions(unit).answers.enums.defined_in([unit.job.path]))
+        return tuple(Questions(unit).enums_in([unit.job.path]))

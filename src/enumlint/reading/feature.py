@@ -19,6 +19,7 @@ from enumlint.reading.listing import Listing
 from enumlint.rules.judge import Terms, judge
 from enumlint.semantics.jobs import R, Task
 from enumlint.semantics.unit import Unit
+from enumlint.syntax.lexer import LITERAL
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
@@ -107,6 +108,10 @@ class Language(Feature[S]):
     trigger: Callable[[bytes], bool] | None = None
     # What adds some members to a site, given its file's text. May raise UnfixableError.
     insertions: Callable[[S, list[str], str], list[Insertion]] | None = None
+
+
+# For a trigger, just inside a brace: what follows is no simple statement.
+NO_STATEMENT = rf"""(?!(?:[^;{{}}"']++|{LITERAL})*+;)"""
 
 
 def matching(*patterns: str) -> Callable[[str], bool]:

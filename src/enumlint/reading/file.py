@@ -27,7 +27,7 @@ def read_file(
     written = finder.chunks()
     if not written:
         return Facts(directives=unit.directives)
-    expansion = Expansion(unit, [chunk.stream.tokens for chunk in written])
+    expansion = Expansion(unit, [chunk.stream for chunk in written])
     expanded = list(expanded_chunks(written, expansion))
     questions = Questions(unit)
     found = [

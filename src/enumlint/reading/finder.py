@@ -1,13 +1,14 @@
 """Applies every shape to the declarations of one file."""
 
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from enumlint.reading.chunks import Chunk, wants_everything, written_chunks
 from enumlint.reading.feature import Shape
 from enumlint.reading.listing import Listing
 from enumlint.semantics.unit import Unit
+from enumlint.syntax.lexer import split_words
 from enumlint.syntax.macros import definitions, macros_leading_to
 from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
@@ -23,21 +24,18 @@ class Finder:
     def chunks(self) -> list[Chunk]:
         """The declarations that hold a listing as written, or may once macros are expanded."""
         unit, makers = self._unit, self._site_macros
-
-        def is_wanted(text: str) -> bool:
-            return any(name in text for name in makers) or any(
-                shape.trigger(text) for shape in self._shapes
-            )
-
+        triggers = [shape.trigger for shape in self._shapes if shape.trigger(unit.target.code)]
+        if makers:
+            triggers.append(lambda text: not makers.isdisjoint(split_words(text)))
         openers = {name for name in makers if unit.macros[name].opens > 0}
         chosen = {each for reader in self._text_readers for each in reader.declarations(unit)}
         return [
             chunk
-            for chunk in written_chunks(unit, is_wanted, openers, chosen)
+            for chunk in written_chunks(unit, triggers, openers, chosen)
             if wants_everything(unit)
             or chunk.declaration in chosen
             or self.listings(chunk.stream)
-            or not makers.isdisjoint(chunk.stream.text)
+            or not chunk.stream.places.keys().isdisjoint(makers)
             or self._is_for_a_file_reader(chunk)
             or self._has_macro_in_list(chunk.stream)
         ]
@@ -79,9 +77,9 @@ class Finder:
     @cached_property
     def _site_macros(self) -> set[str]:
         """The macros in the file that may expand to a site, or to a part of one."""
-        unit, derive = self._unit, _site_macros_of(self._shapes)
-        makers = set().union(*(source.derived(derive) for source in unit.sources))
-        return {name for name in macros_leading_to(makers, unit.macros) if name in unit.target.code}
+        unit = self._unit
+        makers = set().union(*(source.derived(_site_macros_in) for source in unit.sources))
+        return makers and macros_leading_to(makers, unit.macros) & unit.target.words
 
     def _is_for_a_file_reader(self, chunk: Chunk) -> bool:
         text = self._unit.target.outline.bare[chunk.declaration.start : chunk.declaration.end]
@@ -89,24 +87,22 @@ class Finder:
 
     def _has_macro_in_list(self, stream: Stream) -> bool:
         """Whether a macro may turn an initialiser into rows."""
-        macros, text = self._unit.macros, stream.text
+        macros, text, parent = self._unit.macros, stream.text, stream.parent
         return any(
-            text[index] in macros
-            and not macros[text[index]].is_constant
-            and text[parent] == "{"
-            and parent not in stream.blocks
-            and text[index - 1] in ("{", ",")
-            for index, parent in enumerate(stream.parent)
+            text[index - 1] in ("{", ",")
+            and text[parent[index]] == "{"
+            and parent[index] not in stream.blocks
+            for name, places in stream.places.items()
+            if name in macros and not macros[name].is_constant
+            for index in places
         )
 
 
-@cache
-def _site_macros_of(shapes: tuple[Shape[Any], ...]) -> Callable[[Source], set[str]]:
-    def derive(source: Source) -> set[str]:
-        return {
-            macro.name
-            for macro in definitions(source.preprocessor_lines)
-            if any(shape.macro_trigger(macro.body) for shape in shapes)
-        }
-
-    return derive
+def _site_macros_in(source: Source) -> set[str]:
+    assert source.dialect
+    return {
+        macro.name
+        for macro in definitions(source.preprocessor_lines)
+        if macro.body and not source.macros[macro.name].is_constant
+        if source.dialect.holds_site(macro.body)
+    }

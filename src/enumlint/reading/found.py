@@ -68,7 +68,7 @@ class Found:
     def enums_with_members(self, texts: set[str], share: float) -> Iterator[Enum]:
         """The enums in the files that may have members named like a `share` of `texts`."""
         if files := self.unit.files_with_members(texts, share):
-            yield from self.questions.answers.enums.defined_in(files)
+            yield from self.questions.enums_in(files)
 
     def placement(self) -> Placement:
         listing, tokens, source = self.listing, self.stream.tokens, self.unit.target
@@ -158,7 +158,7 @@ class Found:
     def is_a_variable(self, name: str) -> bool:
         """Whether a name that clang lost, with its type, is declared nearby as a variable."""
         return not looks_constant(name) and (
-            name in self.unit.target.dependencies.run_time
+            self.unit.target.has_run_time_declaration(name)
             or any(
                 at < self.listing.extent.stop and self.stream.is_declared_at(at)
                 for at in self.stream.find(name)

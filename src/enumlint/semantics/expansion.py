@@ -8,10 +8,13 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.brackets import find_closer
-from enumlint.syntax.lexer import Token, lex
+from enumlint.syntax.conditions import expression_of
+from enumlint.syntax.lexer import IDENTIFIER, Token, token_texts
+from enumlint.syntax.tokens import Stream
 
 _PREAMBLE = """
 #define ENUMLINT_QUOTE(...) #__VA_ARGS__
@@ -19,28 +22,37 @@ _PREAMBLE = """
 """
 
 
+class _Call(NamedTuple):
+    span: range
+    spelling: str
+
+
 class Expansion:
-    def __init__(
-        self, unit: Unit, chunks: Sequence[list[Token]], keep_constants: bool = False
-    ) -> None:
+    def __init__(self, unit: Unit, chunks: Sequence[Stream], keep_constants: bool = False) -> None:
         self._unit = unit
         self._conditionals = unit.target.conditionals
         self._kept = _constants_behind(unit, chunks) if keep_constants else []
         self._answers: dict[str, str] = {}
+        tokens = {chunk: chunk.tokens for chunk in chunks}
+        self._calls = {chunk: list(self._calls_in(chunk.tokens)) for chunk in chunks}
         if any(
-            self._spans_branches(chunk, call) for chunk in chunks for call in self._calls(chunk)
+            self._spans_branches(chunk.tokens, call.span)
+            for chunk, calls in self._calls.items()
+            for call in calls
         ):
             self._ask([])  # an #if within a macro's arguments must be settled first
-            chunks = [self._live(chunk) for chunk in chunks]
+            tokens = {chunk: self._live(chunk.tokens) for chunk in chunks}
+            self._calls = {chunk: list(self._calls_in(tokens[chunk])) for chunk in chunks}
         questions = [
-            (chunk[call.start].start, _spelled(chunk[call.start : call.stop]))
-            for chunk in chunks
-            for call in self._calls(chunk)
+            (tokens[chunk][call.span.start].start, call.spelling)
+            for chunk, calls in self._calls.items()
+            for call in calls
         ]
-        if questions or self._conditionals.branches or unit.job.start != unit.job.path:
+        if questions or not _is_all_live(unit):
             self._ask(questions)
         else:
-            self._answers["live0"] = ""
+            stretches = range(len(self._conditionals.stretch_starts))
+            self._answers = {f"live{index}": "" for index in stretches}
 
     def is_live(self, offset: int) -> bool:
         return f"live{self._conditionals.stretch_at(offset)}" in self._answers
@@ -49,15 +61,16 @@ class Expansion:
         """Whether the text is inactive, but unlike `#if 0` may be live in another build."""
         return not self._conditionals.branch_at(offset).is_disabled and not self.is_live(offset)
 
-    def expand(self, chunk: list[Token]) -> list[Token]:
+    def expand(self, chunk: Stream) -> list[Token]:
         """The live tokens of one of the chunks, with its macros expanded."""
-        live, tokens, position = self._live(chunk), [], 0
-        for call in self._calls(live):
-            written = live[call.start : call.stop]
-            answer = self._answers.get(str(written[0].start))
-            if answer is not None and answer != _spelled(written):
-                tokens += live[position : call.start] + _placed(answer, written)
-                position = call.stop
+        live, tokens, position = self._live(chunk.tokens), [], 0
+        for span, spelling in self._calls[chunk] if live is chunk.tokens else self._calls_in(live):
+            answer = self._answers.get(str(live[span.start].start))
+            if answer is not None and answer != spelling:
+                tokens += live[position : span.start] + _placed(
+                    answer, live[span.start : span.stop]
+                )
+                position = span.stop
         return tokens + live[position:]
 
     def _live(self, chunk: list[Token]) -> list[Token]:
@@ -69,13 +82,13 @@ class Expansion:
         first, last = tokens[span[0]].start, tokens[span[-1]].start
         return self._conditionals.stretch_at(first) != self._conditionals.stretch_at(last)
 
-    def _calls(self, tokens: list[Token]) -> Iterator[range]:
+    def _calls_in(self, tokens: list[Token]) -> Iterator[_Call]:
         macros, end = self._unit.macros, 0
         for start in [index for index, token in enumerate(tokens) if token.text in macros]:
             name = tokens[start].text
             if start >= end:
                 end = start + 1 if macros[name].is_constant else _after_arguments(tokens, start + 1)
-                yield range(start, end)
+                yield _Call(range(start, end), _spelled(tokens[start:end]))
 
     def _ask(self, questions: list[tuple[int, str]]) -> None:
         from enumlint.semantics.parsing import preprocess  # only a worker loads clang
@@ -94,10 +107,25 @@ class Expansion:
             self._answers.setdefault(key, answer)
 
 
-def _constants_behind(unit: Unit, chunks: Sequence[list[Token]]) -> list[str]:
+def _is_all_live(unit: Unit) -> bool:
+    """Whether that is plain without asking: its only #if is a guard that nothing else defines."""
+    branches = unit.target.conditionals.branches
+    if unit.job.start != unit.job.path or len(branches) > 1:
+        return False
+    if not branches:
+        return True
+    guard, flags = set(IDENTIFIER.findall(expression_of(branches[0]))) - {"defined"}, unit.job.flags
+    return (
+        branches[0].is_guard
+        and not any(name.startswith("__") or name in " ".join(flags.arguments) for name in guard)
+        and all(source.macros.keys().isdisjoint(guard) for source, _ in unit.headers)
+    )
+
+
+def _constants_behind(unit: Unit, chunks: Sequence[Stream]) -> list[str]:
     """The numeric macros that other macros in the chunks lead to."""
     macros, reached = unit.macros, set[str]()
-    fresh = {token.text for chunk in chunks for token in chunk} & macros.keys()
+    fresh = {word for chunk in chunks for word in chunk.places} & macros.keys()
     while (
         fresh := {word for name in fresh for word in macros[name].identifiers}
         & macros.keys() - reached
@@ -128,11 +156,11 @@ def _placed(expansion: str, written: list[Token]) -> list[Token]:
         if len(token.text) > 1 or token.text.isalpha():
             places[token.text].append(token.start)
     tokens, last = [], start
-    for text in _without_pragmas([token.text for token in lex(expansion)]):
+    for text in _without_pragmas(token_texts(expansion)):
         at = start
         if candidates := places.get(text):
             last = at = candidates[bisect_right(candidates, last) % len(candidates)]
-        tokens.append(Token(text, at, start, end, macro))
+        tokens.append(tuple.__new__(Token, (text, at, start, end, macro)))
     return tokens
 
 

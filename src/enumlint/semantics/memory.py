@@ -1,23 +1,16 @@
 """What a worker remembers between jobs. Files are known by content, so it outlives an edit."""
 
-import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from enumlint.model.enums import Enum
 from enumlint.project.graph import Includes, Project
 from enumlint.project.tree import FRAGMENT_SUFFIXES
-from enumlint.semantics.rendering import render_macros
-from enumlint.semantics.slicing import SlicedHeader
+from enumlint.semantics.rendering import render_code, render_macros
+from enumlint.semantics.slicing import cuts
 from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.syntax.macros import Dialect
+from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
-
-
-class Dialect(NamedTuple):
-    """What the shapes need of the preprocessor."""
-
-    kept_macros: re.Pattern[str]  # their invocations say more than their expansions
-    prelude: str  # C++ definitions that stand in for those macros
 
 
 @dataclass
@@ -30,7 +23,7 @@ class Remembered:
     enum_words: frozenset[str] | None = None
     enums: dict[object, Enum] = field(default_factory=dict)
     macro_texts: dict[tuple[str | None, ...], bytes] = field(default_factory=dict)
-    sliced: dict[tuple[str | None, ...], SlicedHeader] = field(default_factory=dict)
+    slices: dict[object, bytes] = field(default_factory=dict)
 
 
 class Memory:
@@ -45,7 +38,7 @@ class Memory:
         if known is None or known.digest != digest:
             data = self.project.text_bytes(name)
             self.size += len(data) - (known.size if known else 0)
-            source = Source.from_bytes(name, data, self.dialect.kept_macros)
+            source = Source.from_bytes(name, data, self.dialect)
             known = self._files[name] = Remembered(digest, source, len(data))
         return known
 
@@ -72,8 +65,12 @@ class Memory:
             texts[key] = render_macros(source, includes)
         return texts[key]
 
-    def sliced(self, source: Source, includes: Includes) -> SlicedHeader:
-        headers, key = self.of(source.name).sliced, tuple(includes.values())
-        if key not in headers:
-            headers[key] = SlicedHeader(source, includes)
-        return headers[key]
+    def sliced_text(self, source: Source, includes: Includes, needed: set[Declaration]) -> bytes:
+        """Most units need nothing of a header, or the same few things."""
+        known, key = self.of(source.name), (frozenset(needed), *includes.values())
+        if key not in known.slices:
+            text = render_code(source, includes, cuts(source, needed), 0, len(source.code))
+            known.slices[key] = text
+            known.size += len(text)
+            self.size += len(text)
+        return known.slices[key]

@@ -1,7 +1,7 @@
 """Assembles a unit in memory and gives it to clang."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from importlib import resources
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from enumlint.semantics.rendering import Rewrite, memory_path
 from enumlint.semantics.slicing import cuts, fences, needed_declarations
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.decorations import DEVICE_QUALIFIERS
+from enumlint.syntax.lexer import split_words
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 
@@ -74,8 +75,14 @@ def predefined(name: str, flags: Flags) -> str | None:
     return values[-1] if values else None
 
 
-def parse(unit: Unit, whole: set[Declaration], names: set[str], rewrites: list[Rewrite]) -> Parsed:
-    """The target's `whole` declarations, which use `names`, are kept as they are."""
+def parse(
+    unit: Unit,
+    whole: set[Declaration],
+    names: set[str],
+    homes: Collection[str],
+    rewrites: list[Rewrite],
+) -> Parsed:
+    """Keeps the target's `whole` declarations, all that `names` need, and the types of `homes`."""
     target = unit.target
     if unit.job.plain:
         texts = {
@@ -87,9 +94,9 @@ def parse(unit: Unit, whole: set[Declaration], names: set[str], rewrites: list[R
         rewrites = [*rewrites, *fences(target)]
     else:
         sources = [*(source for source, _ in unit.headers), target]
-        needed = needed_declarations(sources, unit.macros, names)
+        needed = needed_declarations(sources, unit.macros, names, homes)
         texts = {
-            source.name: unit.memory.sliced(source, includes).text(needed[source])
+            source.name: unit.memory.sliced_text(source, includes, needed[source])
             for source, includes in unit.headers
         }
         rewrites = [*rewrites, *cuts(target, needed[target], whole)]
@@ -126,7 +133,9 @@ def _uses_std(source: Source) -> bool:
 
 
 def _clashes_with_prelude(source: Source) -> set[str]:
-    return source.dependencies.enum_identifiers & _prelude_templates()
+    enums = (each for each in source.outline.declarations if each.is_enum)
+    text = " ".join(source.outline.bare[each.start : each.end] for each in enums)
+    return _prelude_templates().intersection(split_words(text))
 
 
 @cache

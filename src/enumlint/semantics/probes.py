@@ -84,27 +84,32 @@ class Place(NamedTuple):
 def names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set[str]:
     """The identifiers that the meaning of `expressions` can depend on."""
     names = set(IDENTIFIER.findall(" ".join(expressions)))
+    first_use = {name: _first_use(stream, name) for name in names}
+    has_local = any(at < index and stream.is_declared_at(at) for at in first_use.values())
+    are_plain = not has_local and all(map(_PLAIN_NAME.fullmatch, expressions))
+    if are_plain and not stream.find("using"):
+        # The probe after the declaration can answer, even if clang drops the body.
+        head = stream.top_level(range(min(stream.enclosing(index), default=index)))
+        return names.union(stream.text[at] for at in head)
     pending = set(names)
     for opener in stream.enclosing(index):
         # An error in the head of a loop or a function makes clang drop its body.
         pending.update(stream.texts(range(stream.statement_start(opener), opener)))
-    first_use = {word: at for at, word in reversed(list(enumerate(stream.text[:index])))}
-    has_local = any(stream.is_declared_at(first_use[name]) for name in names & first_use.keys())
     names |= pending
     while pending:
-        at = first_use.get(pending.pop())
-        if at and stream.is_declared_at(at):
+        at = _first_use(stream, pending.pop())
+        if 0 < at < index and stream.is_declared_at(at):
             start = stream.statement_start(at)
             fresh = (
                 set(stream.texts(range(start, min(index, _declaration_end(stream, at))))) - names
             )
             names |= fresh
             pending |= fresh
-    return (
-        names
-        if all(map(_PLAIN_NAME.fullmatch, expressions)) and not has_local
-        else names | IMPLICIT_NAMES
-    )
+    return names if are_plain else names | IMPLICIT_NAMES
+
+
+def _first_use(stream: Stream, name: str) -> int:
+    return next(iter(stream.find(name)), len(stream))
 
 
 def _declaration_end(stream: Stream, name: int) -> int:

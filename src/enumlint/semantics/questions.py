@@ -1,10 +1,12 @@
 """Gathers the questions about one unit, so that a single parse answers them all."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING
 
+from enumlint.model.enums import Enum
 from enumlint.semantics.probes import Answer, Place, Probe, anchors_of, names_behind, probe_rewrites
 from enumlint.semantics.rendering import Rewrite
 from enumlint.semantics.unit import Unit
@@ -15,12 +17,13 @@ from enumlint.syntax.tokens import Stream
 if TYPE_CHECKING:
     from enumlint.semantics.answers import Answers
 
-from itertools import count
-
 
 class Questions:
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: Unit, homes: frozenset[str] = frozenset()) -> None:
+        """No type is cut from the target, or from the files that `homes` names."""
         self._unit = unit
+        self._homes = homes | {unit.job.path}
+        self._enums: dict[frozenset[str], list[Enum]] = {}
         self._probes: dict[tuple[Declaration, Stream], dict[int, Probe]] = defaultdict(dict)
         self._before_classes: dict[int, Probe] = {}
         self._places: dict[tuple[Stream, int], Place] = {}
@@ -52,6 +55,13 @@ class Questions:
     def answer(self, stream: Stream, index: int, expression: str) -> Answer:
         return self.answers.get(self._places[stream, index], expression)
 
+    def enums_in(self, paths: Collection[str]) -> list[Enum]:
+        """Those of other files take a parse of their own, since no question may lead to them."""
+        if (homes := frozenset(paths)) not in self._enums:
+            questions = self if homes <= self._homes else Questions(self._unit, homes)
+            self._enums[homes] = list(questions.answers.enums.defined_in(homes))
+        return self._enums[homes]
+
     @cached_property
     def answers(self) -> "Answers":
         """Parses the unit. Nothing can be asked afterwards."""
@@ -67,4 +77,4 @@ class Questions:
         ]
         rewrites += [Rewrite(at, at, probe.text()) for at, probe in self._before_classes.items()]
         whole = {declaration for declaration, _ in self._probes}
-        return Answers(self._unit, parse(self._unit, whole, self._names, rewrites))
+        return Answers(self._unit, parse(self._unit, whole, self._names, self._homes, rewrites))

@@ -10,8 +10,7 @@ from enumlint.project.graph import Includes
 from enumlint.semantics.jobs import Job
 from enumlint.semantics.memory import Memory
 from enumlint.semantics.rendering import memory_path
-from enumlint.syntax.encoding import decode, encode, with_plain_breaks
-from enumlint.syntax.lexer import identifiers_in
+from enumlint.syntax.encoding import decode, with_plain_breaks
 from enumlint.syntax.macros import Macro, merged
 from enumlint.syntax.preprocessor import PreprocessorLine
 from enumlint.syntax.source import Source, SplicedSource
@@ -39,11 +38,14 @@ class Unit:
     @cached_property
     def member_words(self) -> set[str]:
         """The identifiers in the target that also stand in the body of one of the unit's enums."""
-        own = {decode(word) for word in identifiers_in(encode(self.target.code))}
-        return set().union(*(own & self.memory.enum_words(name) for name in self._closure))
+        return set().union(*(self.target.words & words for words in self._enum_words))
 
     def is_member_word(self, word: str) -> bool:
-        return any(word in self.memory.enum_words(name) for name in self._closure)
+        return any(word in words for words in self._enum_words)
+
+    @cached_property
+    def _enum_words(self) -> list[frozenset[str]]:
+        return list(filter(None, map(self.memory.enum_words, self._closure)))
 
     @cached_property
     def directives(self) -> tuple[Directive, ...]:

@@ -5,11 +5,18 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from enumlint.model import limits
-from enumlint.syntax.lexer import BRACE, PUNCTUATION
+from enumlint.syntax.lexer import LITERAL
 
 # The groups within a declaration's head are matched by pattern, as each file has thousands of them.
 ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
 _INNERMOST_TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*+>")
+# Literals are matched too, so that the brackets in them are passed over.
+_BRACKET = re.compile(rf"\{{|\}}|\(|\)|{LITERAL}")
+_NO_BRACE = rf"""[^{{}}"']++|{LITERAL}"""
+# It also passes over groups that nest two deep, which most functions are made of.
+_NEXT_BRACE = re.compile(
+    rf"(?:{_NO_BRACE}|\{{(?:{_NO_BRACE}|\{{(?:{_NO_BRACE})*+\}})*+\}})*+([{{}}]?)"
+)
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -27,14 +34,13 @@ def find_closer(opener: str, marks: Iterable[tuple[int, str]]) -> int | None:
 
 
 def closing_brace(text: str, position: int) -> int:
-    close = find_closer(
-        "{", ((match.start(), match[0]) for match in BRACE.finditer(text, position))
-    )
+    braces = ((match.start(1), match[1]) for match in _NEXT_BRACE.finditer(text, position))
+    close = find_closer("{", braces)
     return len(text) if close is None else close
 
 
 def is_balanced(text: str) -> bool:
-    marks = PUNCTUATION.findall(text)
+    marks = _BRACKET.findall(text)
     return marks.count("{") == marks.count("}") and marks.count("(") == marks.count(")")
 
 

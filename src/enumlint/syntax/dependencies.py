@@ -1,25 +1,24 @@
-"""Which functions, variables and aliases of a file can be left out unless something names them.
+"""Which declarations of a file can be left out unless something names them.
 
-Enums, namespaces and the shells of classes always stay. The rest is most of clang's work.
+Namespaces always stay. The rest is most of clang's work.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from enumlint.model.names import unqualified
 from enumlint.syntax.brackets import ARGUMENTS, without_template_arguments
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import MACRO_NAME
-from enumlint.syntax.outline import Declaration, Outline
+from enumlint.syntax.outline import Class, Declaration, Outline
+from enumlint.syntax.preprocessor import INCLUDES
 
 # Expressions call these without naming them.
 IMPLICIT_NAMES = frozenset({"operator", "begin", "end"})
 
-_ALWAYS_KEPT = re.compile(
-    r"\bnamespace\b|\busing\s+enum\b|\b(?:class|struct|union|enum)\s+\w+\s*(?::[^:;]*)?;"
-)
+_ALWAYS_KEPT = re.compile(r"\bnamespace\b|\busing\s+enum\b")
+_FORWARD = re.compile(r"\b(?:class|struct|union|enum)\s+(\w+)\s*(?::[^:;]*)?;")
 _DECLARATOR = re.compile(
     r"\b(?!operator\b)(\w++)\s*+(?:[(=;,\[]|:(?!:)|$)|\b(operator)\s*(?:->|\*|\[|\(|\w)"
 )
@@ -28,56 +27,183 @@ _PARAMETERS = re.compile(ARGUMENTS)
 _AFTER_DECLARATOR = re.compile(r"(?<!operator)=|\(\s*(?:noexcept\s*)?:(?!:)")
 _MACRO_LIKE = re.compile(rf"\b{MACRO_NAME}\b")
 _MACRO_CALL = re.compile(rf"\s*{MACRO_NAME}\s*{ARGUMENTS}")
+_REPEATED_CALL = re.compile(rf"\s*+({MACRO_NAME})\s*{ARGUMENTS}(?=\s*+\1\s*\()")
 _IS_EVALUATED = re.compile(r"\bconst(?:expr|eval)\b|\bauto\b")
 _IS_COMPILE_TIME = re.compile(
     rf"\b(?:using|typedef|concept|constexpr|consteval)\b|^[^(]*\bconst\b[^(]*=|^{MACRO_NAME}\s*\("
 )
 _INITIALISER = re.compile(r"=([^,]*)")
-_FIRST = re.compile(r"\S")
-_KEYWORDS = frozenset({"const", "override", "noexcept", "final", "public", "private", "protected"})
+_VALUE = re.compile(r"=[^,\n]*")
+_BASES = re.compile(r"(?<!:):(?!:).*", re.DOTALL)
+_CALLED = re.compile(r"(\w++)\s*\(")
+_SCOPED = re.compile(r"\benum\s+(?:class|struct)\b")
+_KEYWORDS = frozenset(
+    {"const", "override", "noexcept", "final", "public", "private", "protected", "static"}
+    | {"class", "struct", "union", "enum", "template", "typedef"}
+)
 _SHORT_INITIALISER = 40
 
+Index = dict[str, list[Declaration]]  # by the names that they declare
 
-@dataclass
+
 class Dependencies:
-    optional: list[Declaration] = field(default_factory=list)
-    # By the names that they declare. Only an expression at a site can need a run-time one.
-    compile_time: dict[str, list[Declaration]] = field(default_factory=lambda: defaultdict(list))
-    run_time: dict[str, list[Declaration]] = field(default_factory=lambda: defaultdict(list))
-    needs: set[str] = field(default_factory=set)  # what its enums' values and its bases name
-    enum_identifiers: set[str] = field(default_factory=set)  # any of these may be a macro
+    """Of a file, or of the members of one of its optional classes."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.declarations: list[Declaration] = []  # an optional class is one, up to its semicolon
+        self.optional: set[Declaration] = set()
+        self.classes: dict[Declaration, Class] = {}
+        self.types: Index = defaultdict(list)
+        self.renamed_by: Index = defaultdict(list)  # if that is a macro, other names may lead here
+        self.compile_time: Index = defaultdict(list)
+        self.run_time: Index = defaultdict(list)  # only an expression at a site can need these
+        self.needs: set[str] = set()  # what the parts that always stay name
+        self.enum_words: set[str] = set()  # of the enums that always stay; any may be a macro
+        self._within: dict[Declaration, Dependencies] = {}
+
+    def within(self, whole: Declaration) -> "Dependencies":
+        """Most classes are never needed, so their members are read only now."""
+        if whole not in self._within:
+            self._within[whole] = Dependencies(self.outline)
+            self._within[whole].add_members(self.classes[whole])
+        return self._within[whole]
+
+    def with_word(self, word: str) -> Iterator["Dependencies"]:
+        """Itself, and the members of each class that has `word` in its text."""
+        yield self
+        for whole in self.classes:
+            if self.outline.bare.find(word, whole.start, whole.end) >= 0:
+                yield self.within(whole)
+
+    def add_members(self, owner: Class) -> None:
+        self.needs.update(IDENTIFIER.findall(" ".join(owner.heads)))
+        for declaration in self.outline.declarations[owner.members.start : owner.members.stop + 1]:
+            self.add(declaration)
+
+    def add(self, declaration: Declaration) -> None:
+        outline, head = self.outline, _head(self.outline, declaration)
+        if not head and not declaration.bodies:
+            return
+        if declaration.is_enum:
+            self.declarations.append(declaration)
+            self._add_enum(declaration, head)
+        elif not _is_optional(outline, declaration, head):
+            self.declarations.append(declaration)
+            self.needs.update(names_needed_by(outline, declaration))
+        elif _MACRO_CALL.match(head):
+            for part in _taken_apart(outline, declaration):
+                self._add_optional(part, _head(outline, part))
+        else:
+            self._add_optional(declaration, head)
+
+    def _add_optional(self, declaration: Declaration, head: str) -> None:
+        self.declarations.append(declaration)
+        if "(" not in head and (forward := _FORWARD.search(head)):
+            self._index(self.types, declaration, {forward[1], *_names(head)})
+        else:
+            index = self.compile_time if _IS_COMPILE_TIME.search(head) else self.run_time
+            self._index(index, declaration, _names(head) - {unqualified(declaration.owner)})
+
+    def _add_enum(self, declaration: Declaration, head: str) -> None:
+        is_optional = (
+            declaration.owner_start is None
+            and not declaration.follows_class
+            and _is_optional_type(self.outline, declaration)
+        )
+        if is_optional:
+            names = _enum_names(self.outline, declaration)
+            self._index(self.types, declaration, names)
+            self._index(self.renamed_by, declaration, names)
+        else:
+            self.needs.update(names_needed_by(self.outline, declaration))
+            self.enum_words.update(IDENTIFIER.findall(self.outline.bare, *declaration[:2]))
+
+    def add_class(self, whole: Declaration, owner: Class) -> None:
+        """In C, what a struct declares within it belongs to the file."""
+        outline = self.outline
+        *members, last = outline.declarations[owner.members.start : owner.members.stop + 1]
+        head = _BASES.sub("", without_template_arguments(owner.heads[0]))
+        own = " ".join([*owner.names, *_CALLED.findall(head), _head(outline, last)])
+        names = set(IDENTIFIER.findall(own)).union(
+            *(_enum_names(outline, each) for each in members if each.is_enum)
+        )
+        self.declarations.append(whole)
+        self.classes[whole] = owner
+        self._index(self.renamed_by, whole, names)
+        self._index(self.types, whole, names.union(IDENTIFIER.findall(head)) - _KEYWORDS)
+
+    def _index(self, index: Index, declaration: Declaration, names: set[str]) -> None:
+        self.optional.add(declaration)
+        for name in names:
+            index[name].append(declaration)
 
 
 def read_dependencies(outline: Outline) -> Dependencies:
-    found, bare = Dependencies(), outline.bare
-    for declaration in outline.declarations:
-        start, end = declaration[:2]
-        if not (first := _FIRST.search(bare, start, end)):
-            continue
-        head = bare[first.start() : declaration.bodies[0][0] - 1 if declaration.bodies else end]
-        if declaration.is_enum:
-            values = [head.partition(":")[2], *_INITIALISER.findall(bare, start, end)]
-            found.needs.update(IDENTIFIER.findall(" ".join(values)))
-            found.enum_identifiers.update(IDENTIFIER.findall(bare, start, end))
-        elif _is_optional(outline, declaration, first.start(), head):
-            found.optional.append(declaration)
-            index = found.compile_time if _IS_COMPILE_TIME.search(head) else found.run_time
-            for name in _names(head) - {unqualified(declaration.owner)}:
-                index[name].append(declaration)
-    for head in outline.type_heads:
-        found.needs.update(IDENTIFIER.findall(head.partition(":")[2]))
+    found, position = Dependencies(outline), 0
+    for owner in outline.classes:
+        for declaration in outline.declarations[position : owner.members.start]:
+            found.add(declaration)
+        last = outline.declarations[owner.members.stop]
+        whole = Declaration(owner.start, last.end, "", None, (), False, False)
+        # The last is missing where another class opens before the semicolon.
+        if last.follows_class and last.owner_start is None and _is_optional_type(outline, whole):
+            found.add_class(whole, owner)
+            position = owner.members.stop + 1
+        else:
+            found.needs.update(IDENTIFIER.findall(" ".join(owner.heads)))
+            position = max(position, owner.members.start)
+    for declaration in outline.declarations[position:]:
+        found.add(declaration)
     return found
 
 
-def _is_optional(outline: Outline, declaration: Declaration, start: int, head: str) -> bool:
-    # Text that nothing ends is a fragment of some other file's enum or list.
-    is_ended = outline.bare[declaration.end - 1] in ";}"
-    return (
-        is_ended
-        and not declaration.follows_class
-        and not _ALWAYS_KEPT.search(head)
-        and outline.conditionals.in_one_branch(start, declaration.end)
+def _head(outline: Outline, declaration: Declaration) -> str:
+    end = declaration.bodies[0][0] - 1 if declaration.bodies else declaration.end
+    return outline.bare[declaration.start : end].lstrip()
+
+
+def _taken_apart(outline: Outline, declaration: Declaration) -> Iterator[Declaration]:
+    """Calls of one macro often follow each other with no semicolon between them."""
+    start, end = (
+        declaration.start,
+        declaration.bodies[0][0] if declaration.bodies else declaration.end,
     )
+    while (call := _REPEATED_CALL.match(outline.bare, start, end)) and all(
+        outline.conditionals.in_one_branch(at, declaration.end)
+        for at in (call.start(1), call.end())
+    ):
+        yield declaration._replace(start=start, end=call.end(), bodies=())
+        start = call.end()
+    yield declaration._replace(start=start)
+
+
+def _is_optional(outline: Outline, declaration: Declaration, head: str) -> bool:
+    # Text that nothing ends is a fragment of some other file's enum or list.
+    return (
+        outline.bare[declaration.end - 1] in ";}"
+        and not declaration.follows_class
+        and not (("namespace" in head or "using" in head) and _ALWAYS_KEPT.search(head))
+        and outline.conditionals.in_one_branch(outline.first_offset(declaration), declaration.end)
+    )
+
+
+def _is_optional_type(outline: Outline, declaration: Declaration) -> bool:
+    """What an #include puts within it would otherwise be left outside."""
+    start, end = outline.first_offset(declaration), declaration.end
+    return (
+        outline.bare[end - 1] == ";"
+        and outline.conditionals.in_one_branch(start, end)
+        and not any(line.keyword in INCLUDES for line in outline.preprocessor_lines_in(start, end))
+    )
+
+
+def _enum_names(outline: Outline, declaration: Declaration) -> set[str]:
+    """Those that lead to it: its own, and its members' unless it is scoped."""
+    head, (start, end) = _head(outline, declaration), declaration.bodies[0]
+    members = "" if _SCOPED.search(head) else _VALUE.sub("", outline.bare[start:end])
+    text = f"{_BASES.sub('', head)} {members} {outline.bare[end : declaration.end]}"
+    return set(IDENTIFIER.findall(text)) - _KEYWORDS
 
 
 def _names(head: str) -> set[str]:
@@ -88,8 +214,10 @@ def _names(head: str) -> set[str]:
         plain = _AFTER_DECLARATOR.split(plain, 1)[0]
     names = {name or operator for name, operator in _DECLARATOR.findall(plain)}
     names.update(_MACRO_LIKE.findall(plain), _POINTER_DECLARATOR.findall(head))
-    if call := _MACRO_CALL.match(head):
+    position = 0
+    while call := _MACRO_CALL.match(head, position):
         names.update(IDENTIFIER.findall(call[0].partition('"')[0]))
+        position = call.end()
     return names - _KEYWORDS
 
 
@@ -108,6 +236,10 @@ def skippable_bodies(outline: Outline, declaration: Declaration) -> Iterator[tup
 
 
 def names_needed_by(outline: Outline, declaration: Declaration) -> list[str]:
-    """What an optional declaration needs in turn."""
+    """What a declaration needs in turn. An enum's members may share the names of other things."""
+    if declaration.is_enum:
+        values = _INITIALISER.findall(outline.bare, *declaration[:2])
+        base = _head(outline, declaration).partition(":")[2]
+        return IDENTIFIER.findall(" ".join([base, *values]))
     skipped = next(skippable_bodies(outline, declaration), (declaration.end,))
     return IDENTIFIER.findall(outline.bare, declaration.start, skipped[0])

@@ -5,7 +5,7 @@ about five times as long, so that is kept for the declarations that may hold a s
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from enumlint.syntax.encoding import FOLD
@@ -30,12 +30,11 @@ _TOKEN = re.compile(
 _STRING_BODY = re.compile(r'\w*"(.*)"\w*', re.DOTALL)
 _LAYOUT_ESCAPE = re.compile(r"\\[nrt]")
 IDENTIFIER = re.compile(r"[^\W\d]\w*")
-# Literals are matched too, so that the punctuation in them is passed over.
-PUNCTUATION = re.compile(rf"\{{|\}}|\(|\)|;|{STRING}|{CHARACTER}")
-BRACE = re.compile(rf"\{{|\}}|{STRING}|{CHARACTER}")
+LITERAL = rf"{STRING}|{CHARACTER}|'"  # whatever starts with a quote
 _WORD_BYTES = bytes(
     byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else 32 for byte in range(256)
 )
+_WORD_CHARACTERS = _WORD_BYTES[:128].decode()
 _UNSAFE_IN_STRING = str.maketrans({"\n": FOLD, '"': "'", "\\": "/"})
 
 
@@ -68,11 +67,20 @@ class Token(NamedTuple):
 
 
 def lex(text: str, start: int = 0, end: int | None = None) -> list[Token]:
+    return placed(token_texts(text, start, end), text, start)
+
+
+def token_texts(text: str, start: int = 0, end: int | None = None) -> list[str]:
+    return list(filter(None, _TOKEN.findall(text, start, len(text) if end is None else end)))
+
+
+def placed(texts: Iterable[str], source: str, position: int) -> list[Token]:
+    """The tokens for `texts`, which follow each other in `source` from `position` on."""
     new = tuple.__new__  # three times faster than Token(...), in the hottest loop there is
+    find = source.find
     return [
-        new(Token, (match[1], (at := match.start(1)), at, match.end(), ""))
-        for match in _TOKEN.finditer(text, start, len(text) if end is None else end)
-        if match[1]
+        new(Token, (text, (at := find(text, position)), at, (position := at + len(text)), ""))
+        for text in texts
     ]
 
 
@@ -84,3 +92,8 @@ def string_body(token: str) -> str | None:
 def identifiers_in(data: bytes) -> set[bytes]:
     """With the words in comments and strings. It is fast enough for a whole tree."""
     return set(data.translate(_WORD_BYTES).split())
+
+
+def split_words(code: str) -> list[str]:
+    """Its identifiers and numbers, with the words in its strings."""
+    return code.translate(_WORD_CHARACTERS).split()

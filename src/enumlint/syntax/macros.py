@@ -1,9 +1,11 @@
 """The macros that a file defines, and the one idea of a name that looks like a macro."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from enumlint.model import limits
 from enumlint.syntax.lexer import IDENTIFIER, STRING
 from enumlint.syntax.preprocessor import PreprocessorLine
 
@@ -13,12 +15,21 @@ _MACRO_NAME = re.compile(MACRO_NAME)
 _DEFINITION = re.compile(r"(\w+)(\([^()]*\))?(.*)", re.DOTALL)
 _STRING = re.compile(STRING)
 _PASTE = re.compile(r"\b\w++(?:\s*##\s*\w+)+")
+_BLOCK = re.compile(r"\s*(?:do\s*\{|(?:__extension__\s*)?\(\s*\{)")
 _NUMBER = re.compile(r"\s*\d\w*\s*")
-_DECLARES = re.compile(r"\b(?:namespace|enum)\b")
+_DECLARES = re.compile(r"\b(?:enum\s+(?:class|struct)\s+(\w++)(?!\s*#)|namespace\b|enum\b)")
 
 
 def looks_like_macro(word: str) -> bool:
     return bool(_MACRO_NAME.fullmatch(word))
+
+
+class Dialect(NamedTuple):
+    """What the shapes need of the preprocessor."""
+
+    kept_macros: re.Pattern[str]  # their invocations say more than their expansions
+    prelude: str  # C++ definitions that stand in for those macros
+    holds_site: Callable[[str], bool]  # whether a macro's body may
 
 
 class Macro(NamedTuple):
@@ -27,6 +38,7 @@ class Macro(NamedTuple):
     is_constant: bool = False  # it is one number
     opens: int = 0  # how many braces it leaves open; below zero, how many it closes
     pasted: frozenset[tuple[str, str]] = frozenset()  # what it may put around an argument
+    is_found_by_argument: bool = False  # it is structural only for a scoped enum that one names
 
 
 class Definition(NamedTuple):
@@ -45,17 +57,24 @@ def read_macros(lines: Iterable[PreprocessorLine]) -> dict[str, Macro]:
     """Each macro of a file. Several definitions of one name are merged."""
     macros: dict[str, Macro] = {}
     for name, parameters, body in definitions(lines):
-        code = _STRING.sub("", body)
-        opens = code.count("{") - code.count("}")
-        macro = Macro(
-            frozenset(IDENTIFIER.findall(body)),
-            bool(opens or _DECLARES.search(code)),
-            not parameters and bool(_NUMBER.fullmatch(body)),
-            opens,
-            _pasted(parameters, code) if parameters and "##" in code else frozenset(),
-        )
+        macro = _read_macro(parameters, body)
         macros[name] = merged(macros[name], macro) if name in macros else macro
     return macros
+
+
+def _read_macro(parameters: str | None, body: str) -> Macro:
+    if not parameters and _NUMBER.fullmatch(body):
+        return Macro(is_constant=True)
+    code = _STRING.sub("", body)
+    opens, declared = code.count("{") - code.count("}"), _DECLARES.findall(code)
+    names = IDENTIFIER.findall(parameters or "") if declared else ()
+    return Macro(
+        identifiers=frozenset(IDENTIFIER.findall(body)),
+        is_structural=bool(opens or declared),
+        opens=opens,
+        pasted=_pasted(parameters, code) if parameters and "##" in code else frozenset(),
+        is_found_by_argument=bool(declared) and not opens and set(declared).issubset(names),
+    )
 
 
 def _pasted(parameters: str, code: str) -> frozenset[tuple[str, str]]:
@@ -75,7 +94,32 @@ def merged(one: Macro, other: Macro) -> Macro:
         one.is_constant and other.is_constant,
         one.opens or other.opens,
         one.pasted | other.pasted,
+        one.is_found_by_argument and other.is_found_by_argument,
     )
+
+
+def bulky_statements(
+    lines: Sequence[PreprocessorLine], holds_site: Callable[[str], bool]
+) -> set[str]:
+    """The macros of a file that wrap a great deal of code in a block, and list nothing."""
+    blocks = {
+        each.name
+        for each in definitions(line for line in lines if "{" in line.argument)
+        if _BLOCK.match(each.body) and "#" not in each.body
+    }
+    bodies: dict[str, list[str]] = defaultdict(list)
+    for each in definitions(lines) if blocks else ():
+        bodies[each.name].append(" ".join(each.body.split()))
+
+    def is_bulky(name: str) -> bool:
+        names, texts = {name}, list(bodies[name])
+        for text in texts:
+            fresh = (bodies.keys() & IDENTIFIER.findall(text)) - names
+            names |= fresh
+            texts += (body for each in fresh for body in bodies[each])
+        return sum(map(len, texts)) > limits.STATEMENT_MACRO and not any(map(holds_site, texts))
+
+    return set(filter(is_bulky, blocks))
 
 
 def macros_leading_to(seeds: set[str], macros: Mapping[str, Macro]) -> set[str]:

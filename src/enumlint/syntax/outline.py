@@ -12,7 +12,7 @@ from enumlint.syntax.brackets import (
     is_balanced,
     without_template_arguments,
 )
-from enumlint.syntax.lexer import PUNCTUATION
+from enumlint.syntax.lexer import LITERAL
 from enumlint.syntax.macros import MACRO_CALL, MACRO_NAME
 from enumlint.syntax.preprocessor import Conditionals, PreprocessorLine
 
@@ -27,8 +27,11 @@ _ENDS_IN_MACRO_CALL = re.compile(rf"\b{MACRO_NAME}\s*{ARGUMENTS}\s*$")
 _MEMBER_INITIALISER = re.compile(r"\)\s*(?:noexcept\s*)?:(?!:).*[\w>]\s*$", re.DOTALL)
 _ASSIGNS = re.compile(r"(?<![=!<>])=(?!=)")
 _PARAMETERS = re.compile(rf"operator\s*[^\w\s(]+|{ARGUMENTS}")
+_NOT_BLANK = re.compile(r"\S")
 _WORD = re.compile(r"\s*\w")
 _ENUMERATORS = re.compile(r"\s*\w+\s*[,=][^;{}]*+\}")
+# The next punctuation outside literals. Parentheses with none in them are one mark.
+_MARK = re.compile(rf"""(?:[^{{}}();"']++|{LITERAL})*+(\([^{{}}()"']*+\)|[{{}}();])""")
 _LONGEST_HEAD = 2000
 
 
@@ -42,6 +45,15 @@ class Declaration(NamedTuple):
     follows_class: bool  # it is what stands between a class's closing brace and its semicolon
 
 
+class Class(NamedTuple):
+    """One that no other class holds."""
+
+    start: int
+    members: range  # among the declarations; the next one holds its semicolon
+    heads: list[str]  # its own, then those of the classes and enums within it
+    names: list[str]  # likewise, without the enums
+
+
 @dataclass
 class Outline:
     code: str
@@ -50,6 +62,12 @@ class Outline:
     bare: str  # `code` with its preprocessor lines blanked
     declarations: list[Declaration] = field(default_factory=list)
     type_heads: list[str] = field(default_factory=list)
+    classes: list[Class] = field(default_factory=list)
+
+    def first_offset(self, declaration: Declaration) -> int:
+        """Past the blanks and preprocessor lines that it starts with."""
+        first = _NOT_BLANK.search(self.bare, declaration.start, declaration.end)
+        return first.start() if first else declaration.end
 
     def preprocessor_lines_in(self, start: int, end: int) -> list[PreprocessorLine]:
         return self.preprocessor_lines[
@@ -86,33 +104,42 @@ def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
 
 
 class _Scope(NamedTuple):
-    start: int
-    class_name: str | None  # None for a namespace
+    is_class: bool = False
+    owner: str = ""
+    owner_start: int | None = None
+
+    def with_class(self, name: str, start: int) -> "_Scope":
+        owner = "::".join(filter(None, (self.owner, name)))
+        return _Scope(True, owner, start if self.owner_start is None else self.owner_start)
 
 
 def _split(text: str, outline: Outline) -> None:
-    scopes: list[_Scope] = []
-    bodies: list[tuple[int, int]] = []
+    scope, outer = _Scope(), list[_Scope]()
+    declarations, bodies = outline.declarations, list[tuple[int, int]]()
+    outermost = Class(0, range(0), [], [])
     start = position = parentheses = 0
     is_enum = follows_class = False
 
     def finish(end: int) -> None:
         nonlocal start, parentheses, is_enum, follows_class
-        classes = [scope for scope in scopes if scope.class_name is not None]
-        owner = "::".join(scope.class_name for scope in classes if scope.class_name)
-        owner_start = classes[0].start if classes else None
-        outline.declarations.append(
-            Declaration(start, end, owner, owner_start, tuple(bodies), is_enum, follows_class)
+        declarations.append(
+            Declaration(
+                start, end, scope.owner, scope.owner_start, tuple(bodies), is_enum, follows_class
+            )
         )
         bodies.clear()
         start, parentheses, is_enum, follows_class = position, 0, False, False
 
-    while match := PUNCTUATION.search(text, position):
-        mark, position = match[0], match.end()
-        if mark == "(":
+    while match := _MARK.match(text, position):
+        mark, position = match[1], match.end()
+        if mark == ";":
+            if not parentheses:
+                finish(position)
+        elif mark == "(":
             parentheses += 1
-        elif mark == ")":
-            parentheses = max(0, parentheses - 1)
+        elif mark[-1] == ")":
+            if mark == ")":
+                parentheses = max(0, parentheses - 1)
             # A macro around a table often has no semicolon.
             if (
                 bodies
@@ -121,21 +148,31 @@ def _split(text: str, outline: Outline) -> None:
                 and _WORD.match(text, position)
             ):
                 finish(position)
-        elif mark == ";" and not parentheses:
-            finish(position)
         elif mark == "}":
-            finish(match.start())
-            follows_class = bool(scopes) and scopes.pop().class_name is not None
-        elif mark == "{":
-            head = text[max(start, position - _LONGEST_HEAD) : match.start()]
+            finish(position - 1)
+            closed, scope = scope, outer.pop() if outer else scope
+            follows_class = closed.is_class
+            if closed.is_class and scope.owner_start is None:
+                members = range(outermost.members.start, len(declarations))
+                outline.classes.append(outermost._replace(members=members))
+        else:
+            head = text[max(start, position - _LONGEST_HEAD) : position - 1].lstrip()
             opens, name = ("initialiser", "") if parentheses else _classify(head)
             if opens == "function" and _is_enum_behind_macro(head, text, position):
                 opens = "enum"
+            if opens == "class" and scope.owner_start is None:
+                outermost = Class(start, range(len(declarations), 0), [], [])
             if opens in ("class", "enum"):
                 outline.type_heads.append(head)
+            if opens == "class" or (opens == "enum" and scope.is_class):
+                outermost.heads.append(head)
             if opens in ("namespace", "class"):
-                head_start = match.start() - len(head.lstrip())
-                scopes.append(_Scope(head_start, name if opens == "class" else None))
+                outer.append(scope)
+                if opens == "class":
+                    outermost.names.append(name)
+                    scope = scope.with_class(name, position - 1 - len(head))
+                else:
+                    scope = scope._replace(is_class=False)
                 bodies.clear()
                 start = position
                 continue

@@ -11,8 +11,8 @@ from enumlint.model.names import squash
 from enumlint.syntax.decorations import read_decorations, real_names
 from enumlint.syntax.dependencies import Dependencies, read_dependencies
 from enumlint.syntax.encoding import Lines, decode, with_plain_breaks
-from enumlint.syntax.lexer import IDENTIFIER, lex, strip_comments
-from enumlint.syntax.macros import Macro, read_macros
+from enumlint.syntax.lexer import IDENTIFIER, split_words, strip_comments
+from enumlint.syntax.macros import Dialect, Macro, bulky_statements, read_macros
 from enumlint.syntax.outline import Declaration, Outline, read_outline
 from enumlint.syntax.preprocessor import (
     CONDITIONALS,
@@ -34,10 +34,9 @@ _MAYBE_DEFINED = re.compile(r"^#[ \t]*undef\b.*", re.MULTILINE)  # as autoconf w
 
 
 class Source:
-    def __init__(self, name: str, code: str, kept_macros: re.Pattern[str] | None = None) -> None:
-        """The definitions of `kept_macros` are passed over, so that nothing expands them."""
+    def __init__(self, name: str, code: str, dialect: Dialect | None = None) -> None:
         self.name = name
-        self.kept_macros = kept_macros
+        self.dialect = dialect
         self.code = code
         self._derived: dict[object, Any] = {}
 
@@ -48,27 +47,29 @@ class Source:
         return cast(T, self._derived[derive])
 
     @classmethod
-    def from_bytes(
-        cls, name: str, data: bytes, kept_macros: re.Pattern[str] | None = None
-    ) -> "Source":
+    def from_bytes(cls, name: str, data: bytes, dialect: Dialect | None = None) -> "Source":
         code = strip_comments(with_plain_breaks(decode(data)))
         if name.endswith(".in"):
             code = _BLANK_TO_FILL.sub(lambda blank: f" {blank[1].lower()} ", code)
             code = _MAYBE_DEFINED.sub(lambda line: " " * len(line[0]), code)
         if "@end" in code:
             code = _OBJECTIVE_C_LINE.sub(lambda line: " " * len(line[0]), code)
-        return cls(name, code, kept_macros)
+        return cls(name, code, dialect)
 
     @cached_property
     def preprocessor_lines(self) -> list[PreprocessorLine]:
+        """The definitions of some macros are passed over, so that nothing expands them."""
+        lines = preprocessor_lines(self.code)
+        if not self.dialect:
+            return lines
+        kept, bulky = self.dialect.kept_macros, bulky_statements(lines, self.dialect.holds_site)
         return [
-            line._replace(keyword="") if self._defines_kept_macro(line) else line
-            for line in preprocessor_lines(self.code)
+            line._replace(keyword="")
+            if line.keyword in ("define", "undef")
+            and (kept.match(line.argument) or line.argument.partition("(")[0] in bulky)
+            else line
+            for line in lines
         ]
-
-    def _defines_kept_macro(self, line: PreprocessorLine) -> bool:
-        is_definition = line.keyword in ("define", "undef")
-        return bool(is_definition and self.kept_macros and self.kept_macros.match(line.argument))
 
     @cached_property
     def conditionals(self) -> Conditionals:
@@ -81,6 +82,11 @@ class Source:
     @cached_property
     def outline(self) -> Outline:
         return read_outline(self.code, self.preprocessor_lines, self.conditionals)
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Its identifiers, with the words in its strings."""
+        return set(split_words(self.code))
 
     @cached_property
     def dependencies(self) -> Dependencies:
@@ -120,14 +126,22 @@ class Source:
 
     def declarations_of(self, name: str) -> list[Declaration]:
         """The functions, variables and aliases that may be called `name`."""
-        if name not in self.code:
+        if name not in self.words:
             return []
-        found = self.dependencies
-        return [*found.run_time.get(name, ()), *found.compile_time.get(name, ())]
+        scopes = list(self.dependencies.with_word(name))
+        return [
+            *sorted(each for scope in scopes for each in scope.run_time.get(name, ())),
+            *sorted(each for scope in scopes for each in scope.compile_time.get(name, ())),
+        ]
+
+    def has_run_time_declaration(self, name: str) -> bool:
+        return name in self.words and any(
+            name in scope.run_time for scope in self.dependencies.with_word(name)
+        )
 
     def stream_of(self, declaration: Declaration) -> Stream:
         """Its tokens as written, every #if branch included."""
-        return Stream(lex(self.outline.bare, declaration.start, declaration.end))
+        return Stream.of_code(self.outline.bare, declaration.start, declaration.end)
 
     def users_of(self, name: str) -> list[Declaration]:
         """The declarations that have the identifier `name` in them."""
@@ -180,7 +194,7 @@ class SplicedSource(Source):
             length, position = length + len(fragment.code), line.end
             self._stretches.append((length, position, False))
         super().__init__(
-            original.name, "".join(pieces) + original.code[position:], original.kept_macros
+            original.name, "".join(pieces) + original.code[position:], original.dialect
         )
         self._original = original
 

@@ -1,10 +1,12 @@
 """A run of tokens with its brackets paired, and the small questions asked of it."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from enumlint.syntax.brackets import pair_brackets
-from enumlint.syntax.lexer import Token
+from enumlint.syntax.lexer import Token, placed, token_texts
 
 _ENDS_A_TYPE = re.compile(r"(?!case$|return$)\w+|[&*>]|&&|>>")
 _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({";", "&&", "||", ")", "]", "}", "{", "?", "="})
@@ -14,22 +16,45 @@ _LONGEST_TEMPLATE_ARGUMENTS = 200
 class Stream:
     """Tokens by index. A `range` stands for a stretch of them."""
 
-    def __init__(self, tokens: list[Token]) -> None:
-        self.tokens = tokens
-        self.text = [token.text for token in tokens]
-        self.partner, self.parent = pair_brackets(self.text)
-        self.text += [""] * 4  # so that text[-1] and a short look past the end are empty
-        self.blocks = self._blocks()  # braces that hold statements or declarations
+    def __init__(self, text: list[str], make_tokens: Callable[[], list[Token]]) -> None:
+        self._make_tokens = make_tokens
+        self._length = len(text)
+        self.partner, self.parent = pair_brackets(text)
+        self.text = [*text, "", "", "", ""]  # text[-1] and a short look past the end are empty
+
+    @classmethod
+    def of_tokens(cls, tokens: list[Token]) -> "Stream":
+        return cls([token.text for token in tokens], lambda: tokens)
+
+    @classmethod
+    def of_code(cls, code: str, start: int = 0, end: int | None = None) -> "Stream":
+        text = token_texts(code, start, end)
+        return cls(text, lambda: placed(text, code, start))
 
     def __len__(self) -> int:
-        return len(self.tokens)
+        return self._length
 
-    def _blocks(self) -> set[int]:
+    @cached_property
+    def tokens(self) -> list[Token]:
+        """Most streams turn out to hold no site, and never need these."""
+        return self._make_tokens()
+
+    @cached_property
+    def places(self) -> Mapping[str, list[int]]:
+        """Where each token text stands."""
+        places = defaultdict(list)
+        for index, word in zip(range(self._length), self.text, strict=False):
+            places[word].append(index)
+        return places
+
+    @cached_property
+    def blocks(self) -> set[int]:
+        """The braces that hold statements or declarations."""
         text, parent = self.text, self.parent
         with_statement = {parent[at] for word in (";", "case") for at in self.find(word)}
         with_comma = {parent[at] for at in self.find(",")}
         blocks, with_block = set(), set()
-        for opener in reversed(list(self.find("{"))):
+        for opener in reversed(self.find("{")):
             is_empty_body = text[opener - 1 : opener + 2] == [")", "{", "}"]
             holds_only_blocks = opener in with_block and opener not in with_comma
             is_value = text[opener - 1] in ("=", ",", "(")
@@ -38,11 +63,8 @@ class Stream:
                 with_block.add(parent[opener])
         return blocks
 
-    def find(self, word: str) -> Iterator[int]:
-        index = -1
-        for _ in range(self.text.count(word)):
-            index = self.text.index(word, index + 1)
-            yield index
+    def find(self, word: str) -> Sequence[int]:
+        return self.places.get(word, ())
 
     def inside(self, opener: int) -> range:
         return range(opener + 1, self.partner[opener])

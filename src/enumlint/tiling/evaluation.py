@@ -53,7 +53,7 @@ def _constant_names(
     unit: Unit, written: list[Chunk], chunks: list[Chunk]
 ) -> dict[Stream, list[str]]:
     """Expanding again, with the constants left alone, shows which name each number had."""
-    tokens = {chunk.declaration: chunk.stream.tokens for chunk in written}
+    tokens = {chunk.declaration: chunk.stream for chunk in written}
     unexpanded = Expansion(
         unit, [tokens[chunk.declaration] for chunk in chunks], keep_constants=True
     )

@@ -17,7 +17,6 @@ from enumlint.semantics.probes import Answer
 from enumlint.syntax import expressions
 from enumlint.syntax.brackets import ARGUMENTS
 from enumlint.syntax.declarations import before_template_arguments, function_name, initialiser_of
-from enumlint.syntax.lexer import lex
 from enumlint.syntax.source import Source
 from enumlint.syntax.statements import statement_end
 from enumlint.syntax.tokens import Stream
@@ -247,7 +246,7 @@ def _arguments(stream: Stream, variable: str, at: int, file: Source | None) -> t
     place = sum(parameter.stop <= declared for parameter in stream.split(stream.inside(opener)))
     passed = []
     for call in re.finditer(rf"{function}\s*({ARGUMENTS})", file.outline.bare):
-        tokens = Stream(lex(call[1]))
+        tokens = Stream.of_code(call[1])
         arguments = tokens.split(tokens.inside(0))
         passed.append(
             expressions.name_in(tokens, arguments[place]) if place < len(arguments) else ""

@@ -31,9 +31,9 @@ class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
         return tuple[IndexUse, ...]
 
     def run(self, unit: Unit) -> tuple[IndexUse, ...]:
-        names = macros_leading_to(set(self.arrays), unit.macros)
-        written = list(written_chunks(unit, lambda text: any(name in text for name in names)))
-        expansion = Expansion(unit, [chunk.stream.tokens for chunk in written])
+        names = macros_leading_to(set(self.arrays), unit.macros) & unit.target.words
+        written = list(written_chunks(unit, [lambda text: any(name in text for name in names)]))
+        expansion = Expansion(unit, [chunk.stream for chunk in written])
         questions, asked = Questions(unit), []
         for chunk in expanded_chunks(written, expansion):
             declaration, stream = chunk

@@ -14,7 +14,7 @@ def _without_docstring(tokens: list[Token]) -> list[Token]:
     """`.value("A", A, "prose")` binds the same without its third argument."""
     if len(tokens) < 3 or tokens[1].text not in libraries.METHODS or tokens[2].text != "(":
         return tokens
-    stream = Stream(tokens)
+    stream = Stream.of_tokens(tokens)
     arguments = stream.split(stream.inside(2))
     return tokens[: arguments[1].stop] + tokens[-1:] if len(arguments) > 2 else tokens
 

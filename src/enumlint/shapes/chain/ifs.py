@@ -38,7 +38,7 @@ _BETWEEN_LINKS = frozenset({"else", ";", "do", "while", "0", *"{}()"})
 
 
 def _find(stream: Stream) -> Iterator[Listing]:
-    if stream.text.count("if") < 2:
+    if len(stream.find("if")) < 2:
         return
     chains: dict[tuple[int, Subject], list[list[Link]]] = defaultdict(list)
     for keyword in stream.find("if"):

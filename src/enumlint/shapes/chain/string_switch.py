@@ -22,7 +22,7 @@ class StringSwitch(Chain, frozen=True, kw_only=True):
 
 
 def _find(stream: Stream) -> Iterator[Listing]:
-    for name in {word for word in stream.text if word.endswith("Switch")}:
+    for name in [word for word in stream.places if word.endswith("Switch")]:
         for at in stream.find(name):
             subject = stream.after_name(at)
             if stream.text[subject] in ("(", "{") and (

@@ -26,7 +26,7 @@ class TernaryChain(Chain, frozen=True, kw_only=True):
 
 def _find(stream: Stream) -> Iterator[Listing]:
     end = 0
-    for question in stream.find("?") if stream.text.count("?") > 1 else ():
+    for question in stream.find("?") if len(stream.find("?")) > 1 else ():
         if question < end:
             continue
         first = _operand_start(stream, question)

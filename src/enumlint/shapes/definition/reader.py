@@ -76,7 +76,7 @@ class _DefinitionListing(Listing):
         source, placement = found.unit.target, found.placement()
         rows = {row.key: row for row in self.rows}
         first = source.locate(found.stream.tokens[self.rows[0].extent.start].at)
-        enums = found.questions.answers.enums.defined_in([source.name])
+        enums = found.questions.enums_in([source.name])
         enum = next(
             (
                 each

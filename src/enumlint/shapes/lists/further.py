@@ -12,7 +12,7 @@ from enumlint.model.sites import Calls, Entry
 from enumlint.semantics.jobs import Task
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.lists.reader import entry_at, qualifier_of
-from enumlint.shapes.lists.statements import Statement, calls_at, heads_by_callee, is_regular
+from enumlint.shapes.lists.statements import Heads, Statement, calls_at, is_regular
 from enumlint.syntax.expressions import looks_constant
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.source import Source
@@ -56,7 +56,7 @@ def _read_further(site: Calls, sources: Iterable[Source]) -> Further:
 
     entries, regular_count, mentioned, is_looped = [], 0, set[str](), False
     for source in sources:
-        calls = calls_at(source, source.derived(heads_by_callee).get(site.name, []))
+        calls = calls_at(source, source.derived(Heads).of(site.name))
         own = {call.declaration for call in calls if source.locate(call.head.start) in known}
         for call in calls:
             if source.locate(call.head.start) in known or (

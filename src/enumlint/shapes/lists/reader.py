@@ -75,14 +75,10 @@ class _CallListing(Listing):
         lost = {
             name for name, answer in answered.items() if not answer.is_known and name.isidentifier()
         }
-        for enum in (
-            found.enums_with_members(lost, share=0.5)
-            if lost and self.name not in found.unit.macros
-            else ()
-        ):
-            members = lost & values_by_name(enum).keys()
-            if looks_like_macro(self.name) and enum.is_scoped and len(members) == len(lost):
-                answered |= {name: Answer.naming(enum, name) for name in members}
+        if lost and looks_like_macro(self.name) and self.name not in found.unit.macros:
+            for enum in found.enums_with_members(lost, share=1):
+                if enum.is_scoped and lost <= values_by_name(enum).keys():
+                    answered |= {name: Answer.naming(enum, name) for name in lost}
         return answered
 
     def _site(

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
@@ -13,13 +13,13 @@ from enumlint.semantics.unit import Unit
 from enumlint.shapes.binding import libraries
 from enumlint.shapes.lists.statements import (
     Head,
+    Heads,
     Statement,
     calls_at,
-    heads_by_callee,
     is_regular,
     says_register,
 )
-from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.syntax.lexer import split_words
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.outline import Declaration
 
@@ -31,11 +31,26 @@ _SCOPED = re.compile(r"\w\s*::\s*([A-Zk]\w*+)(?!\s*(?:::|[(<]))")
 def seeds_of(unit: Unit) -> dict[Declaration, list[list[Statement]]]:
     """For each declaration, its calls of each such callee."""
     seeds = defaultdict(list)
-    for callee, heads in heads_by_callee(unit.target).items():
-        calls = _calls_if_promising(unit, callee, heads)
+    for heads in sorted(_heads_worth_a_look(unit), key=lambda heads: heads[0].start):
+        calls = _calls_if_promising(unit, heads[0].callee, heads)
         for declaration, group in groupby(calls, lambda call: call.declaration):
             seeds[declaration].append(list(group))
     return seeds
+
+
+def _heads_worth_a_look(unit: Unit) -> Iterator[list[Head]]:
+    """Those of each callee that stands near a word that can give it a key."""
+    source = unit.target
+    if unit.job.plain or unit.job.complete_calls or unit.lines_declared_complete:
+        heads = source.derived(Heads)
+        yield from map(heads.of, heads.all_callees())
+        return
+    pasting = {name for name in unit.macros.keys() & source.words if unit.macros[name].pasted}
+    if telling := unit.member_words.union(pasting, filter(says_register, source.words)):
+        heads = source.derived(Heads)
+        for callee, near in heads.near(telling).items():
+            if _may_register(callee) and any(_likely_keys(unit, head) for head in near):
+                yield heads.of(callee)
 
 
 def _calls_if_promising(unit: Unit, callee: str, heads: list[Head]) -> list[Statement]:
@@ -86,8 +101,10 @@ def _may_register(callee: str) -> bool:
 
 
 def _likely_keys(unit: Unit, head: Head) -> set[str]:
-    identifiers = set(IDENTIFIER.findall(_QUOTED.sub("", head.excerpt)))
-    keys = identifiers & unit.member_words
+    identifiers = split_words(
+        _QUOTED.sub("", head.excerpt) if '"' in head.excerpt else head.excerpt
+    )
+    keys = unit.member_words.intersection(identifiers)
     if not keys and (macro := unit.macros.get(head.callee)) and macro.pasted:
         keys = {
             word

@@ -1,8 +1,10 @@
 """The statements that call or fill something, read from the text as it is written."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ from enumlint.intent.vocabulary import lowered
 from enumlint.model.names import names_of_callee, words
 from enumlint.syntax import expressions
 from enumlint.syntax.brackets import find_closer
-from enumlint.syntax.lexer import CHARACTER, STRING, lex
+from enumlint.syntax.lexer import CHARACTER, STRING, split_words
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
@@ -21,7 +23,7 @@ from enumlint.syntax.tokens import Stream
 _CALLEE = r"[A-Za-z_](?:\w++|::|\.|->|\(\)(?=\.|->))*+"
 # At the level of a file, a call may make or initialise a variable that nothing else uses.
 _STATEMENT = re.compile(
-    r"(?:^|[;{}\n])\s*+(?:(?:static|const|inline)\s[\w:\s]*?=\s*|(?:(?:static|const|inline)\s+)++(?=[\w:]++\s++\w++\s*+\())?"
+    r"[;{}\n][^\S\n]*+(?:(?:static|const|inline)\s[\w:\s]*?=\s*|(?:(?:static|const|inline)\s+)++(?=[\w:]++\s++\w++\s*+\())?"
     rf"({_CALLEE})(?:<[^;()<>]*+>)?(\s++\w++)?\s*+([(\[])(?=([^;\n]*+(?:\n[^;\n]*+)?))"
 )
 _KEYWORDS = (
@@ -54,15 +56,47 @@ class Statement(NamedTuple):
     is_in_a_run: bool = False
 
 
-def heads_by_callee(source: Source) -> dict[str, list[Head]]:
-    heads = defaultdict(list)
-    for match in _STATEMENT.finditer(source.outline.bare):
-        callee, variable, bracket, excerpt = match.groups()
-        if callee not in _KEYWORDS and not (variable and bracket == "["):
-            start = match.end() - len(match[0].lstrip(";{} \t\r\n\v\f"))
-            callee += "[]" if bracket == "[" else ""
-            heads[callee].append(Head(callee, start, match.start(3), excerpt))
-    return heads
+class Heads:
+    """Those of one file. Only the declarations that have a wanted word in them are searched."""
+
+    def __init__(self, source: Source) -> None:
+        self._text = "\n" + source.outline.bare  # a statement follows some mark
+        starts = [each.start for each in source.outline.declarations[1:]]
+        self._edges = [0, *starts, len(self._text)]
+        self._found: dict[int, dict[str, list[Head]]] = {}
+
+    def near(self, names: set[str]) -> dict[str, list[Head]]:
+        """By callee, those in the declarations that have one of `names`."""
+        heads: dict[str, list[Head]] = defaultdict(list)
+        for part, (start, end) in enumerate(pairwise(self._edges)):
+            if not names.isdisjoint(split_words(self._text[start : end + 1])):
+                for callee, own in self._in_part(part).items():
+                    heads[callee] += own
+        return heads
+
+    def all_callees(self) -> set[str]:
+        return {callee for part in range(len(self._edges) - 1) for callee in self._in_part(part)}
+
+    def of(self, callee: str) -> list[Head]:
+        heads, written, position = list[Head](), callee.removesuffix("[]"), 0
+        while (found := self._text.find(written, position)) >= 0:
+            part = bisect_right(self._edges, found - 1) - 1
+            heads += self._in_part(part).get(callee, ())
+            position = self._edges[part + 1] + 1
+        return heads
+
+    def _in_part(self, part: int) -> dict[str, list[Head]]:
+        if part not in self._found:
+            heads = self._found[part] = defaultdict(list)
+            for match in _STATEMENT.finditer(
+                self._text, self._edges[part], self._edges[part + 1] + 1
+            ):
+                callee, variable, bracket, excerpt = match.groups()
+                if callee not in _KEYWORDS and not (variable and bracket == "["):
+                    start = match.end() - len(match[0][1:].lstrip()) - 1
+                    callee += "[]" if bracket == "[" else ""
+                    heads[callee].append(Head(callee, start, match.start(3) - 1, excerpt))
+        return self._found[part]
 
 
 def calls_at(source: Source, heads: Sequence[Head]) -> list[Statement]:
@@ -89,7 +123,7 @@ def _read(source: Source, head: Head) -> Statement | None:
     is_ended = _ENDS.match(bare, end) or (is_macro and not _GOES_ON.match(bare, end))
     if end <= head.opener or not is_ended or (head.callee.endswith("[]") and not is_assignment):
         return None
-    stream = Stream(lex(bare, head.opener, end))
+    stream = Stream.of_code(bare, head.opener, end)
     arguments = _arguments(stream, stream.inside(0))
     if is_assignment:
         arguments += _arguments(stream, range(stream.after(0) + 1, len(stream)))
@@ -133,5 +167,6 @@ def is_regular(source: Source, call: Statement, is_named: bool) -> bool:
     return is_unconditional and (is_named or says_register(call.head.callee))
 
 
+@lru_cache(maxsize=2**16)
 def says_register(callee: str) -> bool:
     return not vocabulary.REGISTERS.isdisjoint(lowered(words(names_of_callee(callee)[1])))

@@ -3,7 +3,7 @@
 import re
 
 from enumlint.model.sites import Table
-from enumlint.reading.feature import Shape, matching
+from enumlint.reading.feature import NO_STATEMENT, Shape, matching
 from enumlint.reading.inserter import Inserter, Template
 from enumlint.shapes.table.listing import SERIALISER
 from enumlint.shapes.table.reader import find
@@ -19,20 +19,21 @@ def _objection(site: Table, template: Template) -> str:
     return template.objection_to_data()
 
 
-_CALL = r"[\w:]++(?:<[^;{}()]*>)?\s*[({]"
+_CALL = r"(?!(?:if|for|while|switch)\b)[\w:]++(?:<[^;{}()]*>)?\s*[({]"
 SHAPE = Shape(
     site_types=(Table,),
     trigger=matching(
         r"\{\s*+(?:"
         r'\{[\s{]*+[^{};]{0,300}?(?:(?<![\w.])[A-Za-z_]|")'  # rows
-        r"|\[[^\[]|[^{};]{0,300}?,\s*\[[^\[]"  # designators
+        r"|(?:[^{};]{0,300}?,\s*)??\[[^\[&=\]]"  # designators
         r'|(?:\w*"|(?:NULL|nullptr|0)\s*,\s*(?:"|NULL|nullptr))'  # a string and its name
-        rf"|{_CALL}[^;{{}}]*?[)}}]\s*[,}}]"  # make_pair(...), ROW(...)
+        rf"|{NO_STATEMENT}{_CALL}[^;{{}}]*?[)}}]\s*[,}}]"  # make_pair(...), ROW(...)
         r"|[\w:]++\s*,\s*\""  # a name and its string
         rf"|{MACRO_NAME}\s*[}}A-Z_#]"  # a list macro
         r"|#\s*(?:include|define|if)"
         r")",
-        r"(?:list_of|\(\s*(?:std::)?make_pair)\s*\(",
+        r"list_of\s*\(",
+        r"make_pair\s*\([^;]*make_pair",
     ),
     macro_trigger=matching(
         r"\}\s*,\s*\{|=\s*\{[^;]*(?:,|__VA_ARGS__)|\{\s*\{|=\s*__VA_ARGS__|[=\]]\s*\{\s*$"
