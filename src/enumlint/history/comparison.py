@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from enumlint.history.matching import match
-from enumlint.history.state import Record, State, identities, record_of, record_of_file
+from enumlint.history.matching import Pairing
+from enumlint.history.state import Record, State, identities
 from enumlint.intent.choice import unconditional
 from enumlint.model.findings import Finding, Related, Verdict
 from enumlint.model.names import listed
@@ -23,38 +23,6 @@ class Comparison(NamedTuple):
     verdicts: list[Verdict]
     other_findings: list[Finding]
     unneeded: int  # accepted entries that no finding uses any more
-
-
-class Pairing:
-    """Pairs each site and each other finding with the record that it had in an earlier state."""
-
-    def __init__(
-        self, state: State, verdicts: list[Verdict], other_findings: list[Finding]
-    ) -> None:
-        self.state = state
-        current: list[tuple[Record, Verdict | None]] = [
-            (record_of(each), each) for each in verdicts
-        ]
-        current += [(record_of_file(each), None) for each in other_findings]
-        self.current = [record for record, _ in current]
-        self._pairs = match(state, current)
-
-    def earlier_record(self, index: int) -> Record | None:
-        """`index` counts the verdicts, and then the other findings."""
-        return self.state.records[self._pairs[index]] if index in self._pairs else None
-
-    def needed(self, verdicts: list[Verdict]) -> dict[int, dict[str, tuple[str, ...]]]:
-        """For each earlier record that lives on, those of its acceptances that still apply."""
-        needed = {}
-        for new, old in self._pairs.items():
-            gaps = verdicts[new].gaps if new < len(verdicts) else ()
-            found = self.current[new].accepted
-            kept = {
-                rule: tuple(name for name in names if name in found.get(rule, ()) or name in gaps)
-                for rule, names in self.state.records[old].accepted.items()
-            }
-            needed[new] = {rule: names for rule, names in kept.items() if names}
-        return needed
 
 
 def compare(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from enumlint.history.comparison import Pairing
+from enumlint.history.matching import Pairing
 from enumlint.history.state import Record, State
 from enumlint.intent.sentinels import Sentinels
 from enumlint.model.findings import Verdict

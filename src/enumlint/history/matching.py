@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from enumlint.history.state import Record, State
-from enumlint.model.findings import Verdict
+from enumlint.history.state import Record, State, record_of, record_of_file
+from enumlint.model.findings import Finding, Verdict
 
 
 class _Stage(NamedTuple):
@@ -25,7 +25,39 @@ _STAGES = (
 )
 
 
-def match(earlier: State, current: Sequence[tuple[Record, Verdict | None]]) -> dict[int, int]:
+class Pairing:
+    """Pairs each site and each other finding with the record that it had in an earlier state."""
+
+    def __init__(
+        self, state: State, verdicts: list[Verdict], other_findings: list[Finding]
+    ) -> None:
+        self._state = state
+        current: list[tuple[Record, Verdict | None]] = [
+            (record_of(each), each) for each in verdicts
+        ]
+        current += [(record_of_file(each), None) for each in other_findings]
+        self.current = [record for record, _ in current]
+        self._pairs = _match(state, current)
+
+    def earlier_record(self, index: int) -> Record | None:
+        """`index` counts the verdicts, and then the other findings."""
+        return self._state.records[self._pairs[index]] if index in self._pairs else None
+
+    def needed(self, verdicts: list[Verdict]) -> dict[int, dict[str, tuple[str, ...]]]:
+        """By the same index, those of the earlier record's acceptances that still apply."""
+        needed = {}
+        for new, old in self._pairs.items():
+            gaps = verdicts[new].gaps if new < len(verdicts) else ()
+            found = self.current[new].accepted
+            kept = {
+                rule: tuple(name for name in names if name in found.get(rule, ()) or name in gaps)
+                for rule, names in self._state.records[old].accepted.items()
+            }
+            needed[new] = {rule: names for rule, names in kept.items() if names}
+        return needed
+
+
+def _match(earlier: State, current: Sequence[tuple[Record, Verdict | None]]) -> dict[int, int]:
     """The index of an earlier record, for each index in `current` that has one."""
     pairs: dict[int, int] = {}
     taken: set[int] = set()

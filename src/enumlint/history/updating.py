@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from enumlint.history.comparison import Pairing, compare
+from enumlint.history.comparison import compare
+from enumlint.history.matching import Pairing
 from enumlint.history.state import Record, State, state_of
 from enumlint.model.findings import Finding, Verdict
 
