@@ -20,7 +20,10 @@ VERSION = 2
 
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 _NAMES = r"(?: (lacks|handles|accepts [\w-]+)\(([^()]*)\))"
-_RECORD = re.compile(rf"(whole|partial|unchecked) ([\w-]+)({_NAMES}*): (.*)", re.DOTALL)
+_RECORD = re.compile(
+    rf"(?P<status>whole|partial|unchecked) (?P<kind>[\w-]+)(?P<lists>{_NAMES}*): (?P<site>.*)",
+    re.DOTALL,
+)
 
 
 class _Header(msgspec.Struct):
@@ -84,15 +87,15 @@ def _record(enum: str, path: str, line: str) -> Record:
     if not (match := _RECORD.fullmatch(line)):
         raise ValueError(f"cannot read the site '{line}'")
     names = {
-        key: tuple(map(unquote, written.split())) for key, written in re.findall(_NAMES, match[3])
+        key: tuple(map(unquote, written.split()))
+        for key, written in re.findall(_NAMES, match["lists"])
     }
     accepted = {key.split()[1]: each for key, each in names.items() if key.startswith("accepts")}
-    status = cast(Any, match[1])
     return Record(
         path,
-        match[6],
-        match[2],
-        status,
+        match["site"],
+        match["kind"],
+        cast(Any, match["status"]),
         enum,
         names.get("lacks", ()),
         names.get("handles", ()),

@@ -67,12 +67,16 @@ def _accepted(findings: Iterable[Finding]) -> dict[str, tuple[str, ...]]:
     return {rule: tuple(sorted(names[rule])) for rule in sorted(names)}
 
 
-def state_of(verdicts: list[Verdict], other_findings: list[Finding]) -> State:
+def members_of(verdicts: list[Verdict]) -> dict[str, tuple[str, ...]]:
+    """The members of each enum that has a site, by the enum's name."""
     members: dict[str, set[str]] = defaultdict(set)
     for enum in {verdict.site.enum for verdict in verdicts}:
         if enum:
             members[enum.name].update(each.name for each in enum.enumerators)
+    return {name: tuple(sorted(names)) for name, names in members.items()}
+
+
+def state_of(verdicts: list[Verdict], other_findings: list[Finding]) -> State:
     return State(
-        {name: tuple(sorted(names)) for name, names in members.items()},
-        (*map(record_of, verdicts), *map(record_of_file, other_findings)),
+        members_of(verdicts), (*map(record_of, verdicts), *map(record_of_file, other_findings))
     )

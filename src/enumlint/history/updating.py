@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from enumlint.history.comparison import compare
 from enumlint.history.matching import Pairing
-from enumlint.history.state import Record, State, state_of
+from enumlint.history.state import Record, State, members_of
 from enumlint.model.findings import Finding, Verdict
 
 
@@ -36,7 +36,7 @@ def updated(
             records[index] = replace(
                 records[index], lacks=tuple(sorted(verdict.gaps)), handles=(), accepted=accepted
             )
-    return _completed(old, state_of(verdicts, []).enums, records, verdicts, is_covered)
+    return _completed(old, members_of(verdicts), records, verdicts, is_covered)
 
 
 def pruned(
@@ -68,7 +68,7 @@ def pruned(
             now = replace(now, accepted=accepted)
         records.append(now)
     # A member that is new to a failing site must still be called new.
-    enums = state_of(verdicts, []).enums
+    enums = members_of(verdicts)
     failing = {
         each.site.enum.name
         for each in compare([old], verdicts, [], is_covered).verdicts
@@ -87,6 +87,20 @@ def _completed(
 ) -> State:
     """Keeps what `old` says of the files that this run did not cover, and drops idle records."""
     kept = [record for record in old.records if not is_covered(record.path)]
+    own = _worth_writing(records, verdicts, enums)
+    members = {record.enum: old.enums[record.enum] for record in kept if record.enum in old.enums}
+    for name, names in enums.items():
+        members[name] = tuple(sorted({*names, *members.get(name, ())}))
+    return State(members, (*kept, *own))
+
+
+def _worth_writing(
+    records: list[Record], verdicts: list[Verdict], enums: dict[str, tuple[str, ...]]
+) -> list[Record]:
+    """Those that guard a site, accept a finding or mark a site as unchecked, and their lookalikes.
+
+    Without a record of its own, a lookalike would be paired with that of a site that was deleted.
+    """
     excused = [verdict.excused for verdict in verdicts] + [()] * (len(records) - len(verdicts))
     telling = [
         each.is_guarded(names)
@@ -101,21 +115,12 @@ def _completed(
     }
     kinds = {(kind, enum) for kind, _, enum in sites}
 
-    def could_be_mistaken(record: Record) -> bool:
-        """For a guarded site that has been deleted."""
-        is_nearly_whole = (
-            record.lacks and len(record.lacks) <= len(enums.get(record.enum, ())) // 10
-        )
+    def is_lookalike(record: Record) -> bool:
+        is_nearly_whole = 0 < len(record.lacks) <= len(enums.get(record.enum, ())) // 10
         return (record.kind, record.site, record.enum) in sites or (
-            bool(is_nearly_whole) and (record.kind, record.enum) in kinds
+            is_nearly_whole and (record.kind, record.enum) in kinds
         )
 
-    own = [
-        each
-        for each, tells in zip(records, telling, strict=True)
-        if tells or could_be_mistaken(each)
+    return [
+        each for each, tells in zip(records, telling, strict=True) if tells or is_lookalike(each)
     ]
-    members = {record.enum: old.enums[record.enum] for record in kept if record.enum in old.enums}
-    for name, names in enums.items():
-        members[name] = tuple(sorted({*names, *members.get(name, ())}))
-    return State(members, (*kept, *own))
