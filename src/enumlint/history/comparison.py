@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from enumlint.history.matching import Pairing
 from enumlint.history.state import Record, State, identities
-from enumlint.intent.choice import unconditional
+from enumlint.intent.checklist import unconditional
 from enumlint.model.findings import Finding, Related, Verdict
 from enumlint.model.names import listed
 from enumlint.rules.gaps import gap_finding

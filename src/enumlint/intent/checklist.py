@@ -26,8 +26,10 @@ class Checklist:
         self.by_name = {member.name: member for member in members}
         unusable = (member.name for member in members if member.is_unusable)
         sentinels = Sentinels(members)
-        self.reprieved = set(filter(is_used_as_value, sentinels.doubtful()))  # markers only by name
-        self.markers = (sentinels.markers - self.reprieved) | {*unusable, *declared_sentinels}
+        markers_only_by_name = set(filter(is_used_as_value, sentinels.doubtful()))
+        self.markers = (sentinels.markers - markers_only_by_name).union(
+            unusable, declared_sentinels
+        )
         self.nulls = sentinels.nulls - self.markers
         self.aliases: dict[Key, list[str]] = defaultdict(list)
         for member in members:
@@ -58,9 +60,9 @@ class Checklist:
         return [] if entry.value is None else [entry.value]
 
     def is_echoed(self, key: Key, text: str | None) -> bool:
-        return bool(text) and any(
-            echoes(text or "", name, self.affixes) for name in self.aliases.get(key, ())
-        )
+        if not text:
+            return False
+        return any(echoes(text, name, self.affixes) for name in self.aliases.get(key, ()))
 
     def in_order(self, members: Iterable[Enumerator]) -> tuple[str, ...]:
         names = {member.name for member in members}
@@ -101,14 +103,19 @@ def tally_of(site: Site, checklist: Checklist) -> Tally:
         # "mix" echoes both MIX and HUB_MIX, and can stand for only one.
         nearest = min(served, key=lambda each: len(each.name), default=None)
         gaps = [each for each in gaps if each != nearest]
-        if not nearest and default.text and not vocabulary.is_placeholder(default.text):
-            gaps = [] if _stands_for_all(default.text, gaps, checklist) else gaps
+        if not nearest and default.text and _stands_for_all(default.text, gaps, checklist):
+            gaps = []
     return Tally(
         checklist.in_order(set(required.values()).difference(gaps)),
         checklist.in_order(gaps),
         checklist.in_order(gaps + null_gaps),
         mentioned_count=len(mentioned & required.keys()),
     )
+
+
+def unconditional(site: Site, gaps: Iterable[str]) -> list[str]:
+    """The gaps that no inactive #if branch of the site names."""
+    return [name for name in gaps if name not in site.inactive_names]
 
 
 def _serves(default: Entry, member: Enumerator, checklist: Checklist) -> bool:
@@ -120,6 +127,8 @@ def _serves(default: Entry, member: Enumerator, checklist: Checklist) -> bool:
 
 def _stands_for_all(text: str, gaps: list[Enumerator], checklist: Checklist) -> bool:
     """Whether the fallback's string abbreviates the one gap, or is a word that all share."""
+    if vocabulary.is_placeholder(text):
+        return False
     squashed, stems = squash(text), [lowered(checklist.affixes.stem(each.name)) for each in gaps]
     if len(gaps) == 1 and abbreviates(squashed, "".join(stems[0])):
         return True

@@ -1,6 +1,6 @@
 """Evidence that a site leaves members out by choice."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import pairwise
 
 from enumlint.intent import thresholds, vocabulary
@@ -9,7 +9,7 @@ from enumlint.intent.defaults import is_kept_whole
 from enumlint.intent.situation import Situation
 from enumlint.model.enums import ANONYMOUS
 from enumlint.model.names import Affixes, squash, words
-from enumlint.model.sites import NULL_SLOT, Array, Binding, Branching, Chain, Site, Table
+from enumlint.model.sites import NULL_SLOT, Array, Binding, Branching, Chain, Table
 
 
 def is_selection(situation: Situation) -> bool:
@@ -63,11 +63,6 @@ def _is_no_choice(situation: Situation, name: str) -> bool:
     return stem[-1] in vocabulary.NO_CHOICE or (
         is_first and (is_success or (situation.is_parser and stem[0] == "no"))
     )
-
-
-def unconditional(site: Site, gaps: Iterable[str]) -> list[str]:
-    """The gaps that no inactive #if branch of the site names."""
-    return [name for name in gaps if name not in site.inactive_names]
 
 
 def is_incidental(situation: Situation) -> bool:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from enumlint.intent import evidence, thresholds
-from enumlint.intent.choice import unconditional
+from enumlint.intent.checklist import unconditional
 from enumlint.intent.situation import Situation
 from enumlint.model.names import echo_share, squash
 from enumlint.model.sites import Array, Binding, Site, Switch, Table
@@ -60,8 +60,8 @@ def overruled(intent: Intent, situation: Situation, demand: Demand) -> Intent:
     """What the user demands, and what cannot be seen, count for more than any evidence."""
     site, gaps = situation.site, situation.tally.gaps
 
-    def instead(evidence: str, is_whole: bool, reason: str) -> Intent:
-        return Intent(is_whole, reason, (evidence, *intent.evidence))
+    def instead(cause: str, is_whole: bool, reason: str) -> Intent:
+        return Intent(is_whole, reason, (cause, *intent.evidence))
 
     if why := site.why_open_ended():
         return instead("open-ended", False, f"open-ended: {why}")
@@ -73,11 +73,11 @@ def overruled(intent: Intent, situation: Situation, demand: Demand) -> Intent:
             intent if is_reported_anyway else instead("strict", True, "--strict reports every gap")
         )
     is_conditional = gaps and not isinstance(site, Array) and not unconditional(site, gaps)
-    if is_conditional and (intent.is_whole or demand.is_made):
+    if is_conditional and (intent.is_whole or demand.is_declared):
         return instead(
             "conditional", False, "conditional: its gaps are handled in inactive #if branches"
         )
-    if demand.is_made and (intent.excused or not is_reported_anyway):
+    if demand.is_declared and (intent.excused or not is_reported_anyway):
         return instead(
             "declared", True, "declared complete: a directive or the configuration says so"
         )

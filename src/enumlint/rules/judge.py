@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from enumlint.intent.checklist import Checklist, tally_of
-from enumlint.intent.choice import unconditional
+from enumlint.intent.checklist import Checklist, tally_of, unconditional
 from enumlint.intent.situation import Context, Situation
 from enumlint.intent.weighing import Demand, overruled, weigh, would_be_judged
 from enumlint.model.findings import Verdict
