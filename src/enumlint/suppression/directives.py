@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -33,12 +33,15 @@ class Directives:
                 elif directive.action == "copy-of" and _is_on_a_copy(
                     directive, sites_by_path[path]
                 ):
-                    self._used[path, directive] = set(directive.names)
+                    self._mark_used(path, directive, directive.names)
+
+    def _mark_used(self, path: str, directive: Directive, names: Iterable[str] = ()) -> None:
+        self._used.setdefault((path, directive), set()).update(names)
 
     def declares_complete(self, site: Site) -> bool:
         for directive in self._bound.get(site.location, ()):
             if directive.action == "complete":
-                self._used[site.location.path, directive] = set()
+                self._mark_used(site.location.path, directive)
                 return True
         return False
 
@@ -64,7 +67,7 @@ class Directives:
         if verdict.status == "unchecked":
             names |= set(directive.names)
         if names or verdict.findings or verdict.status != "complete":
-            self._used.setdefault((verdict.site.location.path, directive), set()).update(names)
+            self._mark_used(verdict.site.location.path, directive, names)
         if not directive.names:
             reason = f"ignored: a directive on line {directive.line} says so"
             return replace(keeping(verdict, (), _named(directive)), reason=reason, is_ignored=True)
@@ -83,11 +86,9 @@ class Directives:
         ]
         # Whether an odd entry is reported depends on the others, so its directive always counts.
         for name in _odd_entries_on(directive.target_line, verdict.site):
-            self._used.setdefault((verdict.site.location.path, directive), set()).add(name)
+            self._mark_used(verdict.site.location.path, directive, [name])
         for finding in excused:
-            self._used.setdefault((finding.location.path, directive), set()).update(
-                finding.enumerators
-            )
+            self._mark_used(finding.location.path, directive, finding.enumerators)
         kept = (each for each in verdict.findings if each not in excused)
         return keeping(verdict, kept, _named(directive))
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from enumlint.intent.checklist import Checklist
 from enumlint.intent.situation import Context
 from enumlint.intent.usage import is_used_as_value
-from enumlint.model.enums import Enum
+from enumlint.model.enums import Enum, Enumerator
 from enumlint.model.errors import nearest_spelling
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.names import is_called_as, names_of_callee
@@ -42,6 +42,10 @@ def _matches(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name, pattern.removeprefix("::")) for pattern in patterns)
 
 
+def _names_of(member: Enumerator, enum: Enum) -> tuple[str, str]:
+    return member.name, f"{enum.name}::{member.name}"
+
+
 class Policy:
     def __init__(self, settings: Settings, project: Project, context: Context) -> None:
         self._settings = settings
@@ -60,8 +64,7 @@ class Policy:
 
     def _configured(self, enum: Enum) -> Iterator[str]:
         for member in enum.enumerators if self._settings.sentinels else ():
-            names = member.name, f"{enum.name}::{member.name}"
-            if any(_matches(name, self._settings.sentinels) for name in names):
+            if any(_matches(name, self._settings.sentinels) for name in _names_of(member, enum)):
                 yield member.name
 
     def _marked(self, enum: Enum) -> Iterator[str]:
@@ -105,19 +108,19 @@ def idle_patterns(
     settings: Settings, sites: Collection[Site] | None, paths: Collection[str]
 ) -> Iterator[str]:
     """A note for each pattern that matches nothing. `sites` is None unless all are known."""
-    enums = {site.enum for site in sites or () if site.enum}
+    if sites is not None:
+        yield from _idle_name_patterns(settings, sites)
+    yield from _idle_path_patterns(settings, paths)
+
+
+def _idle_name_patterns(settings: Settings, sites: Collection[Site]) -> Iterator[str]:
+    enums = {site.enum for site in sites if site.enum}
     names = [enum.name for enum in enums]
     callees = [
-        name
-        for site in sites or ()
-        if isinstance(site, Calls)
-        for name in names_of_callee(site.name)
+        name for site in sites if isinstance(site, Calls) for name in names_of_callee(site.name)
     ]
     members = [
-        each
-        for enum in enums
-        for member in enum.enumerators
-        for each in (member.name, f"{enum.name}::{member.name}")
+        each for enum in enums for member in enum.enumerators for each in _names_of(member, enum)
     ]
     for key, patterns, known in (
         ("complete-enums", settings.complete_enums, names),
@@ -125,10 +128,13 @@ def idle_patterns(
         ("complete-calls", settings.complete_calls, callees),
         ("sentinels", settings.sentinels, members),
     ):
-        for pattern in patterns if sites is not None else ():
+        for pattern in patterns:
             if not any(_matches(name, [pattern]) for name in known):
                 hint = nearest_spelling(pattern, known)
                 yield f"'{pattern}' in {key} matches nothing that has a site{hint}"
+
+
+def _idle_path_patterns(settings: Settings, paths: Collection[str]) -> Iterator[str]:
     for key, patterns in (
         ("exclude", settings.exclude),
         ("vendored", settings.vendored or ()),
