@@ -31,10 +31,13 @@ class FileFix:
             Insertion(at, text.replace("\n", newline)) for at, text in insertions
         ]
 
+    def in_order(self) -> list[Insertion]:
+        insertions = (each for group in self.insertions.values() for each in group)
+        return sorted(insertions, key=lambda each: each.offset)
+
     def content(self) -> bytes:
         pieces, position = list[str](), 0
-        insertions = (each for group in self.insertions.values() for each in group)
-        for offset, text in sorted(insertions, key=lambda each: each.offset):
+        for offset, text in self.in_order():
             pieces += self.text[position:offset], text
             position = offset
         byte_order_mark = self.original[: len(self.original) - len(encode(self.text))]

@@ -19,8 +19,16 @@ from enumlint.syntax.encoding import Lines, with_plain_breaks
 def actions_at(
     session: Session, name: str, span: types.Range, places: Places
 ) -> Iterator[types.CodeAction]:
-    assert session.workspace
-    workspace, lines = session.workspace, range(span.start.line + 1, span.end.line + 2)
+    lines = range(span.start.line + 1, span.end.line + 2)
+    yield from _on_findings(session, name, lines, places)
+    yield from _on_members(session, name, lines, span.start, places)
+
+
+def _on_findings(
+    session: Session, name: str, lines: range, places: Places
+) -> Iterator[types.CodeAction]:
+    workspace = session.workspace
+    assert workspace
     for finding in session.findings:
         start = finding.location
         if (
@@ -37,18 +45,24 @@ def actions_at(
             yield from _action(
                 f"Ignore {ignored} here", plan_ignores(workspace, [finding]), places, answered
             )
+
+
+def _on_members(
+    session: Session, name: str, lines: range, cursor: types.Position, places: Places
+) -> Iterator[types.CodeAction]:
+    """For an enumerator that is declared on `lines`, one action that mends all its sites."""
+    assert session.workspace
     gaps = {
-        key: each
-        for key, each in gaps_by_member(session.verdicts).items()
-        if key[0].path == name and key[0].line in lines
+        (place, member): findings
+        for (place, member), findings in gaps_by_member(session.verdicts).items()
+        if place.path == name and place.line in lines
     }
     # Of several members on a line, the one under the cursor is meant.
-    word = places.word_at(name, span.start)
-    for (_, member), findings in [
-        each for each in gaps.items() if word and each[0][1] == word[1]
-    ] or gaps.items():
+    _, word = places.word_at(name, cursor) or (None, None)
+    meant = {(place, member): each for (place, member), each in gaps.items() if member == word}
+    for (_, member), findings in (meant or gaps).items():
         only = (narrowed(each, set(each.enumerators) - {member}) for each in findings)
-        plan = plan_fixes(workspace, list(filter(None, only)))
+        plan = plan_fixes(session.workspace, list(filter(None, only)))
         count = counted(sum(len(fix.insertions) for fix in plan.files), "site")
         yield from _action(f"Add {member} to every site that can be mended ({count})", plan, places)
 
@@ -62,10 +76,7 @@ def _action(
 ) -> Iterator[types.CodeAction]:
     changes = {}
     for fix in plan.files:
-        insertions = sorted(
-            (each for group in fix.insertions.values() for each in group),
-            key=lambda each: each.offset,
-        )
+        insertions = fix.in_order()
         lines = Lines(with_plain_breaks(fix.text))
         starts = (
             places.position(Location(fix.path, *lines.position(each.offset))) for each in insertions

@@ -69,9 +69,13 @@ class Session:
             if self.workspace and self._is_read(name := self.workspace.project.tree.name_of(path)):
                 saved = disk.content_of(self._root, name)
                 is_saved = data is None or (saved is not None and decode(saved) == decode(data))
-                (self._unsaved.discard if is_saved else self._unsaved.add)(name)
-                if is_saved or not _is_half_typed(name, data or b"", saved or b""):
-                    edits[name] = saved if is_saved else data
+                if is_saved:
+                    self._unsaved.discard(name)
+                    edits[name] = saved
+                else:
+                    self._unsaved.add(name)
+                    if not _is_half_typed(name, data or b"", saved or b""):
+                        edits[name] = data
         return self._edit(edits)
 
     def _is_read(self, name: str) -> bool:
