@@ -28,7 +28,7 @@ class Pattern:
     """For each token of an entry: the text that all share, or how it follows from the name."""
 
     def __init__(
-        self, site: Site, inserter: Inserter[Any], source: Source, is_real: set[str]
+        self, site: Site, inserter: Inserter[Any], source: Source, real_names: set[str]
     ) -> None:
         self.inserter = inserter
         self._code = code = source.code
@@ -43,18 +43,23 @@ class Pattern:
         examples = _examples(site, entries, code, inserter)
         length = Counter(len(example.tokens) for example in examples).most_common(1)[0][0]
         alike = [example for example in examples if len(example.tokens) == length]
-        real = [example for example in alike if example.name in is_real]
+        real = [example for example in alike if example.name in real_names]
         self._slots = [slot_at(real if len(real) > 1 else alike, index) for index in range(length)]
         self.examples = [example for example in alike if self._fits(example)]
         # Sentinels often break the pattern, and a value may have further spellings.
-        odd = ({each.name for each in examples} & is_real) - {each.name for each in self.examples}
+        odd = ({each.name for each in examples} & real_names) - {
+            each.name for each in self.examples
+        }
         if not self.examples or len(odd) > (1 - _AGREEING) * len(examples):
             raise UnfixableError("its entries follow no single pattern that gives the value")
-        self._refuse_invention(entries)
-        head = code[source.lines.starts[site.location.line - 1] : self.examples[0].start]
-        fixed = [slot for slot in self._slots if isinstance(slot, str)]
         starts = {example.start for example in self.examples}
         fitting = [each for each in site.entries if each.span and each.span[0] in starts]
+        # Where two members yield the same constant, it is not made from their names.
+        yielded = {each.name: each.text or each.result for each in fitting}
+        if inserter.yields_constants and len(set(yielded.values())) < len(yielded):
+            raise UnfixableError(NOT_DERIVED)
+        head = code[source.lines.starts[site.location.line - 1] : self.examples[0].start]
+        fixed = [slot for slot in self._slots if isinstance(slot, str)]
         member_count = len({example.name for example in self.examples})
         if objection := inserter.objection(
             site,
@@ -74,16 +79,6 @@ class Pattern:
             token.text == (slot if isinstance(slot, str) else slot[0].apply(example.name))
             for token, slot in zip(example.tokens, self._slots, strict=True)
         )
-
-    def _refuse_invention(self, entries: Sequence[Entry]) -> None:
-        starts = {example.start for example in self.examples}
-        yielded = {
-            each.name: each.text or each.result
-            for each in entries
-            if each.span and each.span[0] in starts
-        }
-        if self.inserter.yields_constants and len(set(yielded.values())) < len(yielded):
-            raise UnfixableError(NOT_DERIVED)
 
     def write(self, name: str, like: Example) -> str:
         """An entry for `name`, spaced as `like` is."""
