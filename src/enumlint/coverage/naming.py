@@ -11,7 +11,7 @@ from enumlint.model.matrix import Matrix
 from enumlint.model.names import unqualified
 
 _WORD_BREAK = re.compile(r"(?<=_)(?=[^_])|(?<=[a-z])(?=[A-Z])")
-_MOST = 0.75
+_USUAL = 0.75  # of the members, for what they start with to be their prefix
 
 
 def named(matrices: Sequence[Matrix], name: str) -> list[Matrix]:
@@ -42,5 +42,5 @@ def prefix_of(matrix: Matrix) -> str:
     """What most members start with, as `OP_`. A large enum seldom has no exception."""
     names = [each.name for each in matrix.members if each.role != "sentinel"]
     starts = Counter(name[: match.end()] for name in names for match in _WORD_BREAK.finditer(name))
-    usual = [start for start, count in starts.items() if count >= max(2, _MOST * len(names))]
+    usual = [start for start, count in starts.items() if count >= max(2, _USUAL * len(names))]
     return max(usual, key=len, default="")

@@ -14,7 +14,7 @@ def render(view: View) -> str:
     report = {
         "version": VERSION,
         "findings": [_finding(view, finding) for finding in view.findings],
-        "sites": [site_fields(view, verdict) for verdict in view.verdicts],
+        "sites": [_site(view, verdict) for verdict in view.verdicts],
         "inactive": [place_fields(view, location) for location in view.inactive],
     }
     return json.dumps(report, indent=2) + "\n"
@@ -46,7 +46,7 @@ def _finding(view: View, finding: Finding) -> dict[str, object]:
     }
 
 
-def site_fields(view: View, verdict: Verdict) -> dict[str, object]:
+def _site(view: View, verdict: Verdict) -> dict[str, object]:
     site = verdict.site
     return {
         "kind": site.kind,

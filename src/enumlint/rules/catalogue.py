@@ -33,13 +33,10 @@ class Explanation(NamedTuple):
     text: str  # Markdown, summary included
 
 
-def reference() -> str:
-    return resources.files(__package__).joinpath("reference.md").read_text("utf-8")
-
-
 @cache
 def explanations() -> dict[str, Explanation]:
-    _, *parts = re.split(r"^## (.+)\n\n", reference(), flags=re.MULTILINE)
+    page = resources.files(__package__).joinpath("reference.md").read_text("utf-8")
+    _, *parts = re.split(r"^## (.+)\n\n", page, flags=re.MULTILINE)
     return {
         rule: Explanation(text.partition("\n\n")[0].replace("\n", " "), text.strip())
         for rule, text in zip(parts[::2], parts[1::2], strict=True)

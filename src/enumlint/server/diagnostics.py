@@ -11,7 +11,7 @@ from enumlint.model.names import counted, listed
 from enumlint.report.view import printable
 from enumlint.server.places import Places
 
-SOURCE = "enumlint"
+_SOURCE = "enumlint"
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 _MOST_RELATED = 30
 
@@ -22,7 +22,7 @@ def diagnostic_of(finding: Finding, places: Places) -> types.Diagnostic:
         message=printable(finding.message),
         severity=_SEVERITIES[finding.severity],
         code=finding.rule,
-        source=SOURCE,
+        source=_SOURCE,
         related_information=_related((*finding.arrivals, *finding.related), places),
     )
 
@@ -53,7 +53,7 @@ def gaps_by_member(verdicts: Iterable[Verdict]) -> dict[tuple[Location, str], li
     return found
 
 
-def note_on(
+def _note_on(
     place: Location, name: str, findings: list[Finding], places: Places
 ) -> types.Diagnostic:
     related = [Related(each.location, each.site.describe()) for each in findings if each.site]
@@ -66,7 +66,7 @@ def note_on(
         ),
         message=printable(f"{counted(len(related), 'site')} {verb} {name}: {sites}"),
         severity=types.DiagnosticSeverity.Information,
-        source=SOURCE,
+        source=_SOURCE,
         related_information=_related(related, places),
     )
 
@@ -80,5 +80,5 @@ def diagnostics_by_file(
         found[finding.location.path].append(diagnostic_of(finding, places))
     for (place, name), lacking in sorted(gaps_by_member(verdicts).items()):
         if place.path in places.opened:
-            found[place.path].append(note_on(place, name, lacking, places))
+            found[place.path].append(_note_on(place, name, lacking, places))
     return found

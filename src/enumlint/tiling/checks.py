@@ -161,8 +161,8 @@ def _undeclared(
         yield Violation("tiling-undeclared-value", at, message, names)
 
 
-def unselected(parameter: Clause, selection: Selection) -> list[Run]:
-    """Empty too where an unknown macro may select them."""
+def _unselected(parameter: Clause, selection: Selection) -> list[Run]:
+    """The values that no group selects; none where an unknown macro may select them."""
     selectors = [
         next((clause for clause in group.clauses if clause.name == parameter.name), None)
         for group in selection.groups
@@ -174,7 +174,7 @@ def unselected(parameter: Clause, selection: Selection) -> list[Run]:
 
 def check_unselected(declaration: KeyDeclaration, selection: Selection) -> Iterator[Violation]:
     for parameter in declaration.parameters:
-        if names := list(map(str, unselected(parameter, selection))):
+        if names := list(map(str, _unselected(parameter, selection))):
             message = f"no group selects {listed(names)} for {parameter.name}"
             yield Violation(
                 "tiling-unselected-value", parameter.location, message, names, "warning"

@@ -13,12 +13,12 @@ from enumlint.tiling import reader
 from enumlint.tiling.model import TilingSite
 from enumlint.tiling.values import Reading
 
-TILING_MACRO = re.compile(r"ASCENDC_TPL_|GET_TPL_TILING_KEY\b")
+_TILING_MACRO = re.compile(r"ASCENDC_TPL_|GET_TPL_TILING_KEY\b")
 _Evaluate = Callable[[Chunk, str, int], int | None]
 
 
 def read_tiling(unit: Unit, written: list[Chunk], expanded: list[Chunk]) -> list[TilingSite]:
-    chunks = [chunk for chunk in expanded if any(map(TILING_MACRO.match, chunk.stream.text))]
+    chunks = [chunk for chunk in expanded if any(map(_TILING_MACRO.match, chunk.stream.text))]
     if not chunks:
         return []
     names = _constant_names(unit, written, chunks)

@@ -102,9 +102,8 @@ class Call(Struct, frozen=True):
 class TilingSite(Site, frozen=True, kw_only=True):
     kind: ClassVar[str] = "tiling-key"
 
-    declarations: tuple[
-        KeyDeclaration, ...
-    ] = ()  # its file's own; else its includes', nearest first
+    # Its file's own; else those of its includes, the nearest first.
+    declarations: tuple[KeyDeclaration, ...] = ()
 
 
 class KeySite(TilingSite, frozen=True, kw_only=True):

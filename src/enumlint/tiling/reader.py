@@ -72,7 +72,10 @@ def read(readings: Sequence[Reading]) -> list[TilingSite]:
 
 
 def _items(reading: Reading, span: range) -> Iterator[int]:
-    """The macros in a list, with its punctuation checked on the way."""
+    """The macros in a list, with its punctuation checked on the way.
+
+    Each is the index of its name, or -1 for a macro that is not the vendor's.
+    """
     stream, needs_comma = reading.stream, False
     for index in stream.top_level(span):
         word = stream.text[index]
@@ -152,7 +155,8 @@ def _group(reading: Reading, start: int, members: list[int]) -> Group:
 def _clause(reading: Reading, start: int) -> Clause:
     stream, name = reading.stream, reading.stream.text[start + 2]
     match = _CLAUSE.fullmatch(stream.text[start])
-    kind = next(filter(None, match.groups())) if match else ""
+    assert match
+    kind = next(filter(None, match.groups()))
     inside = stream.inside(start + 1)
     if ";" in stream.texts(inside):
         reading.fault(start, f"a semicolon stands in the values of {name}", name)

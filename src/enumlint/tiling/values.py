@@ -64,9 +64,11 @@ def by_mode(
     reading: Reading, at: int, parameter: str, values: list[Run | None]
 ) -> list[Run | None]:
     """Applies a UINT clause's mode, the first of `values`, to the rest."""
-    mode, *rest = values or [None]
-    if mode is None or mode.low == vendor.LIST:
-        return rest if mode else [None]
+    mode, *rest = values
+    if mode is None:
+        return [None]
+    if mode.low == vendor.LIST:
+        return rest
     if mode.low not in (vendor.RANGE, vendor.MIX):
         reading.fault(at, f"{parameter} has the unknown mode {mode}", parameter)
         return [None]
