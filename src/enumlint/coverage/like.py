@@ -29,7 +29,7 @@ def places_like(workspace: Workspace, coverage: Coverage, new: str, old: str) ->
 
 
 def _pairs(matrices: list[Matrix], new: str, old: str) -> list[Pair]:
-    """Once the new member is in some enum, the old one's namesakes elsewhere are strangers."""
+    """One for each enum that has `old`; if some of them have `new` too, for those alone."""
     pairs, of_known = [], []
     for matrix in required(matrices, old):
         if matrix.focus is None:

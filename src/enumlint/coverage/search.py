@@ -53,7 +53,7 @@ class Search:
         return bool(self._hint.search(data))
 
     def lines_in(self, source: Source, sees_enum: bool) -> Iterator[tuple[Location, str]]:
-        """Each with the name of what it stands in."""
+        """Where the old member is, each with the name of the declaration or macro around it."""
         streams = list(self._streams(source))
         # Each of a run of registrations is a declaration of its own.
         with_new = {_callee(each) for each in streams if self._has_new(each)}

@@ -40,7 +40,7 @@ class Siblings:
         return [other for other in best if scores[other] >= _NEARLY_AS_GOOD * scores[best[0]]]
 
     def _likeness(self, one: int, other: int) -> float:
-        """A new member is in no site yet, so its name and place count too."""
+        """By their sites, and since a new member has none yet, by their names and places too."""
         return (
             _overlap(self._sites[one], self._sites[other])
             + _overlap(self._pairs_of_letters[one], self._pairs_of_letters[other])

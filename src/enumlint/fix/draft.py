@@ -70,7 +70,7 @@ class Draft:
 
     @cached_property
     def _conditional_words(self) -> set[str]:
-        """Under another #if than the site's: in its declaration, or for a list in its file."""
+        """The words under an #if other than the site's, in its declaration or a list's file."""
         source = self._fix.source
         start = source.lines.starts[self._site.location.line - 1] + self._site.location.column - 1
         home, around = source.conditionals.branch_at(start), source.declaration_at(start)
@@ -86,7 +86,7 @@ class Draft:
         }
 
     def _is_commented_out(self, name: str, entry: str) -> bool:
-        """Whether the site's text has the entry as far as its name. Its code does not."""
+        """Whether the site's text has the entry up to its name, which can only be in a comment."""
         tokens = [token.text for token in lex(entry)]
         other = [token.text for token in self._pattern.examples[0].tokens]
         varying = [at for at, token in enumerate(tokens) if token != other[at]]

@@ -66,7 +66,7 @@ def edits_back_to(project: Project, commit: str) -> Edits:
 
 
 def _left_out_of_checkout(git: Git) -> set[str]:
-    """A sparse checkout has not deleted these, and a partial clone may not have them."""
+    """The files that a sparse checkout omits. They are not deleted, and may not be fetched."""
     return {entry[2:] for entry in git.names("ls-files", "-z", "-t") if entry.startswith("S ")}
 
 

@@ -139,6 +139,6 @@ def _stands_for_all(text: str, gaps: list[Enumerator], checklist: Checklist) -> 
 
 
 def abbreviates(short: str, whole: str) -> bool:
-    """`mul` and `wkend` do: they keep the first letter, and the order of some others."""
+    """Whether it keeps the first letter and the order of some others, as `mul` and `wkend` do."""
     letters = iter(whole)
     return len(short) > 1 and short[0] == whole[:1] and all(letter in letters for letter in short)

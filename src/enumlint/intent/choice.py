@@ -39,7 +39,7 @@ def is_one_family(situation: Situation) -> bool:
 
 
 def stands_for_no_choice(situation: Situation) -> Collection[str]:
-    """All its gaps are such as DEFAULT, or OK among texts for errors."""
+    """Its gaps, if each is a member such as DEFAULT, or OK among texts for errors."""
     gaps = situation.tally.gaps
     return gaps if all(_is_no_choice(situation, gap) for gap in gaps) else ()
 
@@ -66,7 +66,7 @@ def _is_no_choice(situation: Situation, name: str) -> bool:
 
 
 def is_incidental(situation: Situation) -> bool:
-    """In the midst of other work, only some values may reach it."""
+    """It is a small part of its function, so only some values may reach it."""
     site = situation.site
     return (
         isinstance(site, Branching)

@@ -15,7 +15,7 @@ def is_converter(situation: Situation) -> bool:
 
 
 def share_of_a_converter(situation: Situation) -> float | None:
-    """None if the site does not give its members constants of their own."""
+    """The share of the members that it needs; None if it gives them no constants of their own."""
     site, results = situation.site, situation.results
     match site:
         case (
@@ -57,7 +57,7 @@ def is_spelled_out(situation: Situation) -> bool:
 
 
 def yields_literals(situation: Situation) -> bool:
-    """Strings and numbers, unlike another enum's members, can be had for any member."""
+    """It converts to strings or numbers, which unlike another enum's members never run out."""
     results = [result for result in situation.results if result]
     literals = [
         result for result in results if result[0] in '"-0123456789' or result.startswith("sizeof")
@@ -74,7 +74,7 @@ def lacks_counterpart(situation: Situation) -> Collection[str]:
 
 
 def pairs_namesakes(situation: Situation) -> bool:
-    """Another enum then mirrors this one, and is likely to have the rest too."""
+    """It converts to like-named members of another enum, which is likely to have the rest too."""
     if not isinstance(situation.site, Switch) or not is_converter(situation):
         return False
     pairs = _pairs(situation.site)
@@ -106,7 +106,7 @@ def _counterparts(situation: Situation) -> dict[str, bool]:
 
 
 def has_placeholder(situation: Situation) -> bool:
-    """A gap then gives a wrong answer, where a refusal would say that it is not supported."""
+    """A converter that does not refuse a gap gives a wrong answer for it."""
     return is_converter(situation) and situation.fallback.kind in ("placeholder", "absent")
 
 

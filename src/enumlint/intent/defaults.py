@@ -15,7 +15,7 @@ def has_no_default(situation: Situation) -> bool:
 
 
 def picks_a_few(situation: Situation) -> bool:
-    """With what follows for the rest, or else with far too few cases."""
+    """It has too few cases to be meant as whole. With a fallback after it, it needs more."""
     site, tally = situation.site, situation.tally
     if not has_no_default(situation) or situation.has_names or not tally.gaps:
         return False

@@ -14,7 +14,7 @@ def is_an_export(situation: Situation) -> bool:
 
 
 def calls_itself_all(situation: Situation) -> bool:
-    """`kAllInks` does. `kAllDarkInks` has only the dark ones."""
+    """Its name claims every member, as `kAllInks` does and `kAllDarkInks` does not."""
     site = situation.site
     if not isinstance(site, MemberList) or situation.tally.share < thresholds.CALLED_ALL:
         return False

@@ -34,7 +34,7 @@ def partners(situation: Situation) -> list[Situation]:
 
 
 def own_parsers(printer: Situation) -> list[Situation]:
-    """Those that are there to read what it writes. An enum may have several vocabularies."""
+    """The parsers that no other printer fits better, since an enum may have several spellings."""
     site = printer.site
     is_read_both_ways = isinstance(site, Table) and not site.is_map
     if printer.is_parser or is_read_both_ways or is_incidental(printer):
@@ -59,7 +59,7 @@ def _agree(one: Strings, other: Strings) -> bool:
 
 
 def is_printed(situation: Situation) -> Collection[str]:
-    """The few gaps of a parser that its printer names. Printers also name the starting value."""
+    """A parser's gaps that its printer writes, but for the first member, the starting value."""
     gaps, members = situation.tally.gaps, situation.checklist.enum.enumerators
     if not situation.is_parser or not 0 < len(gaps) <= thresholds.FEW_GAPS:
         return ()

@@ -6,7 +6,7 @@ from enumlint.intent.situation import Situation
 
 
 def shares_its_gaps(situation: Situation) -> bool:
-    """A new member is absent from every site, so this says nothing of names and bindings."""
+    """Only a converter is excused by that, since a new member too is absent from every site."""
     if situation.has_names or not is_converter(situation):
         return False
     others = situation.context.siblings(situation.site)

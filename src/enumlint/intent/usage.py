@@ -23,7 +23,7 @@ def is_only_a_bound(situation: Situation) -> Collection[str]:
 
 
 def is_never_produced(situation: Situation) -> Collection[str]:
-    """Only for another project's enum. One's own new member is not produced yet either."""
+    """Only for another project's enum, since nothing produces a member that was just added."""
     gaps, enum = situation.tally.gaps, situation.checklist.enum
     if situation.is_parser or not situation.context.is_foreign(enum):
         return ()
@@ -62,7 +62,7 @@ def is_used_as_value(context: Context, enum: Enum, marker: str) -> bool:
 
 
 def is_the_starting_value(situation: Situation) -> bool:
-    """The first member was there before the site, so it was not forgotten. Things start as it."""
+    """It lacks only the first member: an initial value, too old to have been forgotten."""
     first = situation.checklist.enum.enumerators[0].name
     if situation.tally.gaps != (first,):
         return False
@@ -74,7 +74,7 @@ def is_the_starting_value(situation: Situation) -> bool:
 
 
 def is_set_aside(situation: Situation) -> Collection[str]:
-    """By the member's own comment. An internal one still needs a name, but no input gives it."""
+    """The gaps whose comment calls them unused; for a parser, the internal ones too."""
     comments = {
         name: situation.context.comment_on(situation.checklist.by_name[name])
         for name in situation.tally.gaps

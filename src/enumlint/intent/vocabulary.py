@@ -10,6 +10,7 @@ ENDS = frozenset({"max", "maximum", "end", "last", "bottom", "butt", "limit"})
 SIZES = frozenset({"size", "len", "length", "number", "n", "nb"})  # markers only at the very end
 PADDING = frozenset({"dummy", "force", "placeholder"})
 LIMITS = frozenset({"min", "minimum", "max", "maximum", "first", "last", "begin", "end", "start"})
+# A last word that leaves a marker a marker, as in `NUM_COLORS` and `MAX_VALUE`.
 SAYS_NOTHING = re.compile(r"\w+s|value|val|valid|enum|type|id|entry|index|marker|of")
 NULLS = frozenset(
     {"invalid", "inval", "illegal", "unknown", "unknow", "undefined", "undef", "none", "null"}
@@ -17,6 +18,7 @@ NULLS = frozenset(
     | {"dontcare"}
 )
 RETIRED = re.compile(r"(?:reserved|unused|obsolete|removed|deprecated)\d*")
+# A word for an end is a real value where the enum also has its opposite.
 PARTNERS = {
     "max": ("min",),
     "maximum": ("minimum",),
@@ -41,6 +43,7 @@ DOUBTFUL_MARKERS = frozenset(
     }
 )
 AGGREGATES = frozenset({"sum", "avg", "average", "mean", "median", "min", "prod", "product"})
+# The two ends of a range that is kept for others, as `lo_user` and `hi_user` are.
 RANGE_ENDS = {
     "lo": "hi",
     "hi": "lo",
@@ -75,7 +78,9 @@ SPELLINGS = (
 SAYS_UNUSED = re.compile(r"(?i)^\W*(?:reserved|unused|not used|no longer used|obsolete)\b")
 SAYS_INTERNAL = re.compile(r"(?i)\binternal(?:ly)? (?:use|only)|^\W*internal\W*$|\bused internally")
 NO_CHOICE = frozenset({"default", "auto", "automatic"})
+# A string in an array that need not be any member's name.
 FILLER = re.compile(r"(?i)^\W*$|\b(?:max|last|end|count|num|other|error|default|n/a)\b|_max|max_")
+# A call with one of these words does not go on with the value.
 REFUSALS = frozenset(
     {"throw", "assert", "abort", "unreachable", "notreached", "fatal", "panic", "trap", "terminate"}
     | {"exit", "die", "unimplemented", "notimplemented"}

@@ -40,7 +40,7 @@ def _by_site(findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
 
 
 def _arrivals(view: View) -> Iterator[str]:
-    """A pull request shows only annotations on changed lines, and a site seldom is one."""
+    """Annotates each new enumerator's line, since a pull request shows only changed lines."""
     broken: dict[tuple[str, int], list[tuple[Location, Finding]]] = defaultdict(list)
     for finding in view.findings:
         for place in {

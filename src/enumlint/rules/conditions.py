@@ -10,7 +10,7 @@ from enumlint.syntax.conditions import all_of
 
 
 def with_condition(finding: Finding) -> Finding:
-    """This comes last, once no enumerator will be added or taken away."""
+    """Appends `when ...` to its message. Call it last, once its enumerators are final."""
     site = finding.site
     if site is None:
         return finding

@@ -60,5 +60,5 @@ def of_enum(enum: Enum, preposition: str = "of") -> str:
 
 
 def label_of(reason: str) -> str:
-    """The JSON report has the rest."""
+    """The words before the colon, for a message. The JSON report has the whole reason."""
     return reason.partition(": ")[0]

@@ -89,7 +89,7 @@ def misnamed(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misname
 
 
 def _usual_drop(named: list[tuple[Key, str, Entry]], checklist: Checklist) -> int:
-    """Which of a name's spellings the site's strings mostly use."""
+    """How many letters of their names the site's strings mostly leave out."""
     used: Counter[int] = Counter()
     for _, name, entry in named:
         forms = spellings(name, checklist.affixes)
@@ -124,7 +124,7 @@ def _americanised(word: str) -> str:
 
 
 def _changes(text: str, expected: str) -> tuple[tuple[str, str], ...]:
-    """What stands for what, with the letter before."""
+    """Each stretch of `expected` that differs, with the letter before, and what `text` has."""
     opcodes = difflib.SequenceMatcher(None, expected, text).get_opcodes()
     return tuple(
         (expected[max(0, a - 1) : b], text[c:d]) for tag, a, b, c, d in opcodes if tag != "equal"

@@ -42,7 +42,7 @@ class Client(Protocol):
 
 
 class Checker:
-    """Its public methods are for the other thread."""
+    """Its public methods are called by the protocol's thread, and the rest by its own."""
 
     def __init__(self, folder: Path, load: Load, client: Client, codec: PositionCodec) -> None:
         self._folder, self._client, self._codec = folder, client, codec
@@ -180,7 +180,7 @@ class Checker:
             self._client.end_progress()
 
     def _give_up(self, error: Exception) -> None:
-        """Until something changes."""
+        """Shows the error, and checks nothing more until a buffer or the disk changes."""
         self._is_behind = False
         self._end_scan()
         self._client.show_error(
@@ -195,7 +195,7 @@ class Checker:
         return Places(self._session.workspace.project.tree, self._folder, uris, self._codec)
 
     def _publish_early(self, findings: Mapping[str, list[Finding]]) -> None:
-        """The notes on enumerators count every site, so they wait for the whole check."""
+        """Publishes findings alone. The notes on enumerators count every site, so they wait."""
         places = self._places()
         for name, own in findings.items():
             diagnostics, uri = [diagnostic_of(each, places) for each in own], places.uri(name)

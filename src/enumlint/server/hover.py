@@ -53,7 +53,7 @@ def hover_at(
 def _meant(
     groups: Iterable[list[Verdict]], place: Location, word: str, project: Project, places: Places
 ) -> list[list[Verdict]]:
-    """Those that declare it or have an entry on this line; or else those that it can name here."""
+    """The enums with `word` declared or listed on this line; else those that it can mean here."""
     qualifier = _QUALIFIER.search(places.view.line(place)[: place.column - 1])
     sure, possible = [], []
     for verdicts in groups:

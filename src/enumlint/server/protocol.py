@@ -103,7 +103,7 @@ def _is_running(process: int | None) -> bool:
 
 
 def _end_with_client(server: _Server) -> None:
-    """Some other process may hold the pipe open."""
+    """Exits once the client has gone, even if another process holds the pipe open."""
     if not _is_running(server.process_id):
         os._exit(1)
     asyncio.get_running_loop().call_later(_CLIENT_SECONDS, _end_with_client, server)

@@ -134,7 +134,7 @@ class Session:
         self.workspace.forget_unused()
 
     def _settled(self, findings: list[Finding]) -> list[Finding]:
-        """While an enum is being typed, none of its sites can be checked, which is no news."""
+        """Without the unchecked sites that are due to unsaved text, such as a half-typed enum."""
         return [
             each
             for each in findings

@@ -154,7 +154,7 @@ def _odd_entries_on(line: int, site: Site) -> Iterator[str]:
 
 
 def ignore_request(findings: Sequence[Finding]) -> str:
-    """With names wherever they will do, so that the site stays guarded against the next."""
+    """The directive that silences them: by name if it can, so that a new gap is still reported."""
     names = dict.fromkeys(name for finding in findings for name in finding.enumerators)
     has_names = all(finding.enumerators for finding in findings) and all(
         re.fullmatch(r"\w+", name) for name in names
