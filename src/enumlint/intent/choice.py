@@ -1,6 +1,6 @@
 """Evidence that a site leaves members out by choice."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import pairwise
 
 from enumlint.intent import thresholds, vocabulary
@@ -9,7 +9,7 @@ from enumlint.intent.defaults import is_kept_whole
 from enumlint.intent.situation import Situation
 from enumlint.model.enums import ANONYMOUS
 from enumlint.model.names import Affixes, squash, words
-from enumlint.model.sites import NULL_SLOT, Array, Binding, Branching, Chain, Site, Table
+from enumlint.model.sites import NULL_SLOT, Array, Binding, Branching, Chain, Table
 
 
 def is_selection(situation: Situation) -> bool:
@@ -39,7 +39,7 @@ def is_one_family(situation: Situation) -> bool:
 
 
 def stands_for_no_choice(situation: Situation) -> Collection[str]:
-    """All its gaps are such as DEFAULT, or OK among texts for errors."""
+    """Its gaps, if each is a member such as DEFAULT, or OK among texts for errors."""
     gaps = situation.tally.gaps
     return gaps if all(_is_no_choice(situation, gap) for gap in gaps) else ()
 
@@ -65,13 +65,8 @@ def _is_no_choice(situation: Situation, name: str) -> bool:
     )
 
 
-def unconditional(site: Site, gaps: Iterable[str]) -> list[str]:
-    """The gaps that no inactive #if branch of the site names."""
-    return [name for name in gaps if name not in site.inactive_names]
-
-
 def is_incidental(situation: Situation) -> bool:
-    """In the midst of other work, only some values may reach it."""
+    """It is a small part of its function, so only some values may reach it."""
     site = situation.site
     return (
         isinstance(site, Branching)
