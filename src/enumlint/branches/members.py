@@ -49,6 +49,18 @@ def varying_enums(unit: Unit, lines: UnitLines, words: set[str]) -> Iterator[Enu
 def _branches(
     source: Source, declaration: Declaration, words: frozenset[str], supplied: list[Place]
 ) -> EnumBranches:
+    known = source.derived(_read_enums)
+    if declaration not in known:
+        known[declaration] = _as_written(source, declaration)
+    return known[declaration]._replace(words=words, supplied=supplied)
+
+
+def _read_enums(source: Source) -> dict[Declaration, EnumBranches]:
+    """Filled as units ask for them."""
+    return {}
+
+
+def _as_written(source: Source, declaration: Declaration) -> EnumBranches:
     _, end = declaration.bodies[0]
     members = conditional_members(source, declaration)
     home = place_at(source, end)  # rival branches may each hold a head
@@ -60,7 +72,7 @@ def _branches(
     head = _NAME.search(source.outline.bare, declaration.start, declaration.end)
     name = f"{declaration.owner}::{head[1] or head[2]}" if head else ""
     written = dict.fromkeys(Place(source, branch) for each in members.values() for branch in each)
-    return EnumBranches(words, name, home, list(written), supplied, clashes)
+    return EnumBranches(frozenset(), name, home, list(written), [], clashes)
 
 
 def _enums(source: Source) -> list[tuple[Declaration, frozenset[str]]]:
@@ -85,8 +97,8 @@ def _enums(source: Source) -> list[tuple[Declaration, frozenset[str]]]:
 
 
 def _macros_behind(words: Iterable[str], macros: Mapping[str, Macro]) -> set[str]:
-    found, fresh = set[str](), set(words)
-    while fresh := {name for name in fresh if name in macros} - found:
+    found, fresh = set[str](), words
+    while fresh := set(filter(macros.__contains__, fresh)) - found:
         found |= fresh
         fresh = {word for name in fresh for word in macros[name].identifiers}
     return found

@@ -14,7 +14,7 @@ from enumlint.project.scope import Scope
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import before_template_arguments
 from enumlint.syntax.encoding import decode, encode, with_plain_breaks
-from enumlint.syntax.lexer import comments
+from enumlint.syntax.lexer import comments, offsets_of
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.mentions import Mention, mentions_in
 from enumlint.syntax.source import Source
@@ -53,13 +53,9 @@ class UseFinder:
 
     def _uses_in(self, path: str, enum: Enum, name: str) -> Iterator[Use]:
         source, counts = self._project.source(path), Counter[tuple[str, str]]()
-        for match in islice(
-            re.finditer(rf"{re.escape(name)}\b(?<!\w{re.escape(name)})", source.code),
-            _MOST_PER_FILE,
-        ):
-            if not _is_declaration(source, match.start(), enum, name) and (
-                use := _use_at(source, match.start(), enum)
-            ):
+        for offset in islice(offsets_of(name, source.code), _MOST_PER_FILE):
+            is_declaration = _is_declaration(source, offset, enum, name)
+            if not is_declaration and (use := _use_at(source, offset, enum)):
                 counts[use.kind, use.callee] += 1
                 if counts[use.kind, use.callee] <= _MOST_OF_A_KIND:
                     yield use

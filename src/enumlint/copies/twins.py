@@ -142,9 +142,7 @@ def _as_copy(enum: Enum, entry: Listed, project: Project) -> Copy:
     for member in enum.enumerators:
         place, span = member.location, None
         if place.path == entry.path:
-            written = _MEMBER.match(
-                source.code, source.lines.starts[place.line - 1] + place.column - 1
-            )
+            written = _MEMBER.match(source.code, source.lines.offset(place.line, place.column))
             span = written.span() if written and written[0].startswith(member.name) else None
         entries.append(Entry(place, text=member.name, value=member.value, span=span))
     spans = [each.span for each in entries if each.span] or [(0, 0)]

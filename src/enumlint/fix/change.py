@@ -6,6 +6,7 @@ from functools import cached_property
 
 from enumlint.model.findings import Finding
 from enumlint.model.insertions import Insertion
+from enumlint.semantics.jobs import Margins
 from enumlint.syntax.encoding import decode, encode
 from enumlint.syntax.source import Source
 
@@ -34,6 +35,12 @@ class FileFix:
     def in_order(self) -> list[Insertion]:
         insertions = (each for group in self.insertions.values() for each in group)
         return sorted(insertions, key=lambda each: each.offset)
+
+    def margins(self) -> Margins:
+        """The lines before and after all of its insertions."""
+        lines = self.source.lines
+        changed = [lines.position(each.offset)[0] for each in self.in_order()] or [1]
+        return Margins(changed[0] - 1, len(lines.starts) - changed[-1])
 
     def content(self) -> bytes:
         pieces, position = list[str](), 0

@@ -72,7 +72,7 @@ class Draft:
     def _conditional_words(self) -> set[str]:
         """The words under an #if other than the site's, in its declaration or a list's file."""
         source = self._fix.source
-        start = source.lines.starts[self._site.location.line - 1] + self._site.location.column - 1
+        start = source.lines.offset(self._site.location.line, self._site.location.column)
         home, around = source.conditionals.branch_at(start), source.declaration_at(start)
         first = around.end - len(source.outline.bare[around.start : around.end].lstrip())
         span = (0, len(source.code)) if isinstance(self._site, MemberList) else (first, around.end)

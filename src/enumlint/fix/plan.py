@@ -73,17 +73,19 @@ def _merge(fix: FileFix, files: dict[str, FileFix]) -> None:
 def _proven_in(workspace: Workspace, findings: Sequence[Finding], variant: Variant) -> Plan:
     plan = Plan()
     drafts = draft_fixes(workspace, findings, plan.left)
+    fixes = {path: draft.fix(draft.gaps) for path, draft in drafts.items()}
     jobs = {
         job.path: replace(
-            job, task=ReadSites(with_errors=True), flags=job.flags.overridden_by(_PROVING)
+            job,
+            task=ReadSites(with_errors=True),
+            flags=job.flags.overridden_by(_PROVING),
+            margins=fixes[job.path].margins(),
         )
         for job in workspace.survey(drafts, variant)
     }
     before = workspace.run(jobs.values())
     # Most changes are sound, and all of them can be tried at once.
-    with workspace.trying(
-        {path: draft.fix(draft.gaps).content() for path, draft in drafts.items()}
-    ):
+    with workspace.trying({path: fix.content() for path, fix in fixes.items()}):
         after = workspace.run(jobs.values())
     for path, draft in drafts.items():
         prover = Prover(workspace, draft, jobs[path], before[jobs[path]], plan.left)

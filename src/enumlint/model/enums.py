@@ -1,9 +1,11 @@
 """Enums and their members."""
 
+import pickle
 from collections.abc import Mapping
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from enumlint.model.locations import Location
 
@@ -48,6 +50,20 @@ class Enum(Struct, frozen=True, cache_hash=True):
     def identity(self) -> str:
         """The same for every variant that macros and #if branches make of one definition."""
         return f"{self.location.path}:{self.location.line}:{self.name}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Many sites share one enum, so each process packs or unpacks it only once."""
+        return _unpacked, (_packed(self),)
+
+
+@lru_cache(maxsize=1024)
+def _packed(enum: Enum) -> bytes:
+    return pickle.dumps(astuple(enum))
+
+
+@lru_cache(maxsize=1024)
+def _unpacked(data: bytes) -> Enum:
+    return Enum(*pickle.loads(data))
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,8 @@
 """What one file may cost. docs/limits.md states the same figures."""
 
 FILE_BYTES = 32 * 2**20
-SECONDS_PER_FILE = 30
+SECONDS_PER_FILE = 30  # of CPU time, so that a busy machine gives the same findings
+CLOCK_FACTOR = 10  # how much longer it may take on the clock
 WORKER_BYTES = 1_800_000_000
 VARIANTS = 16  # configurations of #if branches, besides the first
 BRACKET_DEPTH = 256

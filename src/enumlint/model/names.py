@@ -47,12 +47,7 @@ class Affixes(NamedTuple):
 
     @classmethod
     def shared_by(cls, names: Iterable[str]) -> "Affixes":
-        split = [words(name) for name in set(names)]
-        if len(split) < 2:
-            return cls()
-        prefix = common_start([parts[:-1] for parts in split])
-        suffix = common_start([parts[len(prefix) + 1 :][::-1] for parts in split])
-        return cls(prefix, suffix[::-1])
+        return _affixes_of(frozenset(names))
 
     def stem(self, name: str) -> tuple[str, ...]:
         """The words of `name` that tell it from its family."""
@@ -62,6 +57,16 @@ class Affixes(NamedTuple):
         if self.suffix and parts[-len(self.suffix) :] == self.suffix:
             parts = parts[: -len(self.suffix)] or parts
         return parts
+
+
+@lru_cache(maxsize=512)
+def _affixes_of(names: frozenset[str]) -> Affixes:
+    split = list(map(words, names))
+    if len(split) < 2:
+        return Affixes()
+    prefix = common_start([parts[:-1] for parts in split])
+    suffix = common_start([parts[len(prefix) + 1 :][::-1] for parts in split])
+    return Affixes(prefix, suffix[::-1])
 
 
 def common_start(sequences: Sequence[Sequence[str]]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """The declarations of a file that are worth reading, as tokens."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from enumlint.model import limits
@@ -31,13 +31,26 @@ def written_chunks(
     source, wants_all = unit.target, wants_everything(unit)
     if not (wants_all or triggers or chosen):
         return
-    for declaration in _whole_declarations(unit, openers):
+    for declaration in _within_margins(unit, _whole_declarations(unit, openers)):
         text = source.code[declaration.start : declaration.end]
         is_wanted = wants_all or declaration in chosen or any(test(text) for test in triggers)
         if is_wanted and not _is_plain_data(source, declaration):
             stream = source.stream_of(declaration)
             if len(stream):
                 yield Chunk(declaration, stream)
+
+
+def _within_margins(unit: Unit, declarations: Iterable[Declaration]) -> Iterable[Declaration]:
+    source, margins = unit.target, unit.job.margins
+    if margins is None:
+        return declarations
+    last = unit.target_text.count("\n") + 1 - margins.bottom
+    return (
+        each
+        for each in declarations
+        if source.locate(each.end).line > margins.top
+        and source.locate(source.outline.first_offset(each)).line <= last
+    )
 
 
 def _is_plain_data(source: Source, declaration: Declaration) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 from clang.cindex import (
     Cursor,
@@ -32,6 +32,7 @@ from enumlint.syntax.preprocessor import Branch
 _TEMPLATES = kinds("CLASS_TEMPLATE", "CLASS_TEMPLATE_PARTIAL_SPECIALIZATION", "FUNCTION_TEMPLATE")
 _SCOPES = _TEMPLATES | kinds("NAMESPACE", "STRUCT_DECL", "CLASS_DECL", "UNION_DECL")
 _CONTAINERS = _SCOPES | kinds("LINKAGE_SPEC", "UNEXPOSED_DECL")
+_NAMES_IN_VALUE = re.compile(r"=[^\n]*?\b[^\W\d]")
 _TYPEDEF_BEFORE = re.compile(rb"\btypedef\s+$")
 _NAME_AFTER = re.compile(rb"\s*(?:__attribute__\s*\(\(.*?\)\)\s*)?(\w+)\s*[;,]")
 
@@ -71,23 +72,25 @@ class EnumReader:
     def _enum(self, definition: Cursor) -> Enum | None:
         if definition.spelling.startswith(PROBE):
             return None
-        children = libclang.descendants(definition, lambda _: False)
-        members = [child for child in children if kind(child) == ENUMERATOR]
-        place = self.locate(definition)
+        members, place = cache(partial(_members, definition)), self.locate(definition)
         # Most units see a header's enum just as the last one did. Its printed form shows what
         # each unit's macros made of it, and which initialisers clang dropped.
+        printed, extent = libclang.printed(definition), definition.extent
+        written = self._text(definition.location)[extent.start.offset : extent.end.offset]
+        value_of = conf.lib.clang_getEnumConstantDeclValue
         key = (
             self._name(definition),
             place,
             definition.enum_type.get_canonical().kind,
             self._errors_within(definition),
-            libclang.printed(definition),
-            tuple(map(conf.lib.clang_getEnumConstantDeclValue, members)),
-            tuple(map(libclang.line_and_column, members)),
+            printed,
+            tuple(map(value_of, members())) if _NAMES_IN_VALUE.search(printed) else (),
+            # Only then can the same members stand in other places.
+            tuple(map(libclang.line_and_column, members())) if b"#" in written else (),
         )
         known = self._unit.memory.of(place.path).enums
         if key not in known:
-            known[key] = self._read_afresh(definition, members)
+            known[key] = self._read_afresh(definition, members())
         return self._doubted(known[key])
 
     def _doubted(self, enum: Enum) -> Enum:
@@ -129,7 +132,7 @@ class EnumReader:
             for each in enum.enumerators
         )
         source = self._unit.memory.source(enum.location.path)
-        start = source.lines.starts[enum.location.line - 1] + enum.location.column - 1
+        start = source.lines.offset(enum.location.line, enum.location.column)
         others = set(conditional_members(source, source.declaration_at(start)))
         others -= {each.name for each in members}
         return replace(enum, enumerators=members, inactive_names=tuple(sorted(others)))
@@ -157,6 +160,11 @@ class EnumReader:
             if kind(scope) in _SCOPES and not scope.is_anonymous()
         ]
         return "::".join([*reversed(scopes), name])
+
+
+def _members(definition: Cursor) -> list[Cursor]:
+    children = libclang.descendants(definition, lambda _: False)
+    return [child for child in children if kind(child) == ENUMERATOR]
 
 
 def _parents(cursor: Cursor) -> Iterator[Cursor]:

@@ -1,6 +1,6 @@
 """What a worker is asked to do."""
 
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,6 +27,13 @@ class Task(Struct, Generic[R], frozen=True):
         raise NotImplementedError
 
 
+class Margins(NamedTuple):
+    """How many lines at each end of a file are passed over. An edit between them moves neither."""
+
+    top: int = 0
+    bottom: int = 0
+
+
 class Job(Struct, Generic[R], frozen=True):
     task: Task[R]
     path: str
@@ -35,6 +42,7 @@ class Job(Struct, Generic[R], frozen=True):
     leeway: Leeway = NO_LEEWAY
     complete_calls: tuple[str, ...] = ()  # globs for callees that are registries on any showing
     variant: Variant = AS_GIVEN  # its settings are among the flags
+    margins: Margins | None = None
     plain: bool = False  # take no short cut: the reference that the short cuts are tested against
 
     def under(self, variant: Variant) -> "Job[R]":

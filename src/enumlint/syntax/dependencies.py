@@ -35,6 +35,7 @@ _IS_COMPILE_TIME = re.compile(
 _INITIALISER = re.compile(r"=([^,]*)")
 _VALUE = re.compile(r"=[^,\n]*")
 _BASES = re.compile(r"(?<!:):(?!:).*", re.DOTALL)
+_QUALIFIER = re.compile(r"\b\w++\s*+::")
 _CALLED = re.compile(r"(\w++)\s*\(")
 _SCOPED = re.compile(r"\benum\s+(?:class|struct)\b")
 _KEYWORDS = frozenset(
@@ -123,8 +124,10 @@ class Dependencies:
         """In C, what a struct declares within it belongs to the file."""
         outline = self.outline
         *members, last = outline.declarations[owner.members.start : owner.members.stop + 1]
-        head = _BASES.sub("", without_template_arguments(owner.heads[0]))
-        own = " ".join([*owner.names, *_CALLED.findall(head), _head(outline, last)])
+        head = _QUALIFIER.sub("", _BASES.sub("", without_template_arguments(owner.heads[0])))
+        own = " ".join(
+            [*map(unqualified, owner.names), *_CALLED.findall(head), _head(outline, last)]
+        )
         names = set(IDENTIFIER.findall(own)).union(
             *(_enum_names(outline, each) for each in members if each.is_enum)
         )
@@ -180,8 +183,12 @@ def _taken_apart(outline: Outline, declaration: Declaration) -> Iterator[Declara
 
 def _is_optional(outline: Outline, declaration: Declaration, head: str) -> bool:
     # Text that nothing ends is a fragment of some other file's enum or list.
+    last, following = (
+        outline.bare[declaration.end - 1],
+        outline.bare[declaration.end : declaration.end + 1],
+    )
     return (
-        outline.bare[declaration.end - 1] in ";}"
+        (last in ";}" or (following == "}" and bool(_MACRO_CALL.match(head))))
         and not declaration.follows_class
         and not (("namespace" in head or "using" in head) and _ALWAYS_KEPT.search(head))
         and outline.conditionals.in_one_branch(outline.first_offset(declaration), declaration.end)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from itertools import accumulate
 
 # Stands for a line break that does not end a logical line, so that offsets stay the same.
 FOLD = "\v"
@@ -26,7 +27,14 @@ class Lines:
     """Turns offsets into lines and columns, both counted from 1."""
 
     def __init__(self, text: str) -> None:
-        self.starts = [0, *(match.end() for match in re.finditer("[\n\v]", text))]
+        self.starts = [
+            0,
+            *accumulate(len(line) + 1 for line in text.replace(FOLD, "\n").split("\n")),
+        ]
+        self.starts.pop()
+
+    def offset(self, line: int, column: int) -> int:
+        return self.starts[line - 1] + column - 1
 
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self.starts, offset)

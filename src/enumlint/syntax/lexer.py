@@ -29,6 +29,7 @@ _TOKEN = re.compile(
 )
 _STRING_BODY = re.compile(r'\w*"(.*)"\w*', re.DOTALL)
 _LAYOUT_ESCAPE = re.compile(r"\\[nrt]")
+_WORD_CHARACTER = re.compile(r"\w")
 IDENTIFIER = re.compile(r"[^\W\d]\w*")
 LITERAL = rf"{STRING}|{CHARACTER}|'"  # whatever starts with a quote
 _WORD_BYTES = bytes(
@@ -87,6 +88,18 @@ def placed(texts: Iterable[str], source: str, position: int) -> list[Token]:
 def string_body(token: str) -> str | None:
     match = _STRING_BODY.fullmatch(token) if '"' in token else None
     return _LAYOUT_ESCAPE.sub(" ", match[1]).encode("utf-8", "replace").decode() if match else None
+
+
+def offsets_of(word: str, code: str) -> Iterator[int]:
+    """Where it stands as a whole word. Compiling a pattern would take longer than the search."""
+    start = code.find(word)
+    while start >= 0:
+        end = start + len(word)
+        if not _WORD_CHARACTER.match(code, end) and not _WORD_CHARACTER.match(
+            code[start - 1 : start]
+        ):
+            yield start
+        start = code.find(word, end + 1)
 
 
 def identifiers_in(data: bytes) -> set[bytes]:

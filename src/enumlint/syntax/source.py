@@ -11,7 +11,7 @@ from enumlint.model.names import squash
 from enumlint.syntax.decorations import read_decorations, real_names
 from enumlint.syntax.dependencies import Dependencies, read_dependencies
 from enumlint.syntax.encoding import Lines, decode, with_plain_breaks
-from enumlint.syntax.lexer import IDENTIFIER, split_words, strip_comments
+from enumlint.syntax.lexer import IDENTIFIER, offsets_of, split_words, strip_comments
 from enumlint.syntax.macros import Dialect, Macro, bulky_statements, read_macros
 from enumlint.syntax.outline import Declaration, Outline, read_outline
 from enumlint.syntax.preprocessor import (
@@ -145,8 +145,7 @@ class Source:
 
     def users_of(self, name: str) -> list[Declaration]:
         """The declarations that have the identifier `name` in them."""
-        places = re.finditer(rf"{name}\b(?<!\w{name})", self.outline.bare)
-        return list(dict.fromkeys(self.declaration_at(each.start()) for each in places))
+        return list(dict.fromkeys(map(self.declaration_at, offsets_of(name, self.outline.bare))))
 
     def declaration_at(self, offset: int) -> Declaration:
         declarations = self.outline.declarations
@@ -207,7 +206,7 @@ class SplicedSource(Source):
         return self._original.locate(self._origin(offset)[0])
 
     def locate_line(self, line: int, column: int) -> Location:
-        return self.locate(self.lines.starts[min(line, len(self.lines.starts)) - 1] + column - 1)
+        return self.locate(self.lines.offset(min(line, len(self.lines.starts)), column))
 
     def own_offset(self, offset: int) -> int | None:
         origin, is_fragment = self._origin(offset)

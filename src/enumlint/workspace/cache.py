@@ -1,19 +1,20 @@
 """A disposable store of plain data, keyed by content. Any fault in it only costs time."""
 
 import contextlib
-import hashlib
 import os
 import sqlite3
 import zlib
-from functools import cache
-from importlib import resources, util
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import msgspec
 
+from enumlint.model.enums import Enum
 from enumlint.project.tree import CACHE_FOLDER
 from enumlint.syntax.summary import Summary, summarise
+from enumlint.workspace.program import reading_digest
+from enumlint.workspace.rows import decoded, encoded
 
 T = TypeVar("T")
 
@@ -70,7 +71,7 @@ class Cache:
                     open(self._folder / ".gitignore", "x") as file,
                 ):
                     file.write("*\n")
-                _write(connection, rows)
+                _write(connection, encoded(rows))
         self.close()
 
     def close(self) -> None:
@@ -99,10 +100,9 @@ class Cache:
             row = connection and connection.execute(query, [_salted(key)]).fetchone()
             if not row:
                 return None
-            stored_key, _, encoded = zlib.decompress(row[0]).partition(b" ")
-            return (
-                msgspec.json.decode(encoded, type=expected) if stored_key == key.encode() else None
-            )
+            text, prefix = zlib.decompress(row[0]), f"{key} ".encode()
+            if text.startswith(prefix):
+                return decoded(text[len(prefix) :], expected, lambda key: self.get(key, Enum))
         except sqlite3.Error as error:
             self._is_corrupt |= not isinstance(error, sqlite3.OperationalError)
         except (zlib.error, msgspec.DecodeError, TypeError):
@@ -124,31 +124,20 @@ class CachedSummaries:
         return summary
 
 
-def _write(connection: sqlite3.Connection, rows: dict[str, object]) -> None:
+def _write(connection: sqlite3.Connection, rows: Iterable[tuple[str, bytes]]) -> None:
     with connection:
         connection.execute("CREATE TABLE IF NOT EXISTS store (key TEXT UNIQUE, value BLOB)")
-        for key, value in rows.items():
-            with contextlib.suppress(UnicodeError):  # a path that is not UTF-8
-                packed = zlib.compress(b"%b %b" % (key.encode(), msgspec.json.encode(value)), 1)
-                connection.execute("REPLACE INTO store VALUES (?, ?)", [_salted(key), packed])
+        connection.executemany(
+            "REPLACE INTO store VALUES (?, ?)",
+            (
+                (_salted(key), zlib.compress(b"%b %b" % (key.encode(), text), 1))
+                for key, text in rows
+            ),
+        )
         connection.execute(
             "DELETE FROM store WHERE rowid < (SELECT max(rowid) FROM store) - ?", [_MOST_ROWS]
         )
 
 
 def _salted(key: str) -> str:
-    return _program_digest() + key
-
-
-@cache
-def _program_digest() -> str:
-    """Changes with enumlint's code and with the libclang that is installed."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(str(resources.files("enumlint"))).rglob("*")):
-        if path.suffix in (".py", ".h"):
-            digest.update(path.read_bytes())
-    clang = util.find_spec("clang")
-    for folder in (clang and clang.submodule_search_locations) or ():
-        sizes = [path.stat().st_size for path in sorted(Path(folder).glob("native/libclang*"))]
-        digest.update(repr(sizes).encode())
-    return digest.hexdigest()[:12]
+    return reading_digest() + key

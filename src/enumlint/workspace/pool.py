@@ -11,6 +11,7 @@ from itertools import islice
 from multiprocessing.connection import wait
 from typing import Any
 
+from enumlint.model import limits
 from enumlint.model.errors import InputError
 from enumlint.model.facts import Failure
 from enumlint.project.graph import Project
@@ -47,7 +48,7 @@ class _Worker:
             self.process.start()
         theirs.close()
         self.jobs: deque[Job[Any]] = deque()
-        self.started = 0.0
+        self._started = self._cpu_at_start = 0.0  # of its present job
         self._edits, self._files_read = project.tree.edits, len(project.tree.contents)
 
     def start_on(self, jobs: list[Job[Any]], tree: Tree) -> None:
@@ -58,7 +59,32 @@ class _Worker:
         with contextlib.suppress(OSError):  # it has died, which collecting will find
             self.connection.send(Batch(jobs, edits, dict(unsent)))
         self._edits, self._files_read = tree.edits, len(tree.contents)
-        self.started = time.monotonic()
+        self._started = time.monotonic()
+
+    def receive(self) -> Any:
+        try:
+            result, self._cpu_at_start = self.connection.recv()
+        except (EOFError, OSError):
+            self.process.join()
+            return Failure(_cause_of_death(self.process.exitcode or 0))
+        self._started = time.monotonic()
+        return result
+
+    def overrun(self, seconds: float) -> Failure | None:
+        waited, patience = time.monotonic() - self._started, seconds * limits.CLOCK_FACTOR
+        if waited > seconds and self._cpu_seconds() - self._cpu_at_start > seconds:
+            return Failure(f"parsing it takes over the limit of {seconds:g} seconds")
+        if waited > patience:
+            return Failure(f"parsing it has not ended after {patience:g} seconds on the clock")
+        return None
+
+    def _cpu_seconds(self) -> float:
+        import psutil  # slow to import, and few runs get this far
+
+        try:
+            return float(sum(psutil.Process(self.process.pid).cpu_times()[:2]))
+        except psutil.Error:  # it has just died, which receiving will find
+            return 0
 
     def stop(self) -> None:
         self.process.kill()
@@ -98,12 +124,18 @@ class Pool:
             ready = wait([worker.connection for worker in busy], _TICK_SECONDS)
             on_tick()
             for worker in busy:
-                if worker.connection in ready or time.monotonic() > worker.started + self._seconds:
-                    job = worker.jobs.popleft()
-                    result = self._collect(worker, has_answered=worker.connection in ready)
-                    if worker not in self._workers:
-                        waiting.extendleft(worker.jobs)
-                    yield job, result
+                is_ready = worker.connection in ready
+                result = worker.receive() if is_ready else worker.overrun(self._seconds)
+                if isinstance(result, InputError):
+                    raise result
+                if result is None:
+                    continue
+                job = worker.jobs.popleft()
+                if isinstance(result, Failure):  # libclang may have leaked or be in a bad state
+                    worker.stop()
+                    self._workers.remove(worker)
+                    waiting.extendleft(worker.jobs)
+                yield job, result
 
     def _hand_out(self, waiting: deque[Job[Any]]) -> None:
         idle = [worker for worker in self._workers if not worker.jobs]
@@ -113,24 +145,9 @@ class Pool:
         for worker in idle[: len(waiting)]:
             # Batches shrink towards the end, so that the workers finish together.
             size = min(_LARGEST_BATCH, 1 + len(waiting) // (8 * self._size))
-            worker.start_on([waiting.popleft() for _ in range(size)], self._project.tree)
-
-    def _collect(self, worker: _Worker, has_answered: bool) -> Any:
-        if has_answered:
-            try:
-                result = worker.connection.recv()
-            except (EOFError, OSError):
-                worker.process.join()
-                result = Failure(_cause_of_death(worker.process.exitcode or 0))
-        else:
-            result = Failure(f"parsing it takes over the limit of {self._seconds:g} seconds")
-        if isinstance(result, InputError):
-            raise result
-        worker.started = time.monotonic()
-        if isinstance(result, Failure):  # libclang may have leaked or be in a bad state
-            worker.stop()
-            self._workers.remove(worker)
-        return result
+            # Jobs come sorted by path, so workers at opposite ends read fewer of the same headers.
+            take = waiting.pop if self._workers.index(worker) % 2 else waiting.popleft
+            worker.start_on([take() for _ in range(size)], self._project.tree)
 
 
 def _cause_of_death(exit_code: int) -> str:

@@ -16,6 +16,8 @@ from enumlint.syntax.summary import Summary
 
 
 class Summarise(Task[Summary], frozen=True):
+    reads_includes: ClassVar[bool] = False
+
     def run(self, unit: Unit) -> Summary:
         return unit.project.summary(unit.job.path)
 

@@ -7,8 +7,9 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
-from importlib import metadata
+from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,17 +35,14 @@ class Batch(NamedTuple):
     contents: dict[str, bytes]  # read since then; the disk may have changed, and their keys not
 
 
-def serve(connection: Connection, project: Project) -> None:
-    """Sends a result for each job of each batch."""
-    _isolate()
-    try:
-        from enumlint.semantics import answers, libclang  # noqa: F401
+class Reply(NamedTuple):
+    result: Any
+    cpu_seconds: float  # all that the worker has used
 
-        libclang.check_bindings()
-    except Exception as error:  # no file is to blame, so this ends the run
-        connection.recv()
-        connection.send(InputError(f"cannot load the parser ({error}); {_remedy()}"))
-        return
+
+def serve(connection: Connection, project: Project) -> None:
+    """Sends a reply for each job of each batch."""
+    _isolate()
     memory = Memory(project, DIALECT)
     with contextlib.suppress(EOFError, OSError):
         while True:
@@ -55,7 +53,19 @@ def serve(connection: Connection, project: Project) -> None:
             for job in batch.jobs:
                 if memory.size > _MOST_REMEMBERED:
                     memory = Memory(project, DIALECT)
-                connection.send(_result(job, memory))
+                error = _load_clang() if job.task.reads_includes else None
+                connection.send(Reply(error or _result(job, memory), time.process_time()))
+
+
+@cache
+def _load_clang() -> InputError | None:
+    try:
+        from enumlint.semantics import answers, libclang  # noqa: F401
+
+        libclang.check_bindings()
+    except Exception as error:  # no file is to blame, so this ends the run
+        return InputError(f"cannot load the parser ({error}); {_remedy()}")
+    return None
 
 
 def _result(job: Job[R], memory: Memory) -> R | Failure:
@@ -70,6 +80,8 @@ def _result(job: Job[R], memory: Memory) -> R | Failure:
 
 
 def _remedy() -> str:
+    from importlib import metadata  # slow to import
+
     installed = {str(each.name).lower() for each in metadata.distributions()}
     if rivals := " ".join(sorted(installed & {"clang", "libclang"})):
         return (
@@ -90,6 +102,8 @@ def _isolate() -> None:
     if sys.platform == "linux":
         import resource
 
+        # Else it starts a thread for each parse, for the sake of a stack as large as this one.
+        os.environ["LIBCLANG_NOTHREADS"] = "1"
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         # What was inherited is shared with the parent, and grows with the tree.
         inherited = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()

@@ -1,7 +1,6 @@
 """Answers jobs from the cache where it can, and from workers where it cannot."""
 
 import hashlib
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -21,6 +20,8 @@ from enumlint.registry import language_of
 from enumlint.semantics.jobs import Job, R, Task
 from enumlint.syntax.summary import Summary
 from enumlint.workspace.cache import Cache
+from enumlint.workspace.cores import usable_cores
+from enumlint.workspace.program import judging_digest
 from enumlint.workspace.retries import with_retries
 from enumlint.workspace.tasks import ReadOtherLanguage, ReadSites, Summarise
 from enumlint.workspace.variants import facts_in_every_variant
@@ -50,7 +51,7 @@ class Workspace:
         self.scope = scope
         self.project = scope.project
         self.settings = settings
-        self.worker_count = settings.jobs or _usable_cores()
+        self.worker_count = settings.jobs or usable_cores()
         self._cache = cache
         self._tuning = tuning
         self._pool: Pool | None = None
@@ -124,7 +125,8 @@ class Workspace:
         return answer
 
     def _digest_of(self, names: Iterable[str]) -> str:
-        state = self.project.flags, [(name, self.project.digest(name)) for name in sorted(names)]
+        files = [(name, self.project.digest(name)) for name in sorted(names)]
+        state = judging_digest(), self.project.flags, files
         return hashlib.sha256(ascii(state).encode()).hexdigest()
 
     def stop_if_stale(self) -> None:
@@ -277,7 +279,3 @@ class Workspace:
 def _log_failure(job: Job[Any], failure: Failure) -> None:
     details = {"traceback": failure.traceback}
     log.info("failed on %s for %r: %s", job.path, job.task, failure.cause, extra=details)
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

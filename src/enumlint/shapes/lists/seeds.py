@@ -24,6 +24,7 @@ from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.outline import Declaration
 
 _FEWEST_KEYS = 3
+_MAY_SAY_REGISTER = re.compile("|".join(sorted(vocabulary.REGISTERS)), re.IGNORECASE)
 _QUOTED = re.compile(r'"([^"]*)"')
 _SCOPED = re.compile(r"\w\s*::\s*([A-Zk]\w*+)(?!\s*(?:::|[(<]))")
 
@@ -46,7 +47,8 @@ def _heads_worth_a_look(unit: Unit) -> Iterator[list[Head]]:
         yield from map(heads.of, heads.all_callees())
         return
     pasting = {name for name in unit.macros.keys() & source.words if unit.macros[name].pasted}
-    if telling := unit.member_words.union(pasting, filter(says_register, source.words)):
+    registering = filter(says_register, filter(_MAY_SAY_REGISTER.search, source.words))
+    if telling := unit.member_words.union(pasting, registering):
         heads = source.derived(Heads)
         for callee, near in heads.near(telling).items():
             if _may_register(callee) and any(_likely_keys(unit, head) for head in near):

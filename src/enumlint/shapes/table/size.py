@@ -1,13 +1,17 @@
 """Whether a table's size is stated away from its initialiser, so that it cannot simply grow."""
 
 import re
+from collections import defaultdict
 
 from enumlint.model.names import unqualified
 from enumlint.reading.found import Found
 from enumlint.syntax.declarations import variable_of
 from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.syntax.source import Source
 
 _STATIC_ASSERTION = re.compile(r"tatic_assert\s*\([^;]*")
+_CONSTANT = re.compile(r"(?:define[ \t]+|const\w*\s[\w: ]*?)\b(\w+)\s*=?\s*\(?\b(\d+)\b")
+_BOUND = re.compile(r"(?:<|!=|,|\+)\s*+(?:(\d+)[uUlL]*\b|(\w+))|=\s*+(\d+)\s*(?=[;,)])")
 _NEARBY = 2000  # characters
 _SIZED_FIELD = re.compile(r"\[\s*[^\]\s]|\barray\s*<")
 
@@ -38,16 +42,21 @@ def has_size_elsewhere(found: Found, name: str, count: int) -> bool:
 def _is_counted_by_hand(found: Found, name: str, count: int) -> bool:
     """As in `i < 4`, `search(rows, 4)`, or either with a constant for the number."""
     source, (start, end) = found.unit.target, found.source_span
-    constants = re.findall(
-        rf"(?:define[ \t]+|const\w*\s[\w: ]*?)\b(\w+)\s*=?\s*\(?{count}\b", source.code
-    )
-    numbers = "|".join([f"{count}[uUlL]*", *constants])
-    counts = re.compile(rf"(?:<|!=|,|\+)\s*(?:{numbers})\b|(?:<=|=)\s*{count - 1}\s*[;,)]")
+    spellings = {str(count), *source.derived(_constants).get(str(count), ())}
     return any(
-        counts.search(source.code, each.start, min(each.end, start))
-        or counts.search(source.code, max(each.start, end), each.end)
+        number in spellings or constant in spellings or last == str(count - 1)
         for each in source.users_of(name)
+        for span in ((each.start, min(each.end, start)), (max(each.start, end), each.end))
+        for number, constant, last in _BOUND.findall(source.code, *span)
     )
+
+
+def _constants(source: Source) -> dict[str, list[str]]:
+    """Their names, by their number."""
+    names = defaultdict(list)
+    for name, number in _CONSTANT.findall(source.code):
+        names[number].append(name)
+    return names
 
 
 def is_a_sized_field(found: Found) -> bool:
