@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from enumlint.branches.unit_lines import Place, UnitLines, place_at
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.enum_text import conditional_members
 from enumlint.syntax.lexer import IDENTIFIER
-from enumlint.syntax.macros import Definition, Macro
+from enumlint.syntax.macros import Definition, macros_behind
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 
@@ -35,11 +35,11 @@ def varying_enums(unit: Unit, lines: UnitLines, words: set[str]) -> Iterator[Enu
         if os.path.isabs(source.name):
             continue
         for declaration, own in source.derived(_enums):
-            macros = _macros_behind(own, unit.macros)
+            macros = macros_behind(own, unit.macros)
             fragments = list(_fragments(lines, source, declaration))
             all_words = own.union(
                 *(unit.macros[name].identifiers for name in macros),
-                *(unit.memory.enum_words(each.name) for each in fragments),
+                *(unit.memory.of(each.name).enum_words for each in fragments),
             )
             if not all_words.isdisjoint(words):
                 supplied = [*_in_macros(lines, macros), *_in_fragments(fragments)]
@@ -96,14 +96,6 @@ def _enums(source: Source) -> list[tuple[Declaration, frozenset[str]]]:
     ]
 
 
-def _macros_behind(words: Iterable[str], macros: Mapping[str, Macro]) -> set[str]:
-    found, fresh = set[str](), words
-    while fresh := set(filter(macros.__contains__, fresh)) - found:
-        found |= fresh
-        fresh = {word for name in fresh for word in macros[name].identifiers}
-    return found
-
-
 def _in_macros(lines: UnitLines, macros: Iterable[str]) -> Iterator[Place]:
     for change in (change for name in sorted(macros) for change in lines.changes(name)):
         body = change.definition.body if change.definition else ""
@@ -117,7 +109,7 @@ def supplying_entries(
     """The definitions of a site's macros that name a member, or only pass their argument on."""
     return [
         change.place
-        for name in sorted(_macros_behind(used, unit.macros))
+        for name in sorted(macros_behind(used, unit.macros))
         for change in lines.changes(name)
         if change.definition
         if not members.isdisjoint(IDENTIFIER.findall(change.definition.body))

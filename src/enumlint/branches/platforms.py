@@ -50,6 +50,7 @@ IMPLIED = {
 _NEGATIONS = frozenset({"no", "not", "without", "disable", "disabled"})
 
 
+@lru_cache(maxsize=2**14)
 def are_rivals(one: str, other: str) -> bool:
     own, theirs = _sides(one), _sides(other)
     return any(theirs.get(family, side) != side for family, side in own.items())

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Collection
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -40,15 +41,16 @@ class Solver:
             if argument.startswith(("-D", "-U")):
                 self.pinned[name] = None if argument[1] == "U" else value if equals else "1"
         self.unreal: list[tuple[Place, ...]] = []  # branches that no build takes together
+        self._given = cache(self._outside_value)
         self._first = Trial(self.lines, self._given, {})
 
-    def _given(self, macro: str) -> str | None:
+    def _outside_value(self, macro: str) -> str | None:
         from enumlint.semantics.parsing import predefined  # only a worker loads clang
 
         return self.pinned[macro] if macro in self.pinned else predefined(macro, self._flags)
 
     def trial(self, values: Values) -> Trial:
-        return Trial(self.lines, self._given, values) if values else self._first
+        return Trial(self.lines, self._given, values, self._first) if values else self._first
 
     def meets(self, trial: Trial, goal: Goal) -> Outcome:
         taken = map(trial.is_taken, goal.taken)

@@ -1,15 +1,16 @@
 """Which branches are taken under some settings, and what could be set to change that."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
+from operator import itemgetter
 from typing import NamedTuple
 
 from enumlint.branches.arithmetic import Arithmetic
 from enumlint.branches.unit_lines import Order, Place, UnitLines
 from enumlint.model.variants import Setting
 from enumlint.syntax.conditions import expression_of
-from enumlint.syntax.lexer import IDENTIFIER, Token, token_texts
+from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import Definition
 from enumlint.syntax.preprocessor import Branch
 from enumlint.syntax.source import Source
@@ -39,20 +40,35 @@ def all_hold(outcomes: Iterable[Outcome]) -> Outcome:
 
 class Trial:
     def __init__(
-        self, lines: UnitLines, given: Callable[[str], str | None], values: Values
+        self,
+        lines: UnitLines,
+        given: Callable[[str], str | None],
+        values: Values,
+        first: "Trial | None" = None,
     ) -> None:
-        """`given` has the macros of the compiler and its flags, and `values` override them."""
+        """`given` has the macros of the compiler and its flags, and `values` override them.
+
+        What the `first` trial, which has no values, found still holds where none is a lever.
+        """
         self.lines = lines
         self._given = given
         self._values = values
+        self._first = first if all(map(lines.is_left_to_the_build, values)) else None
         self._taken: dict[Place, Outcome] = {}
         self._tested: dict[Branch, Outcome] = {}
 
     def is_taken(self, place: Place) -> Outcome:
         if place not in self._taken:
-            self._taken[place] = Outcome(False)  # for headers that include each other
-            self._taken[place] = all_hold(self._demands(place))
+            earlier = self._first.is_taken(place) if self._first else None
+            if earlier and self._leaves_alone(earlier):
+                self._taken[place] = earlier
+            else:
+                self._taken[place] = Outcome(False)  # for headers that include each other
+                self._taken[place] = all_hold(self._demands(place))
         return self._taken[place]
+
+    def _leaves_alone(self, outcome: Outcome) -> bool:
+        return self._values.keys().isdisjoint(map(itemgetter(0), outcome.levers))
 
     def _demands(self, place: Place) -> Iterator[Outcome]:
         source, branch = place
@@ -63,12 +79,14 @@ class Trial:
             yield from (self._test(source, each).negated() for each in branch.earlier())
             yield self._test(source, branch)
         elif source not in self.lines.roots:
-            includes = self.lines.included_at[source]
+            includes = self.lines.included_at.get(source, ())
             yield all_hold(self.is_taken(each).negated() for each in includes).negated()
 
     def _test(self, source: Source, branch: Branch) -> Outcome:
         if branch.is_guard or not (expression := expression_of(branch)):
             return Outcome(True)
+        if self._first and self._leaves_alone(earlier := self._first._test(source, branch)):
+            return earlier
         if branch not in self._tested:
             expression = with_includes_probed(expression, partial(self.lines.has_include, source))
             test = _Test(self, self.lines.order_of(source, branch.start))
@@ -91,7 +109,7 @@ class _Test:
         self._room = _LONGEST_EXPANSION
 
     def outcome(self, expression: str) -> Outcome:
-        arithmetic = Arithmetic(self._expanded(_tokens(expression), ()))
+        arithmetic = Arithmetic(self._expanded(expression, ()))
         near = {each + step for each in arithmetic.compared for step in (0, 1, -1)}
         values = {1, *(each for each in near if abs(each) < 2**63)}
         for macro in self._read_by_value:
@@ -115,8 +133,8 @@ class _Test:
                     return change.definition
         return trial.outside_definition(macro)
 
-    def _expanded(self, tokens: Sequence[str], outer: tuple[str, ...]) -> Iterator[str]:
-        stream, at = Stream.of_tokens([Token(each, 0, 0, 0) for each in tokens]), 0
+    def _expanded(self, text: str, outer: tuple[str, ...]) -> Iterator[str]:
+        stream, at = _stream(text), 0
         while at < len(stream) and self._room > 0:
             name, is_call = stream.text[at], stream.text[at + 1] == "("
             self._room -= 1
@@ -132,16 +150,16 @@ class _Test:
                 arguments = map(stream.spell, stream.split(stream.inside(at + 1)))
                 yield from self._expanded(_substituted(definition, arguments), (*outer, name))
             else:
-                yield from self._expanded(_tokens(definition.body), (*outer, name))
+                yield from self._expanded(definition.body, (*outer, name))
             at = stream.after(at + 1) if is_call and name.isidentifier() else at + 1
 
 
-def _substituted(definition: Definition, arguments: Iterable[str]) -> tuple[str, ...]:
+def _substituted(definition: Definition, arguments: Iterable[str]) -> str:
     given = dict(zip(IDENTIFIER.findall(definition.parameters or ""), arguments, strict=False))
     body = IDENTIFIER.sub(lambda word: given.get(word[0], word[0]), definition.body)
-    return _tokens(re.sub(r"\s*##\s*", "", body))
+    return re.sub(r"\s*##\s*", "", body)
 
 
 @lru_cache(maxsize=2**14)
-def _tokens(text: str) -> tuple[str, ...]:
-    return tuple(token_texts(text))
+def _stream(text: str) -> Stream:
+    return Stream.of_code(text)

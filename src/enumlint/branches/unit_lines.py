@@ -1,6 +1,8 @@
 """The preprocessor lines of a whole unit, in the order that clang would meet them."""
 
 from collections import defaultdict
+from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from enumlint.project.includes import is_standard
@@ -12,6 +14,7 @@ from enumlint.syntax.preprocessor import Branch
 from enumlint.syntax.source import Source
 
 Order = tuple[int, ...]  # the offsets of the #include lines that lead to a place, and its own
+_Changes = dict[str, list[tuple[int, Definition | None]]]  # of one file: by macro, with offsets
 
 
 class Place(NamedTuple):
@@ -37,22 +40,39 @@ class UnitLines:
     def __init__(self, unit: Unit) -> None:
         self._includes = dict([*unit.headers, (unit.target, unit.target_includes)])
         self._by_name = {source.name: source for source in self._includes}
-        self._orders: dict[Source, Order] = {}
         self._changes: dict[str, list[Change]] = {}
-        self.included_at: dict[Source, list[Place]] = defaultdict(list)
+        self._is_left_to_the_build: dict[str, bool] = {}
         firsts = [*unit.project.forced_includes(unit.job.flags), unit.job.start]
         self.roots = [self._by_name[name] for name in firsts]
-        for number, source in enumerate(self.roots):
-            self._enter(source, (number,))
 
-    def _enter(self, source: Source, order: Order) -> None:
-        if source in self._orders:
-            return
-        self._orders[source] = order
-        for offset, header in source.headers.items():
-            if included := self.included_by(source, header):
-                self.included_at[included].append(place_at(source, offset))
-                self._enter(included, (*order, offset))
+    @cached_property
+    def _orders(self) -> dict[Source, Order]:
+        orders: dict[Source, Order] = {}
+
+        def enter(source: Source, order: Order) -> None:
+            orders[source] = order
+            for offset, header in source.headers.items():
+                if (included := self.included_by(source, header)) and included not in orders:
+                    enter(included, (*order, offset))
+
+        for number, root in enumerate(self.roots):
+            if root not in orders:
+                enter(root, (number,))
+        return orders
+
+    @cached_property
+    def included_at(self) -> dict[Source, list[Place]]:
+        found = defaultdict(list)
+        for source, order in self._orders.items():
+            for offset, header in source.headers.items():
+                if included := self.included_by(source, header):
+                    found[included].append(((*order, offset), place_at(source, offset)))
+        in_order = {source: sorted(each, key=itemgetter(0)) for source, each in found.items()}
+        return {source: [place for _, place in each] for source, each in in_order.items()}
+
+    @cached_property
+    def _changes_by_source(self) -> list[tuple[Source, _Changes]]:
+        return [(each, changes) for each in self._orders if (changes := each.derived(_changes_in))]
 
     def order_of(self, source: Source, offset: int) -> Order:
         return *self._orders.get(source, ()), offset
@@ -67,19 +87,21 @@ class UnitLines:
         if macro not in self._changes:
             found = (
                 Change(self.order_of(source, offset), place_at(source, offset), definition)
-                for source in self._orders
-                for offset, definition in source.derived(_changes_in).get(macro, ())
+                for source, changes in self._changes_by_source
+                for offset, definition in changes.get(macro, ())
             )
             self._changes[macro] = sorted(found, key=lambda each: each.order)
         return self._changes[macro]
 
     def is_left_to_the_build(self, macro: str) -> bool:
         """No header derives it. One may give it a default, under a test of the macro itself."""
-        return all(
-            macro in change.place.tested_names()
-            for change in self.changes(macro)
-            if change.definition and not change.place.branch.is_disabled
-        )
+        if macro not in self._is_left_to_the_build:
+            self._is_left_to_the_build[macro] = all(
+                macro in change.place.tested_names()
+                for change in self.changes(macro)
+                if change.definition and not change.place.branch.is_disabled
+            )
+        return self._is_left_to_the_build[macro]
 
     def errors(self) -> list[Place]:
         return [
@@ -94,8 +116,8 @@ def place_at(source: Source, offset: int) -> Place:
     return Place(source, source.conditionals.branch_at(offset))
 
 
-def _changes_in(source: Source) -> dict[str, list[tuple[int, Definition | None]]]:
-    changes: dict[str, list[tuple[int, Definition | None]]] = defaultdict(list)
+def _changes_in(source: Source) -> _Changes:
+    changes: _Changes = defaultdict(list)
     for line in source.preprocessor_lines:
         if line.keyword == "undef":
             changes[line.argument].append((line.start, None))

@@ -9,7 +9,7 @@ from enumlint.reading.feature import Shape
 from enumlint.reading.listing import Listing
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.lexer import split_words
-from enumlint.syntax.macros import definitions, macros_leading_to
+from enumlint.syntax.macros import definitions
 from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
 
@@ -79,7 +79,7 @@ class Finder:
         """The macros in the file that may expand to a site, or to a part of one."""
         unit = self._unit
         makers = set().union(*(source.derived(_site_macros_in) for source in unit.sources))
-        return makers and macros_leading_to(makers, unit.macros) & unit.target.words
+        return makers and unit.macros_leading_to(makers) & unit.target.words
 
     def _is_for_a_file_reader(self, chunk: Chunk) -> bool:
         text = self._unit.target.outline.bare[chunk.declaration.start : chunk.declaration.end]

@@ -14,6 +14,7 @@ from enumlint.semantics.unit import Unit
 from enumlint.syntax.brackets import find_closer
 from enumlint.syntax.conditions import expression_of
 from enumlint.syntax.lexer import IDENTIFIER, Token, token_texts
+from enumlint.syntax.macros import macros_behind
 from enumlint.syntax.tokens import Stream
 
 _PREAMBLE = """
@@ -124,13 +125,9 @@ def _is_all_live(unit: Unit) -> bool:
 
 def _constants_behind(unit: Unit, chunks: Sequence[Stream]) -> list[str]:
     """The numeric macros that other macros in the chunks lead to."""
-    macros, reached = unit.macros, set[str]()
-    fresh = {word for chunk in chunks for word in chunk.places} & macros.keys()
-    while (
-        fresh := {word for name in fresh for word in macros[name].identifiers}
-        & macros.keys() - reached
-    ):
-        reached |= fresh
+    macros = unit.macros
+    used = {word for chunk in chunks for word in chunk.places} & macros.keys()
+    reached = macros_behind((word for name in used for word in macros[name].identifiers), macros)
     return sorted(name for name in reached if macros[name].is_constant)
 
 

@@ -10,8 +10,9 @@ from clang.cindex import TranslationUnit
 
 from enumlint.project.flags import Flags
 from enumlint.semantics import libclang, rendering
+from enumlint.semantics.needs import needed_declarations
 from enumlint.semantics.rendering import Rewrite, memory_path
-from enumlint.semantics.slicing import cuts, fences, needed_declarations
+from enumlint.semantics.slicing import cuts, fences
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.decorations import DEVICE_QUALIFIERS
 from enumlint.syntax.lexer import split_words
@@ -93,8 +94,7 @@ def parse(
         }
         rewrites = [*rewrites, *fences(target)]
     else:
-        sources = [*(source for source, _ in unit.headers), target]
-        needed = needed_declarations(sources, unit.macros, names, homes)
+        needed = needed_declarations(unit, names, homes)
         texts = {
             source.name: unit.memory.sliced_text(source, includes, needed[source])
             for source, includes in unit.headers

@@ -116,11 +116,8 @@ def _blank(text: str) -> str:
 def _absence(source: Source, line: PreprocessorLine, includes: Includes) -> str:
     """An enumerator that marks a missing #include within an enum."""
     is_absent = line.keyword in INCLUDES and not includes.get(source.headers[line.start])
-    if is_absent and any(
-        start <= line.start < end
-        for declaration in source.outline.declarations
-        if declaration.is_enum
-        for start, end in declaration.bodies
-    ):
+    if not is_absent or not (around := source.declaration_at(line.start)).is_enum:
+        return ""
+    if any(start <= line.start < end for start, end in around.bodies):
         return f"{ABSENT_MEMBERS}_{line.start},"
     return ""

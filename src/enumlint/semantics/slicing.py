@@ -1,99 +1,12 @@
-"""Cuts a unit down to the declarations that its sites can depend on."""
+"""Cuts from a file the declarations and bodies that are not needed."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from enumlint.semantics.rendering import Rewrite, fence
-from enumlint.syntax.dependencies import Dependencies, Index, names_needed_by, skippable_bodies
-from enumlint.syntax.lexer import split_words
-from enumlint.syntax.macros import Macro, macros_leading_to
+from enumlint.syntax.dependencies import Dependencies, skippable_bodies
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
-
-
-def needed_declarations(
-    sources: list[Source], macros: Mapping[str, Macro], names: set[str], homes: Collection[str]
-) -> dict[Source, set[Declaration]]:
-    """The optional declarations that `names` lead to, however indirectly, and `homes`' types."""
-    search = _Search(macros, names)
-    for source in sources:
-        search.enter_file(source, has_every_type=source.name in homes)
-    search.finish()
-    return search.needed
-
-
-class _Search:
-    def __init__(self, macros: Mapping[str, Macro], names: set[str]) -> None:
-        self.needed: dict[Source, set[Declaration]] = defaultdict(set)
-        self._macros = macros
-        structural = {name for name, macro in macros.items() if macro.is_structural}
-        self._enum_makers = {name for name in structural if macros[name].is_found_by_argument}
-        self._declarers = macros_leading_to(structural, macros) - self._enum_makers
-        # A macro that is named must not bring in every declaration that uses it.
-        self._wanted = set(self._declarers)
-        self._direct = self._declarers.union(name for name in names if name not in macros)
-        self._seen: set[str] = set()
-        self._fresh = set(names)
-        self._scopes: list[tuple[Source, Dependencies]] = []
-
-    def enter_file(self, source: Source, has_every_type: bool) -> None:
-        scope = source.dependencies
-        self._enter(source, scope)
-        if has_every_type:
-            self._keep(source, scope, [*scope.classes, *_named(scope.types, scope.types)])
-            for inner in (scope, *map(scope.within, scope.classes)):
-                self._keep_constants(source, inner, self._enum_makers)
-        renamers = {name for name in scope.renamed_by if name in self._macros}
-        self._keep(source, scope, _named(scope.renamed_by, renamers))
-        # The outline may be wrong about where such a class ends.
-        if declarers := self._declarers & source.words:
-            bare = scope.outline.bare
-            holders = (
-                whole
-                for whole in scope.classes
-                if any(bare.find(name, whole.start, whole.end) >= 0 for name in declarers)
-            )
-            self._keep(source, scope, holders)
-
-    def finish(self) -> None:
-        while fresh := self._fresh - self._seen:
-            self._seen |= fresh
-            macros = {name for name in fresh if name in self._macros}
-            self._fresh = {word for name in macros for word in self._macros[name].identifiers}
-            self._wanted |= (names := fresh - macros)
-            for source, scope in self._scopes.copy():
-                self._keep_constants(source, scope, names)
-
-    def _enter(self, source: Source, scope: Dependencies) -> None:
-        self._scopes.append((source, scope))
-        self._fresh |= scope.needs
-        self._fresh.update(word for word in scope.enum_words if word in self._macros)
-        self._keep(source, scope, _named(scope.run_time, self._direct))
-        self._keep_constants(source, scope, self._wanted)
-
-    def _keep_constants(self, source: Source, scope: Dependencies, names: set[str]) -> None:
-        for index in (scope.types, scope.compile_time):
-            if index and (found := index.keys() & names):
-                self._keep(source, scope, _named(index, found))
-
-    def _keep(self, source: Source, scope: Dependencies, found: Iterable[Declaration]) -> None:
-        kept = self.needed[source]
-        for each in found:
-            if each in kept:
-                continue
-            kept.add(each)
-            if each in scope.classes:
-                self._enter(source, scope.within(each))
-                continue
-            self._fresh.update(names_needed_by(scope.outline, each))
-            if each.is_enum:
-                words = split_words(scope.outline.bare[each.start : each.end])
-                self._fresh.update(word for word in words if word in self._macros)
-
-
-def _named(index: Index, names: Iterable[str]) -> list[Declaration]:
-    return [each for name in index.keys() & names for each in index[name]]
 
 
 def cuts(

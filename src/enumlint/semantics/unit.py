@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import filterfalse, islice
 from typing import Any, TypeVar, cast
 
 from enumlint.model.facts import Directive
 from enumlint.model.names import squash
 from enumlint.project.graph import Includes
 from enumlint.semantics.jobs import Job
-from enumlint.semantics.memory import Memory
+from enumlint.semantics.memory import Memory, Remembered
 from enumlint.semantics.rendering import memory_path
 from enumlint.syntax.encoding import decode, with_plain_breaks
+from enumlint.syntax.enum_text import enum_sizes, squashed_enums
 from enumlint.syntax.macros import Macro, merged
 from enumlint.syntax.preprocessor import PreprocessorLine
 from enumlint.syntax.source import Source, SplicedSource
@@ -45,7 +47,7 @@ class Unit:
 
     @cached_property
     def _enum_words(self) -> list[frozenset[str]]:
-        return list(filter(None, map(self.memory.enum_words, self._closure)))
+        return [each.enum_words for each in self._files if each.enum_words]
 
     @cached_property
     def directives(self) -> tuple[Directive, ...]:
@@ -65,11 +67,8 @@ class Unit:
     @cached_property
     def headers(self) -> list[tuple[Source, Includes]]:
         """Every file of the unit but the target."""
-        return [
-            (self.memory.source(name), includes)
-            for name, includes in self._closure.items()
-            if name != self.job.path
-        ]
+        files = zip(self.sources, self._closure.values(), strict=True)
+        return [(source, includes) for source, includes in files if source.name != self.job.path]
 
     @cached_property
     def target(self) -> Source:
@@ -118,7 +117,11 @@ class Unit:
 
     @cached_property
     def sources(self) -> list[Source]:
-        return [self.memory.source(name) for name in self._closure]
+        return [each.source for each in self._files]
+
+    @cached_property
+    def _files(self) -> list[Remembered]:
+        return list(map(self.memory.of, self._closure))
 
     @cached_property
     def sources_by_memory_path(self) -> dict[str, Source]:
@@ -128,12 +131,9 @@ class Unit:
     def macros(self) -> dict[str, Macro]:
         """Every macro that may be defined. Clang decides which are."""
         macros: dict[str, Macro] = {}
-        for source in self.sources:
-            twice = {
-                name: merged(macros[name], source.macros[name])
-                for name in source.macros.keys() & macros.keys()
-            }
-            macros |= source.macros
+        for own in filter(None, (source.macros for source in self.sources)):
+            twice = {name: merged(macros[name], own[name]) for name in own.keys() & macros.keys()}
+            macros |= own
             macros |= twice
         for argument in self.job.flags.arguments:
             if argument.startswith("-D"):
@@ -155,12 +155,34 @@ class Unit:
     def files_with_members(self, texts: set[str], share: float) -> set[str]:
         """The files whose enums may have members named like a `share` of `texts`."""
         wanted = {squash(text) for text in texts}
+        most_missing = int(len(wanted) - share * len(wanted))
+
+        def has_enough(enum: str) -> bool:
+            missing = filterfalse(enum.__contains__, wanted)
+            return next(islice(missing, most_missing, None), None) is None
+
         return {
             source.name
             for source in self.sources
-            if source.enum_text
-            and sum(text in source.enum_text for text in wanted) >= share * len(wanted)
+            if any(map(has_enough, source.derived(squashed_enums)))
         }
+
+    def size_of_enum_with(self, word: str) -> int:
+        """By its text, and zero where that does not show it."""
+        homes = (each.source for each in self._files if word in each.enum_words)
+        return min((each.derived(enum_sizes).get(word, 0) for each in homes), default=0)
+
+    def macros_leading_to(self, words: set[str]) -> set[str]:
+        """`words`, and every macro that mentions one of them, however indirectly."""
+        indexes = [source.macros_by_word for source in self.sources if source.macros_by_word]
+        found, fresh = set(words), words
+        while fresh:
+            fresh = {
+                name for each in indexes for word in each.keys() & fresh for name in each[word]
+            }
+            fresh -= found
+            found |= fresh
+        return found
 
     def absent_header(self, line: PreprocessorLine) -> str | None:
         header = self.target.headers.get(line.start)

@@ -55,12 +55,13 @@ class Dependencies:
         self.declarations: list[Declaration] = []  # an optional class is one, up to its semicolon
         self.optional: set[Declaration] = set()
         self.classes: dict[Declaration, Class] = {}
-        self.types: Index = defaultdict(list)
+        self.types: set[Declaration] = set()  # the optional classes and enums
         self.renamed_by: Index = defaultdict(list)  # if that is a macro, other names may lead here
         self.compile_time: Index = defaultdict(list)
         self.run_time: Index = defaultdict(list)  # only an expression at a site can need these
         self.needs: set[str] = set()  # what the parts that always stay name
         self.enum_words: set[str] = set()  # of the enums that always stay; any may be a macro
+        self._needs_of: dict[Declaration, frozenset[str]] = {}
         self._within: dict[Declaration, Dependencies] = {}
 
     def within(self, whole: Declaration) -> "Dependencies":
@@ -73,9 +74,16 @@ class Dependencies:
     def with_word(self, word: str) -> Iterator["Dependencies"]:
         """Itself, and the members of each class that has `word` in its text."""
         yield self
-        for whole in self.classes:
-            if self.outline.bare.find(word, whole.start, whole.end) >= 0:
-                yield self.within(whole)
+        yield from map(self.within, self.classes_with(word))
+
+    def classes_with(self, word: str) -> list[Declaration]:
+        bare = self.outline.bare
+        return [each for each in self.classes if bare.find(word, each.start, each.end) >= 0]
+
+    def needs_of(self, declaration: Declaration) -> frozenset[str]:
+        if declaration not in self._needs_of:
+            self._needs_of[declaration] = frozenset(_names_needed_by(self.outline, declaration))
+        return self._needs_of[declaration]
 
     def add_members(self, owner: Class) -> None:
         self.needs.update(IDENTIFIER.findall(" ".join(owner.heads)))
@@ -91,7 +99,7 @@ class Dependencies:
             self._add_enum(declaration, head)
         elif not _is_optional(outline, declaration, head):
             self.declarations.append(declaration)
-            self.needs.update(names_needed_by(outline, declaration))
+            self.needs.update(_names_needed_by(outline, declaration))
         elif _MACRO_CALL.match(head):
             for part in _taken_apart(outline, declaration):
                 self._add_optional(part, _head(outline, part))
@@ -101,7 +109,8 @@ class Dependencies:
     def _add_optional(self, declaration: Declaration, head: str) -> None:
         self.declarations.append(declaration)
         if "(" not in head and (forward := _FORWARD.search(head)):
-            self._index(self.types, declaration, {forward[1], *_names(head)})
+            self.types.add(declaration)
+            self._index(self.compile_time, declaration, {forward[1], *_names(head)})
         else:
             index = self.compile_time if _IS_COMPILE_TIME.search(head) else self.run_time
             self._index(index, declaration, _names(head) - {unqualified(declaration.owner)})
@@ -114,10 +123,11 @@ class Dependencies:
         )
         if is_optional:
             names = _enum_names(self.outline, declaration)
-            self._index(self.types, declaration, names)
+            self.types.add(declaration)
+            self._index(self.compile_time, declaration, names)
             self._index(self.renamed_by, declaration, names)
         else:
-            self.needs.update(names_needed_by(self.outline, declaration))
+            self.needs.update(_names_needed_by(self.outline, declaration))
             self.enum_words.update(IDENTIFIER.findall(self.outline.bare, *declaration[:2]))
 
     def add_class(self, whole: Declaration, owner: Class) -> None:
@@ -134,7 +144,8 @@ class Dependencies:
         self.declarations.append(whole)
         self.classes[whole] = owner
         self._index(self.renamed_by, whole, names)
-        self._index(self.types, whole, names.union(IDENTIFIER.findall(head)) - _KEYWORDS)
+        self.types.add(whole)
+        self._index(self.compile_time, whole, names.union(IDENTIFIER.findall(head)) - _KEYWORDS)
 
     def _index(self, index: Index, declaration: Declaration, names: set[str]) -> None:
         self.optional.add(declaration)
@@ -242,7 +253,7 @@ def skippable_bodies(outline: Outline, declaration: Declaration) -> Iterator[tup
             yield start, end
 
 
-def names_needed_by(outline: Outline, declaration: Declaration) -> list[str]:
+def _names_needed_by(outline: Outline, declaration: Declaration) -> list[str]:
     """What a declaration needs in turn. An enum's members may share the names of other things."""
     if declaration.is_enum:
         values = _INITIALISER.findall(outline.bare, *declaration[:2])

@@ -122,14 +122,10 @@ def bulky_statements(
     return set(filter(is_bulky, blocks))
 
 
-def macros_leading_to(seeds: set[str], macros: Mapping[str, Macro]) -> set[str]:
-    """`seeds`, and every macro that mentions one of them, however indirectly."""
-    found, fresh = set(seeds), seeds
-    while fresh:
-        fresh = {
-            name
-            for name, macro in macros.items()
-            if name not in found and not macro.identifiers.isdisjoint(fresh)
-        }
+def macros_behind(words: Iterable[str], macros: Mapping[str, Macro]) -> set[str]:
+    """The macros among `words`, and those that they mention, however indirectly."""
+    found = set[str]()
+    while fresh := set(filter(macros.__contains__, words)) - found:
         found |= fresh
+        words = {word for name in fresh for word in macros[name].identifiers}
     return found

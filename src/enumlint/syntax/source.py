@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from enumlint.model.locations import Location, Position
-from enumlint.model.names import squash
 from enumlint.syntax.decorations import read_decorations, real_names
 from enumlint.syntax.dependencies import Dependencies, read_dependencies
 from enumlint.syntax.encoding import Lines, decode, with_plain_breaks
@@ -97,6 +97,15 @@ class Source:
         return read_macros(self.preprocessor_lines)
 
     @cached_property
+    def macros_by_word(self) -> dict[str, list[str]]:
+        """The names of those that have each word in their body."""
+        names = defaultdict(list)
+        for name, macro in self.macros.items():
+            for word in macro.identifiers:
+                names[word].append(name)
+        return dict(names)
+
+    @cached_property
     def decorations(self) -> dict[str, bool]:
         return read_decorations(self.outline)
 
@@ -109,21 +118,6 @@ class Source:
         tests = (each.argument for each in self.preprocessor_lines if each.keyword in CONDITIONALS)
         return set(IDENTIFIER.findall(" ".join(tests)))
 
-    @cached_property
-    def enum_text(self) -> str:
-        """Its enums and macros, squashed: a member's name is somewhere in here."""
-        if "enum" not in self.code and "ENUM" not in self.code:
-            return ""
-        spans = [
-            each[:2]
-            for each in self.outline.declarations
-            if each.is_enum or self.code.find("ENUM", each.start, each.end) >= 0
-        ]
-        spans += [
-            each[:2] for each in self.preprocessor_lines if spans and each.keyword == "define"
-        ]
-        return squash("".join(self.code[start:end] for start, end in spans))
-
     def declarations_of(self, name: str) -> list[Declaration]:
         """The functions, variables and aliases that may be called `name`."""
         if name not in self.words:
@@ -131,7 +125,12 @@ class Source:
         scopes = list(self.dependencies.with_word(name))
         return [
             *sorted(each for scope in scopes for each in scope.run_time.get(name, ())),
-            *sorted(each for scope in scopes for each in scope.compile_time.get(name, ())),
+            *sorted(
+                each
+                for scope in scopes
+                for each in scope.compile_time.get(name, ())
+                if each not in scope.types
+            ),
         ]
 
     def has_run_time_declaration(self, name: str) -> bool:

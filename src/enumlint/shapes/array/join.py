@@ -21,7 +21,6 @@ from enumlint.semantics.unit import Unit
 from enumlint.shapes.array.helpers import through_helpers
 from enumlint.shapes.array.indexes import Index, IndexUse, index_use, indexes
 from enumlint.syntax.declarations import function_name
-from enumlint.syntax.macros import macros_leading_to
 
 
 class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
@@ -31,7 +30,7 @@ class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
         return tuple[IndexUse, ...]
 
     def run(self, unit: Unit) -> tuple[IndexUse, ...]:
-        names = macros_leading_to(set(self.arrays), unit.macros) & unit.target.words
+        names = unit.macros_leading_to(set(self.arrays)) & unit.target.words
         written = list(written_chunks(unit, [lambda text: any(name in text for name in names)]))
         expansion = Expansion(unit, [chunk.stream for chunk in written])
         questions, asked = Questions(unit), []

@@ -55,7 +55,7 @@ class ArrayListing(Listing):
             spelled = {
                 name
                 for home in homes
-                for name in unit.memory.enum_words(home)
+                for name in unit.memory.of(home).enum_words
                 if not texts.isdisjoint(spellings(name, Affixes()))
             }
             found |= spelled if len(spelled) >= thresholds.ARRAY_TIE_ECHO * len(texts) else set()

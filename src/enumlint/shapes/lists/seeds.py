@@ -19,12 +19,16 @@ from enumlint.shapes.lists.statements import (
     is_regular,
     says_register,
 )
-from enumlint.syntax.lexer import split_words
+from enumlint.syntax.lexer import offsets_of, split_words
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.outline import Declaration
+from enumlint.syntax.source import Source
 
 _FEWEST_KEYS = 3
 _MAY_SAY_REGISTER = re.compile("|".join(sorted(vocabulary.REGISTERS)), re.IGNORECASE)
+_FEW_OPTIONS = 0.2  # of their enum's members
+_HANDLE = re.compile(r"[\s&*]*+([A-Za-z_]\w*+)[\w\s.>\[\]-]*+,")
+_ENDS_A_TYPE = re.compile(r"(?:\w\s|[\w>]\s*[*&]+\s*)$")
 _QUOTED = re.compile(r'"([^"]*)"')
 _SCOPED = re.compile(r"\w\s*::\s*([A-Zk]\w*+)(?!\s*(?:::|[(<]))")
 
@@ -68,6 +72,8 @@ def _calls_if_promising(unit: Unit, callee: str, heads: list[Head]) -> list[Stat
     is_lone_kind = is_named or says_register(callee) or looks_like_macro(callee)
     if not is_lone_kind and len(set().union(*keys)) < _FEWEST_KEYS:
         return []
+    if not is_named and not says_register(callee) and _sets_a_few_options(unit, heads, keys):
+        return []
     calls, keys_by_head = calls_at(source, heads), dict(zip(heads, keys, strict=True))
     regular = [
         call for call in calls if keys_by_head[call.head] and is_regular(source, call, is_named)
@@ -82,6 +88,23 @@ def _calls_if_promising(unit: Unit, callee: str, heads: list[Head]) -> list[Stat
         )
         else []
     )
+
+
+def _sets_a_few_options(unit: Unit, heads: list[Head], keys: list[set[str]]) -> bool:
+    """`set(handle, KEY, ...)` on a local is C for `handle.set(KEY, ...)`, and no other file's."""
+    source, names = unit.target, set().union(*keys)
+    if len(names) >= _FEW_OPTIONS * unit.size_of_enum_with(min(names)):
+        return False
+    return all(
+        _is_given_a_local(source, head) for head, own in zip(heads, keys, strict=True) if own
+    )
+
+
+def _is_given_a_local(source: Source, head: Head) -> bool:
+    handle, start = _HANDLE.match(head.excerpt), source.declaration_at(head.start).start
+    first = next(offsets_of(handle[1], source.outline.bare[start : head.start]), 0) if handle else 0
+    before = source.outline.bare[start : start + first]
+    return bool(_ENDS_A_TYPE.search(before[-40:]))
 
 
 def is_declared(unit: Unit, callee: str, heads: Iterable[Head]) -> bool:

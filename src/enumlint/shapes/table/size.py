@@ -43,9 +43,10 @@ def _is_counted_by_hand(found: Found, name: str, count: int) -> bool:
     """As in `i < 4`, `search(rows, 4)`, or either with a constant for the number."""
     source, (start, end) = found.unit.target, found.source_span
     spellings = {str(count), *source.derived(_constants).get(str(count), ())}
+    is_local = found.stream.body_around(found.listing.first)
     return any(
         number in spellings or constant in spellings or last == str(count - 1)
-        for each in source.users_of(name)
+        for each in ([found.declaration] if is_local else source.users_of(name))
         for span in ((each.start, min(each.end, start)), (max(each.start, end), each.end))
         for number, constant, last in _BOUND.findall(source.code, *span)
     )

@@ -1,0 +1,92 @@
+"""Finds the declarations of a unit that its sites can depend on."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from enumlint.semantics.unit import Unit
+from enumlint.syntax.dependencies import Dependencies, Index
+from enumlint.syntax.lexer import split_words
+from enumlint.syntax.outline import Declaration
+from enumlint.syntax.source import Source
+
+
+def needed_declarations(
+    unit: Unit, names: set[str], homes: Collection[str]
+) -> dict[Source, set[Declaration]]:
+    """The optional declarations that `names` lead to, however indirectly, and `homes`' types."""
+    search = _Search(unit, names)
+    for source in (*(source for source, _ in unit.headers), unit.target):
+        search.enter_file(source, has_every_type=source.name in homes)
+    search.finish()
+    return search.needed
+
+
+def _structural_macros(source: Source) -> set[str]:
+    return {name for name, macro in source.macros.items() if macro.is_structural}
+
+
+class _Search:
+    def __init__(self, unit: Unit, names: set[str]) -> None:
+        self.needed: dict[Source, set[Declaration]] = defaultdict(set)
+        self._macros = macros = unit.macros
+        structural = set().union(*(each.derived(_structural_macros) for each in unit.sources))
+        self._enum_makers = {name for name in structural if macros[name].is_found_by_argument}
+        self._declarers = unit.macros_leading_to(structural) - self._enum_makers
+        # A macro that is named must not bring in every declaration that uses it.
+        self._wanted = set(self._declarers)
+        self._direct = self._declarers.union(name for name in names if name not in macros)
+        self._seen: set[str] = set()
+        self._fresh = set(names)
+        self._scopes: list[tuple[Source, Dependencies]] = []
+
+    def enter_file(self, source: Source, has_every_type: bool) -> None:
+        scope = source.dependencies
+        self._enter(source, scope)
+        if has_every_type:
+            self._keep(source, scope, scope.types)
+            for inner in (scope, *map(scope.within, scope.classes)):
+                self._keep_named(source, inner, inner.compile_time, self._enum_makers)
+        if not self._macros.keys().isdisjoint(scope.renamed_by.keys()):
+            self._keep_named(source, scope, scope.renamed_by, self._macros.keys())
+        # The outline may be wrong about where such a class ends.
+        for name in self._declarers & source.words if scope.classes else ():
+            self._keep(source, scope, scope.classes_with(name))
+
+    def finish(self) -> None:
+        while fresh := self._fresh - self._seen:
+            self._seen |= fresh
+            macros = set(filter(self._macros.__contains__, fresh))
+            self._fresh = set().union(*(self._macros[name].identifiers for name in macros))
+            self._wanted |= (names := fresh - macros)
+            for source, scope in self._scopes.copy():
+                for name in scope.compile_time.keys() & names:
+                    self._keep(source, scope, scope.compile_time[name])
+
+    def _enter(self, source: Source, scope: Dependencies) -> None:
+        self._fresh |= scope.needs
+        self._fresh.update(filter(self._macros.__contains__, scope.enum_words))
+        if scope.run_time:
+            self._keep_named(source, scope, scope.run_time, self._direct)
+        if scope.compile_time:
+            self._scopes.append((source, scope))
+            self._keep_named(source, scope, scope.compile_time, self._wanted)
+
+    def _keep_named(
+        self, source: Source, scope: Dependencies, index: Index, names: Collection[str]
+    ) -> None:
+        for name in index.keys() & names:
+            self._keep(source, scope, index[name])
+
+    def _keep(self, source: Source, scope: Dependencies, found: Iterable[Declaration]) -> None:
+        kept = self.needed[source]
+        for each in found:
+            if each in kept:
+                continue
+            kept.add(each)
+            if each in scope.classes:
+                self._enter(source, scope.within(each))
+                continue
+            self._fresh |= scope.needs_of(each)
+            if each.is_enum:
+                words = split_words(scope.outline.bare[each.start : each.end])
+                self._fresh.update(filter(self._macros.__contains__, words))
