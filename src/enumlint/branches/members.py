@@ -104,7 +104,7 @@ def _in_macros(lines: UnitLines, macros: Iterable[str]) -> Iterator[Place]:
 
 
 def supplying_entries(
-    unit: Unit, lines: UnitLines, used: set[str], members: set[str]
+    unit: Unit, lines: UnitLines, used: set[str], members: frozenset[str]
 ) -> list[Place]:
     """The definitions of a site's macros that name a member, or only pass their argument on."""
     return [

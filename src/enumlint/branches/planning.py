@@ -2,13 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import combinations, islice, pairwise, product
 from typing import NamedTuple
 
 from enumlint.branches.members import EnumBranches, supplying_entries, varying_enums
-from enumlint.branches.solving import Goal, Solver
-from enumlint.branches.trial import Values, all_hold
+from enumlint.branches.solving import Draft, Goal, Solver
+from enumlint.branches.trial import all_hold
 from enumlint.branches.unit_lines import Place, place_at
 from enumlint.model import limits
 from enumlint.model.variants import VariantPlan
@@ -16,6 +15,7 @@ from enumlint.semantics.unit import Unit
 from enumlint.syntax.source import Source
 
 _MOST_PAIRS = 400  # of a member's branch and an entry's, for one array
+_MOST_EXPLAINED = 100  # missed goals; a further one is not asked whether any build can meet it
 
 
 class Spot(NamedTuple):
@@ -23,28 +23,23 @@ class Spot(NamedTuple):
 
     start: int
     entries: list[tuple[int, str]]  # the offset of each, and its key
-    words: set[str]  # those that may lead to its enum
+    words: frozenset[str]  # those that may lead to its enum
     is_positional: bool = False  # so that an entry too few shifts the others
     macros: frozenset[str] = frozenset()  # those that stand where entries may
-
-
-@dataclass
-class _Draft:
-    values: Values
-    frozen: set[str] = field(default_factory=set)  # the macros that its goals rest on
 
 
 def plan_variants(unit: Unit, spots: list[Spot]) -> VariantPlan:
     if not spots:
         return VariantPlan()
-    words = set().union(*(spot.words for spot in spots))
+    leads = {spot.words for spot in spots}
+    words = set[str]().union(*leads)
     solver = Solver(unit, held=words)
     enums = list(varying_enums(unit, solver.lines, words))
     goals: dict[Goal, set[int]] = defaultdict(set)
+    enums_behind = _enums_behind(leads, enums)
     for spot in spots:
-        own = [each for each in enums if not each.words.isdisjoint(spot.words)]
         made = supplying_entries(unit, solver.lines, set(spot.macros), spot.words)
-        for goal in _goals(unit.target, spot, own, made):
+        for goal in _goals(unit.target, spot, enums_behind[spot.words], made):
             goals[goal].add(spot.start)
     if all(
         len(goal.taken) == 1 and not goal.left and not _may_vary(goal.taken[0]) for goal in goals
@@ -55,6 +50,17 @@ def plan_variants(unit: Unit, spots: list[Spot]) -> VariantPlan:
     unreached = {unit.target.locate(start) for goal in missed for start in goals[goal]}
     settings = tuple(tuple(sorted(each.values.items())) for each in drafts)
     return VariantPlan(settings, tuple(sorted(unreached)), bool(settings) and not is_first_real)
+
+
+def _enums_behind(
+    leads: set[frozenset[str]], enums: list[EnumBranches]
+) -> dict[frozenset[str], list[EnumBranches]]:
+    owners = defaultdict(list)
+    for number, enum in enumerate(enums):
+        for word in enum.words:
+            owners[word].append(number)
+    numbers = {words: {at for word in words for at in owners.get(word, ())} for words in leads}
+    return {words: [enums[at] for at in sorted(numbers[words])] for words in leads}
 
 
 def _goals(
@@ -129,11 +135,13 @@ def _rule_out(
     reached = {each: all_hold(map(first.is_taken, each)) for each in unreal}
     solver.unreal = [each for each in unreal if not reached[each].holds]
     # A bare checkout often reaches an #error for want of some header that its build would make.
-    ours = {name for goal in goals for place in goal.taken for name in place.tested_names()}
+    errors = [each for each in unreal if len(each) == 1 and reached[each].holds]
+    places = {place for goal in goals for place in goal.taken} if errors else ()
+    ours = {name for place in places for name in place.tested_names()}
     is_real = True
-    for error in (each for each in unreal if len(each) == 1 and reached[each].holds):
+    for error in errors:
         is_ours = not ours.isdisjoint(error[0].tested_names())
-        if is_ours and solver.solve(Goal((), error), {}, ()) is not None:
+        if is_ours and solver.can_meet(Goal((), error)):
             solver.unreal.append(error)
             is_real = False
     return is_real
@@ -141,24 +149,18 @@ def _rule_out(
 
 def _drafts(
     solver: Solver, goals: Iterable[Goal], is_first_real: bool
-) -> tuple[list[_Draft], list[Goal]]:
+) -> tuple[list[Draft], list[Goal]]:
     """Each goal joins the first configuration that has room for it. Also gives those left over."""
-    drafts, missed, first = list[_Draft](), list[Goal](), solver.trial({})
+    drafts, missed, first = list[Draft](), list[Goal](), solver.trial({})
     for goal in goals:
         if is_first_real and solver.meets(first, goal).holds:
             continue
-        if solver.solve(goal, {}, ()) is None:
+        if len(missed) < _MOST_EXPLAINED and not solver.can_meet(goal):
             if _is_out_of_reach(solver, goal):
                 missed.append(goal)
             continue
-        fresh = [_Draft({})] if len(drafts) < limits.VARIANTS else []
-        for draft in (*drafts, *fresh):
-            if (values := solver.solve(goal, draft.values, draft.frozen)) is not None:
-                levers = solver.meets(solver.trial(values), goal).levers
-                draft.values = values
-                draft.frozen.update(macro for macro, _ in levers)
-                break
-        else:
+        fresh = [Draft()] if len(drafts) < limits.VARIANTS else []
+        if not any(solver.extend(draft, goal) for draft in (*drafts, *fresh)):
             missed.append(goal)
         drafts += [each for each in fresh if each.values]
     return drafts, missed
@@ -170,7 +172,4 @@ def _is_out_of_reach(solver: Solver, goal: Goal) -> bool:
         return False
     alone = Goal(goal.taken[-1:])
     levers = solver.meets(solver.trial({}), alone).levers
-    return (
-        all(macro not in solver.pinned for macro, _ in levers)
-        and solver.solve(alone, {}, ()) is None
-    )
+    return all(macro not in solver.pinned for macro, _ in levers) and not solver.can_meet(alone)

@@ -50,7 +50,10 @@ IMPLIED = {
 _NEGATIONS = frozenset({"no", "not", "without", "disable", "disabled"})
 
 
-@lru_cache(maxsize=2**14)
+def is_of_a_platform(macro: str) -> bool:
+    return bool(_sides(macro)) or macro in IMPLIED or macro in IMPLIED.values()
+
+
 def are_rivals(one: str, other: str) -> bool:
     own, theirs = _sides(one), _sides(other)
     return any(theirs.get(family, side) != side for family, side in own.items())

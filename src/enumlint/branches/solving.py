@@ -1,9 +1,10 @@
 """Finds settings that take some branches and leave others."""
 
 import re
-from collections import deque
+from collections import ChainMap, deque
 from collections.abc import Collection
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -23,6 +24,15 @@ class Goal(NamedTuple):
     taken: tuple[Place, ...]
     left: tuple[Place, ...] = ()
     is_owed: bool = False  # a miss is told, since its last branch holds a site, entry or member
+
+
+@dataclass
+class Draft:
+    """A configuration that goals are added to."""
+
+    values: dict[str, int | None] = field(default_factory=dict)
+    frozen: set[str] = field(default_factory=set)  # the macros that its goals rest on
+    of_platforms: set[str] = field(default_factory=set)  # those of its values that have rivals
 
 
 class Solver:
@@ -50,7 +60,16 @@ class Solver:
         return self.pinned[macro] if macro in self.pinned else predefined(macro, self._flags)
 
     def trial(self, values: Values) -> Trial:
-        return Trial(self.lines, self._given, values, self._first) if values else self._first
+        if not values:
+            return self._first
+        is_comparable = not any(name in values for name in self._never_levers)
+        return Trial(self.lines, self._given, values, self._first if is_comparable else None)
+
+    @cached_property
+    def _never_levers(self) -> list[str]:
+        """A platform may set or clear these, and no outcome would show that it rests on them."""
+        names = {*platforms.BUILT_IN, *platforms.IMPLIED.values()}
+        return [name for name in names if not self.lines.is_left_to_the_build(name)]
 
     def meets(self, trial: Trial, goal: Goal) -> Outcome:
         taken = map(trial.is_taken, goal.taken)
@@ -59,46 +78,57 @@ class Solver:
     def is_real(self, trial: Trial) -> Outcome:
         return all_hold(all_hold(map(trial.is_taken, each)).negated() for each in self.unreal)
 
-    def solve(self, goal: Goal, values: Values, frozen: Collection[str]) -> Values | None:
-        """The fewest changes to `values`, none of them to a `frozen` macro."""
-        waiting, seen = deque([values]), {frozenset(values.items())}
+    def can_meet(self, goal: Goal) -> bool:
+        return self.extend(Draft(), goal)
+
+    def extend(self, draft: Draft, goal: Goal) -> bool:
+        """Makes the fewest changes that meet the goal, if that leaves its earlier goals met."""
+        waiting: deque[dict[str, int | None]] = deque([{}])
+        seen = set[frozenset[Setting]]()
         for _ in range(_MOST_TRIALS):
             if not waiting:
                 break
-            trial = self.trial(current := waiting.popleft())
-            outcome = self.meets(trial, goal)
-            if outcome.holds and (outcome := self.is_real(trial)).holds:
-                return current
+            changes = waiting.popleft()
+            trial = self.trial(ChainMap(changes, draft.values) if draft.values else changes)
+            outcome = met = self.meets(trial, goal)
+            if met.holds and (outcome := self.is_real(trial)).holds:
+                draft.values |= changes
+                draft.frozen.update(macro for macro, _ in met.levers)
+                draft.of_platforms.update(filter(platforms.is_of_a_platform, changes))
+                return True
             for lever in sorted(outcome.levers, key=_plainness):
-                changed = self._changed(current, lever, frozen)
+                changed = self._changed(draft, changes, lever)
                 if changed is not None and (key := frozenset(changed.items())) not in seen:
                     seen.add(key)
                     waiting.append(changed)
-        return None
+        return False
 
-    def _changed(self, values: Values, lever: Setting, frozen: Collection[str]) -> Values | None:
+    def _changed(
+        self, draft: Draft, earlier: dict[str, int | None], lever: Setting
+    ) -> dict[str, int | None] | None:
         """With all that a platform's macro implies. None if something stands in the way."""
         macro, value = lever
         is_language = macro == "__cplusplus" and (value is None or self._given(macro) is None)
         if is_language or macro in self._held or _NEVER_SET.fullmatch(macro):
             return None
+        values, changes = ChainMap(earlier, draft.values), {macro: value}
 
         def is_on(name: str) -> bool:
             return (values[name] if name in values else self._given(name)) not in (None, 0, "0")
 
-        changes = {macro: value}
-        known = {*values, *self.pinned, *platforms.BUILT_IN}
-        if value:
-            if (implied := platforms.IMPLIED.get(macro)) and not is_on(implied):
-                changes[implied] = 1
-            rivals = (name for name in known if platforms.are_rivals(macro, name))
-            changes |= dict.fromkeys(filter(is_on, rivals))
-        else:
-            implying = (name for name in known if platforms.IMPLIED.get(name) == macro)
-            changes |= dict.fromkeys(filter(is_on, implying))
-        if any(name in frozen or name in self.pinned for name in changes):
+        if platforms.is_of_a_platform(macro):
+            known = {*earlier, *draft.of_platforms, *self.pinned, *platforms.BUILT_IN}
+            if value:
+                if (implied := platforms.IMPLIED.get(macro)) and not is_on(implied):
+                    changes[implied] = 1
+                rivals = (name for name in known if platforms.are_rivals(macro, name))
+                changes |= dict.fromkeys(filter(is_on, rivals))
+            else:
+                implying = (name for name in known if platforms.IMPLIED.get(name) == macro)
+                changes |= dict.fromkeys(filter(is_on, implying))
+        if any(name in draft.frozen or name in self.pinned for name in changes):
             return None
-        return {**values, **changes}
+        return earlier | changes
 
 
 def _plainness(lever: Setting) -> tuple[bool, bool, int, str]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
-from operator import itemgetter
 from typing import NamedTuple
 
 from enumlint.branches.arithmetic import Arithmetic
@@ -53,7 +52,7 @@ class Trial:
         self.lines = lines
         self._given = given
         self._values = values
-        self._first = first if all(map(lines.is_left_to_the_build, values)) else None
+        self._first = first
         self._taken: dict[Place, Outcome] = {}
         self._tested: dict[Branch, Outcome] = {}
 
@@ -68,7 +67,7 @@ class Trial:
         return self._taken[place]
 
     def _leaves_alone(self, outcome: Outcome) -> bool:
-        return self._values.keys().isdisjoint(map(itemgetter(0), outcome.levers))
+        return not any(macro in self._values for macro, _ in outcome.levers)
 
     def _demands(self, place: Place) -> Iterator[Outcome]:
         source, branch = place
@@ -76,8 +75,8 @@ class Trial:
             yield Outcome(False)
         elif branch.parent:
             yield self.is_taken(Place(source, branch.parent))
+            yield self._test(source, branch)  # first, since a long #elif chain mostly fails here
             yield from (self._test(source, each).negated() for each in branch.earlier())
-            yield self._test(source, branch)
         elif source not in self.lines.roots:
             includes = self.lines.included_at.get(source, ())
             yield all_hold(self.is_taken(each).negated() for each in includes).negated()

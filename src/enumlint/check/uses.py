@@ -6,14 +6,14 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from enumlint.intent.situation import Use
-from enumlint.model.enums import Enum
+from enumlint.model.enums import Enum, members_by_name
 from enumlint.model.limits import LimitError
 from enumlint.model.locations import Location
 from enumlint.model.names import Affixes, echoes, unqualified
 from enumlint.project.scope import Scope
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import before_template_arguments
-from enumlint.syntax.encoding import decode, encode, with_plain_breaks
+from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import comments, offsets_of
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.mentions import Mention, mentions_in
@@ -29,7 +29,6 @@ _MOST_PER_FILE = 40
 class UseFinder:
     def __init__(self, scope: Scope) -> None:
         self._scope, self._project = scope, scope.project
-        self._lines: dict[str, list[str]] = {}
 
     def files_with(self, enum: Enum, names: Collection[str]) -> list[str]:
         wanted, seeing = set(map(encode, names)), self._scope.own_files_that_see(enum.location.path)
@@ -44,10 +43,7 @@ class UseFinder:
         return uses
 
     def comment_at(self, place: Location) -> str:
-        if place.path not in self._lines:
-            text = with_plain_breaks(decode(self._project.text_bytes(place.path)))
-            self._lines[place.path] = text.split("\n")
-        *above, own = self._lines[place.path][max(0, place.line - 2) : place.line] or [""]
+        *above, own = self._project.lines_of(place.path, place.line - 1, place.line).split("\n")
         lines = [own, *(line for line in above if line.lstrip().startswith("/"))]
         return " ".join(match[0] for line in lines for match in comments(line))
 
@@ -68,7 +64,7 @@ def _is_declaration(source: Source, offset: int, enum: Enum, name: str) -> bool:
         source.code, max(0, opener - 200), opener
     ):
         return True
-    place = next(each.location for each in enum.enumerators if each.name == name)
+    place = members_by_name(enum)[name].location
     is_written_there = place.path == source.name and place.line == source.locate(offset).line
     return is_written_there and place.path != enum.location.path
 

@@ -1,6 +1,7 @@
 """Whether a copy's numbers are passed to or from its original's code, and so must agree."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 
 from enumlint.copies.fit import are_equal
@@ -74,19 +75,21 @@ def _is_converted(copy: Copy, lookup: Lookup) -> bool:
 
 def conversions(project: Project, home: str, names: Collection[str]) -> set[tuple[str, str]]:
     """Each of `names` with what some `case` or `if` turns it into, or makes it from."""
-    wanted, pairs = set(map(encode, names)), set()
+    wanted, pairs = set(map(encode, names)), set[tuple[str, str]]()
     for path in project.files_that_see(home):
         if 2 * len(wanted & project.words(path)) >= len(wanted):
-            for label, tested, result in project.source(path).derived(_conversions_in):
-                sides = _plain(label or tested), _plain(result)
-                pairs |= {
-                    each for each in (sides, sides[::-1]) if each[0] in names and each[0] != each[1]
-                }
+            others = project.source(path).derived(_conversions_in)
+            pairs.update((name, other) for name in names for other in others.get(name, ()))
     return pairs
 
 
-def _conversions_in(source: Source) -> list[tuple[str, str, str]]:
-    return _CONVERTS.findall(source.code)
+def _conversions_in(source: Source) -> dict[str, set[str]]:
+    others = defaultdict(set)
+    for label, tested, result in _CONVERTS.findall(source.code):
+        if (one := _plain(label or tested)) != (other := _plain(result)):
+            others[one].add(other)
+            others[other].add(one)
+    return others
 
 
 def _plain(operand: str) -> str:

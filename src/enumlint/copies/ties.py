@@ -1,6 +1,7 @@
 """What in the text ties two C or C++ enums to each other."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Literal
 
@@ -10,11 +11,14 @@ from enumlint.model.names import words
 from enumlint.project.graph import Project
 from enumlint.project.includes import NO_LEEWAY
 from enumlint.project.ownership import Ownership
-from enumlint.syntax.encoding import decode, encode
+from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import IDENTIFIER, strip_comments
+from enumlint.syntax.source import Source
 
 Tie = Literal["cast", "assertion", "converter", "comment", "directive"]
 _ASSERTION = re.compile(r"(?i)static_assert\s*\([^;]*")
+_TYPE = r"\s*+(?:\w*+::)*+(\w++)\s*+"
+_CAST = re.compile(rf"_cast\s*<{_TYPE}>|\({_TYPE}\)(?=\s*[\w(])")
 _LINES_ABOVE = 4
 _FEWEST_MIRRORED = 6
 
@@ -37,15 +41,14 @@ class Ties:
         pairs = conversions(project, copy.path, matched) if paths else set()
         if 2 * len(pairs & matched.items()) >= len(matched):
             # Any two enums may have a converter. Only a C API's long one mirrors the other.
-            is_mirror = len(matched) >= _FEWEST_MIRRORED and 'extern "C"' in self._code(copy.path)
+            is_mirror = (
+                len(matched) >= _FEWEST_MIRRORED and 'extern "C"' in project.source(copy.path).code
+            )
             return "converter" if is_mirror else None
         is_cast = any(
             self._casts(path, copy, original) or self._casts(path, original, copy) for path in paths
         )
         return "cast" if is_cast else None
-
-    def _code(self, path: str) -> str:
-        return self._project.source(path).code
 
     def _casts(self, path: str, target: Listed, source: Listed) -> bool:
         """An enum without a name is passed as an integer, by a file that includes it itself."""
@@ -59,26 +62,33 @@ class Ties:
                 source.path
                 in project.includes(path, project.flags.include_dirs, NO_LEEWAY).values()
             )
-        name = rf"\s*(?:\w*::)*{target.name}\s*"
-        cast = rf"_cast\s*<{name}>|\({name}\)\s*[\w(]"
-        return has_source and bool(re.search(cast, self._code(path)))
+        return has_source and target.name in project.source(path).derived(_cast_types)
 
     def _asserts(self, path: str, one: Listed, other: Listed) -> bool:
         if self._project.words(path).isdisjoint(map(encode, one.members)):
             return False
-        assertions = (
-            set(IDENTIFIER.findall(each)) for each in _ASSERTION.findall(self._code(path))
-        )
+        beside = self._project.source(path).derived(_asserted_together)
         return any(
-            not each.isdisjoint(one.members) and not each.isdisjoint(other.members)
-            for each in assertions
+            not beside[name].isdisjoint(other.members) for name in one.members if name in beside
         )
 
     def _comment_names(self, enum: Listed, other: Listed) -> bool:
         if len(words(other.name)) < 2 or encode(other.name) not in self._project.words(enum.path):
             return False
-        lines = decode(self._project.text_bytes(enum.path)).splitlines()
-        above = "\n".join(lines[max(0, enum.line - 1 - _LINES_ABOVE) : enum.line])
+        above = self._project.lines_of(enum.path, enum.line - _LINES_ABOVE, enum.line)
         return other.name in set(IDENTIFIER.findall(above)) - set(
             IDENTIFIER.findall(strip_comments(above))
         )
+
+
+def _cast_types(source: Source) -> set[str]:
+    return {named or plain for named, plain in _CAST.findall(source.code)}
+
+
+def _asserted_together(source: Source) -> dict[str, set[str]]:
+    """For each name in a static assertion, all the names in its assertions."""
+    beside = defaultdict(set)
+    for names in map(IDENTIFIER.findall, _ASSERTION.findall(source.code)):
+        for name in names:
+            beside[name].update(names)
+    return beside

@@ -18,7 +18,6 @@ from enumlint.model.locations import Location
 from enumlint.model.sites import Entry
 from enumlint.project.graph import Project
 from enumlint.reading.feature import Lookup
-from enumlint.syntax.encoding import decode, with_plain_breaks
 from enumlint.syntax.lexer import comments
 
 _SHARED = 0.55  # of the smaller one's names
@@ -137,7 +136,7 @@ def _is_c(project: Project, enum: Listed) -> bool:
 
 
 def _as_copy(enum: Enum, entry: Listed, project: Project) -> Copy:
-    text = with_plain_breaks(decode(project.text_bytes(entry.path)))
+    text = project.text(entry.path)
     source, entries = project.source(entry.path), []
     for member in enum.enumerators:
         place, span = member.location, None
@@ -147,7 +146,7 @@ def _as_copy(enum: Enum, entry: Listed, project: Project) -> Copy:
         entries.append(Entry(place, text=member.name, value=member.value, span=span))
     spans = [each.span for each in entries if each.span] or [(0, 0)]
     remarks = comments(text[spans[0][0] : text.find("}", spans[-1][1])])
-    line = text.split("\n")[entry.line - 1]
+    line = project.lines_of(entry.path, entry.line, entry.line)
     return Copy(
         name=entry.name or f"{enum.enumerators[0].name}...",
         location=Location(entry.path, entry.line, len(line) - len(line.lstrip()) + 1),

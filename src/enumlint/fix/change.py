@@ -26,10 +26,13 @@ class FileFix:
     def source(self) -> Source:
         return Source.from_bytes(self.path, self.original)
 
+    @cached_property
+    def _newline(self) -> str:
+        return "\r\n" if 2 * self.text.count("\r\n") > self.text.count("\n") else "\n"
+
     def put(self, finding: Finding, insertions: Iterable[Insertion]) -> None:
-        newline = "\r\n" if 2 * self.text.count("\r\n") > self.text.count("\n") else "\n"
         self.insertions[finding] = [
-            Insertion(at, text.replace("\n", newline)) for at, text in insertions
+            Insertion(at, text.replace("\n", self._newline)) for at, text in insertions
         ]
 
     def in_order(self) -> list[Insertion]:

@@ -4,6 +4,7 @@ import keyword
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 
 from enumlint.copies.crossing import differing
@@ -28,6 +29,7 @@ _ENDS_A_LINE = re.compile(
 )
 _CONDITION = re.compile(r"^\s*#\s*(?:if|el|endif|\[cfg)", re.MULTILINE)
 _DOCSTRING = re.compile(r"""\s*\n\s*r?("{3}|'{3}).*?\1""", re.DOTALL)
+_METHOD = re.compile(r"\bdef\s+(\w+)")
 _RESERVED = ("Self", "self", "super", "true", "false", "null")
 _NARROW_TYPE = re.compile(r"(?i)\b(?:[su]?(?:byte|short|char)|(?:[iu]|u?int)(?:8|16)(?:_t)?)\b")
 _NARROW_LIMITS, _WIDE_LIMITS = (2**7, 2**8, 2**15, 2**16), (2**31, 2**32, 2**63)
@@ -119,14 +121,24 @@ def _new_entries(site: Copy, names: Sequence[str], text: str) -> dict[str, _Memb
 
 
 def _refuse_clashes(site: Copy, name: str, value: int | None, text: str) -> None:
-    if keyword.iskeyword(name) or name in _RESERVED or re.search(rf"\bdef\s+{name}\b", text):
+    if keyword.iskeyword(name) or name in _RESERVED or name in _methods(text):
         raise UnfixableError(f"the name {name} is taken")
     if value is None or site.location.path.endswith(".py"):
         return
-    limits = _NARROW_LIMITS + _WIDE_LIMITS if _NARROW_TYPE.search(text) else _WIDE_LIMITS
+    limits = _NARROW_LIMITS + _WIDE_LIMITS if _has_narrow_type(text) else _WIDE_LIMITS
     values = [each.value for each in site.entries if each.value is not None]
     if any(max(values) < limit <= value for limit in limits) or value < 0 <= min(values):
         raise UnfixableError(f"its type may be too small for {value}")
+
+
+@lru_cache(maxsize=1)
+def _methods(text: str) -> frozenset[str]:
+    return frozenset(_METHOD.findall(text))
+
+
+@lru_cache(maxsize=1)
+def _has_narrow_type(text: str) -> bool:
+    return bool(_NARROW_TYPE.search(text))
 
 
 def _word(alike: list[tuple[Example, Entry]], at: int, name: str, value: int | None) -> str:

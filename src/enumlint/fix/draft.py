@@ -1,6 +1,7 @@
 """Decides whether a gap can be filled without a doubt, before anything is parsed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -74,7 +75,7 @@ class Draft:
         source = self._fix.source
         start = source.lines.offset(self._site.location.line, self._site.location.column)
         home, around = source.conditionals.branch_at(start), source.declaration_at(start)
-        first = around.end - len(source.outline.bare[around.start : around.end].lstrip())
+        first = source.outline.first_offset(around)
         span = (0, len(source.code)) if isinstance(self._site, MemberList) else (first, around.end)
         lines = source.outline.preprocessor_lines_in(*span)
         return {
@@ -113,8 +114,10 @@ class FileDraft:
 
     def fix(self, gaps: Sequence[Gap]) -> FileFix:
         fix = FileFix(self.unchanged.path, self.unchanged.original, entry_count=len(gaps))
-        for finding in dict.fromkeys(finding for finding, _ in gaps):
-            names = [name for each, name in gaps if each is finding]
+        by_finding = defaultdict(list)
+        for finding, name in gaps:
+            by_finding[finding].append(name)
+        for finding, names in by_finding.items():
             fix.put(finding, self.sites[finding].layout.insertions(names))
         return fix
 

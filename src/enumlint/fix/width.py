@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from enumlint.project.tree import Tree, UnreadableError
@@ -15,8 +16,12 @@ _USUAL_LIMIT = 80
 
 def line_width(tree: Tree, path: str, text: str) -> int:
     """The nearest .clang-format's limit; without one, the file's longest line."""
-    longest = max(len(line.expandtabs()) for line in text.splitlines())
-    return _column_limit(tree, path) or max(_USUAL_LIMIT, longest)
+    return _column_limit(tree, path) or max(_USUAL_LIMIT, _longest_line(text))
+
+
+@lru_cache(maxsize=1)
+def _longest_line(text: str) -> int:
+    return max(len(line.expandtabs()) for line in text.splitlines())
 
 
 def _column_limit(tree: Tree, path: str) -> int:

@@ -115,7 +115,8 @@ def tally_of(site: Site, checklist: Checklist) -> Tally:
 
 def unconditional(site: Site, gaps: Iterable[str]) -> list[str]:
     """The gaps that no inactive #if branch of the site names."""
-    return [name for name in gaps if name not in site.inactive_names]
+    inactive = set(site.inactive_names)
+    return [name for name in gaps if name not in inactive]
 
 
 def _serves(default: Entry, member: Enumerator, checklist: Checklist) -> bool:

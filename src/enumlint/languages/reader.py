@@ -71,6 +71,7 @@ def _declared_parts(copy: Copy, declared: Mapping[int, str]) -> Iterator[Copy]:
 class _Reader:
     def __init__(self, grammar: Grammar, file: ParsedFile) -> None:
         self._grammar, self._file = grammar, file
+        self._has_ordinals = bool(re.search(grammar.ordinals, file.text))
         self._comments = [
             (file.span_of(node), file.text_of(node)) for node in file.captured("comment")
         ]
@@ -139,8 +140,9 @@ class _Reader:
                 grammar.enum_bases, file.text[at : members[0].at].partition(":")[0]
             )
         has_values = any(each.values for each in members)
-        has_ordinals = bool(re.search(grammar.ordinals, file.text))
-        is_positional = not is_flat and (grammar.is_positional if has_values else has_ordinals)
+        is_positional = not is_flat and (
+            grammar.is_positional if has_values else self._has_ordinals
+        )
         span = file.span_of(owner) if owner else (members[0].at, len(file.text))
         copy = self._site(
             file.text_of(name) if name else "", at, span, _with_one_value(members), is_positional

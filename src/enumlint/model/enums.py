@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from enumlint.model.locations import Location
+from enumlint.model.names import Affixes
 
 ANONYMOUS = "(anonymous)"
 
@@ -63,9 +64,25 @@ def _packed(enum: Enum) -> bytes:
 
 @lru_cache(maxsize=1024)
 def _unpacked(data: bytes) -> Enum:
-    return Enum(*pickle.loads(data))
+    return shared(Enum(*pickle.loads(data)))
 
 
 @lru_cache(maxsize=256)
 def values_by_name(enum: Enum) -> Mapping[str, int | None]:
     return {each.name: each.value for each in enum.enumerators}
+
+
+@lru_cache(maxsize=256)
+def members_by_name(enum: Enum) -> Mapping[str, Enumerator]:
+    return {each.name: each for each in enum.enumerators}
+
+
+@lru_cache(maxsize=256)
+def affixes_of(enum: Enum) -> Affixes:
+    return Affixes.shared_by(values_by_name(enum))
+
+
+@lru_cache(maxsize=1024)
+def shared(enum: Enum) -> Enum:
+    """The first of its equals. Comparing one with itself takes no walk over its members."""
+    return enum

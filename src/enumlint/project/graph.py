@@ -12,6 +12,7 @@ from enumlint.project.flags import Flags
 from enumlint.project.includes import NO_LEEWAY, Leeway, Resolver, header_stem, is_standard
 from enumlint.project.overview import Overview
 from enumlint.project.tree import Edits, Tree, UnreadableError
+from enumlint.syntax.encoding import decode, with_plain_breaks
 from enumlint.syntax.lexer import identifiers_in
 from enumlint.syntax.source import Source
 from enumlint.syntax.summary import Summary, why_not_text
@@ -30,6 +31,7 @@ class Project:
         self._digests: dict[str, str] = {}
         self._words: dict[str, set[bytes]] = {}
         self._sources: dict[str, Source] = {}
+        self._texts: dict[str, str] = {}
         self._summaries: dict[str, Summary] = {}
         self._includes: dict[tuple[tuple[str, ...], Leeway], dict[str, Includes]] = defaultdict(
             dict
@@ -67,6 +69,7 @@ class Project:
             self._summaries.pop(name, None)
             self._words.pop(name, None)
             self._sources.pop(name, None)
+            self._texts.pop(name, None)
             for known in self._includes.values():
                 known.pop(name, None)
         self._overview = Overview(self)
@@ -125,6 +128,20 @@ class Project:
         if name not in self._sources:
             self._sources[name] = Source.from_bytes(name, self.text_bytes(name))
         return self._sources[name]
+
+    def text(self, name: str) -> str:
+        """With its comments, at the same offsets as its source's code."""
+        if name not in self._texts:
+            self._texts[name] = with_plain_breaks(decode(self.text_bytes(name)))
+        return self._texts[name]
+
+    def lines_of(self, name: str, first: int, last: int) -> str:
+        """Those of its text, counted from 1."""
+        starts, text = self.source(name).lines.starts, self.text(name)
+        start, end = (
+            starts[at] if at < len(starts) else len(text) for at in (max(first, 1) - 1, last)
+        )
+        return text[start:end].removesuffix("\n")
 
     def text_bytes(self, name: str) -> bytes:
         """Nothing for a file that cannot be read as text."""

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from pathspec import GitIgnoreSpec
 
@@ -28,6 +28,11 @@ _GENERATED = re.compile(
     rb"|(?:file|header|code) (?:is|was) generated|generated (?:by|automatically)|made by GNU Bison"
 )
 _HEADER_BYTES = 4000
+
+
+@lru_cache(maxsize=64)
+def _says_generated(header: bytes) -> bool:
+    return bool(_GENERATED.search(header))
 
 
 class Ownership:
@@ -76,7 +81,7 @@ class Ownership:
 
     def is_generated(self, name: str) -> bool:
         try:
-            return bool(_GENERATED.search(self._tree.read(name), 0, _HEADER_BYTES))
+            return _says_generated(self._tree.read(name)[:_HEADER_BYTES])
         except UnreadableError:
             return False
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from enumlint.model import limits
@@ -9,11 +10,11 @@ from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.outline import Declaration
-from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
 
 _NUMBERS = re.compile(r"(?:[\s,{}+-]++|\.?\d[\w.]*+|'[^']{1,4}')*+")
-_NAMED_BOUND = re.compile(r"\[\s*[^\W\d]|array\s*<")
+_BOUND = re.compile(r"\[[^\]]*|(?<=array)\s*<.*>", re.DOTALL)
+_MOST_FOLLOWED = 50
 
 
 class Chunk(NamedTuple):
@@ -34,7 +35,7 @@ def written_chunks(
     for declaration in _within_margins(unit, _whole_declarations(unit, openers)):
         text = source.code[declaration.start : declaration.end]
         is_wanted = wants_all or declaration in chosen or any(test(text) for test in triggers)
-        if is_wanted and not _is_plain_data(source, declaration):
+        if is_wanted and not _is_plain_data(unit, declaration):
             stream = source.stream_of(declaration)
             if len(stream):
                 yield Chunk(declaration, stream)
@@ -53,15 +54,27 @@ def _within_margins(unit: Unit, declarations: Iterable[Declaration]) -> Iterable
     )
 
 
-def _is_plain_data(source: Source, declaration: Declaration) -> bool:
-    """A long run of numbers is an image or a font, unless a name gives its length."""
-    start, end = declaration.bodies[0] if declaration.bodies else (0, 0)
+def _is_plain_data(unit: Unit, declaration: Declaration) -> bool:
+    """A long run of numbers is an image or a font, unless an enumerator gives its length."""
+    code, (start, end) = unit.target.code, declaration.bodies[0] if declaration.bodies else (0, 0)
     return (
         end - start > limits.PLAIN_NUMBERS
-        and source.code.count(",", start, end) > limits.PLAIN_NUMBERS
-        and not _NAMED_BOUND.search(source.code, declaration.start, start)
-        and bool(_NUMBERS.fullmatch(source.code, start, end))
+        and code.count(",", start, end) > limits.PLAIN_NUMBERS
+        and bool(_NUMBERS.fullmatch(code, start, end))
+        and not _leads_to_a_member(unit, _BOUND.findall(code, declaration.start, start))
     )
+
+
+def _leads_to_a_member(unit: Unit, bounds: list[str]) -> bool:
+    """Directly, or through macros and constants."""
+    words = list(dict.fromkeys(IDENTIFIER.findall(" ".join(bounds))))
+    for word in islice(words, _MOST_FOLLOWED):
+        if unit.is_member_word(word):
+            return True
+        texts = [word for stream in unit.declarations_of(word) for word in stream.places]
+        behind = {*texts, *(unit.macros[word].identifiers if word in unit.macros else ())}
+        words += sorted(filter(str.isidentifier, behind.difference(words)))
+    return len(words) > _MOST_FOLLOWED
 
 
 def _whole_declarations(unit: Unit, openers: Collection[str]) -> Iterator[Declaration]:

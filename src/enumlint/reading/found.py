@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TypedDict
 
-from enumlint.model.enums import Enum
+from enumlint.model.enums import Enum, affixes_of
 from enumlint.model.locations import Location, Position
-from enumlint.model.names import Affixes, spellings, squash, unqualified
+from enumlint.model.names import spellings, squash, unqualified
 from enumlint.model.sites import Entry, Problem
 from enumlint.reading.blame import likely_header
 from enumlint.reading.listing import Listing, Row
@@ -106,7 +106,7 @@ class Found:
         macros = {tokens[row.extent.start].macro for row in self.listing.rows if row.extent}
         if not macros.isdisjoint(names):
             stems = {squash(name) for name in names}
-            affixes = Affixes.shared_by(member.name for member in enum.enumerators)
+            affixes = affixes_of(enum)
             for member in enum.enumerators:
                 if not stems.isdisjoint(spellings(member.name, affixes)):
                     yield member.name

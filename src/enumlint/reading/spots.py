@@ -1,9 +1,11 @@
 """What of a file may be a site in another configuration of its #if branches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from enumlint.branches.planning import Spot
+from enumlint.model.enums import Enum, values_by_name
 from enumlint.model.names import unqualified
 from enumlint.model.sites import Site
 from enumlint.reading.chunks import Chunk
@@ -34,9 +36,9 @@ def spots_as_written(unit: Unit, finder: Finder, chunk: Chunk) -> Iterator[Spot]
             )
     calls = list(_members_in_macros(unit, stream))
     if len(set().union(*(members for _, members in calls))) >= _FEWEST_IN_MACROS:
-        yield from (Spot(tokens[at].start, [], members) for at, members in calls)
+        yield from (Spot(tokens[at].start, [], frozenset(members)) for at, members in calls)
     yield from (
-        Spot(tokens[at].start, [], set()) for at in finder.starts_across_declarations(stream)
+        Spot(tokens[at].start, [], frozenset()) for at in finder.starts_across_declarations(stream)
     )
 
 
@@ -57,9 +59,8 @@ def spots_of_sites(unit: Unit, sites: list[Site], found: list[Found]) -> Iterato
         listing = each.listing
         site = by_place.get(unit.target.locate(each.stream.tokens[listing.first].at))
         if site and site.enum:
-            members = {member.name for member in site.enum.enumerators}
-            is_whole = members <= {entry.name for entry in site.entries}
-            spot = _spot(each.stream, listing, members | {unqualified(site.enum.name)})
+            is_whole = values_by_name(site.enum).keys() <= {entry.name for entry in site.entries}
+            spot = _spot(each.stream, listing, _names_of(site.enum))
             yield spot if is_whole else spot._replace(macros=_macros_among_entries(each))
         elif site and listing.may_be_a_site(unit):
             # Any enum of the file's may turn out to index an array.
@@ -70,10 +71,15 @@ def spots_of_sites(unit: Unit, sites: list[Site], found: list[Found]) -> Iterato
             )
 
 
-def _spot(stream: Stream, listing: Listing, leads: set[str]) -> Spot:
+@lru_cache(maxsize=256)
+def _names_of(enum: Enum) -> frozenset[str]:
+    return frozenset({unqualified(enum.name), *values_by_name(enum)})
+
+
+def _spot(stream: Stream, listing: Listing, leads: Iterable[str]) -> Spot:
     tokens = stream.tokens
     entries = [(tokens[row.extent.start].start, row.word) for row in listing.rows if row.extent]
-    return Spot(tokens[listing.first].start, entries, leads, listing.is_positional)
+    return Spot(tokens[listing.first].start, entries, frozenset(leads), listing.is_positional)
 
 
 def _macros_among_entries(found: Found) -> frozenset[str]:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from operator import attrgetter
 
 from enumlint.intent import vocabulary
-from enumlint.model.enums import Enum
+from enumlint.model.enums import Enum, members_by_name
 from enumlint.model.names import Affixes, squash
 from enumlint.reading.found import Found
 from enumlint.syntax import expressions
@@ -22,7 +22,7 @@ _MOST_USERS = 20
 class Surroundings:
     def __init__(self, found: Found, enum: Enum, handled: Collection[str]) -> None:
         self.stream = found.stream
-        self.members = {member.name: member for member in enum.enumerators}
+        self.members = members_by_name(enum)
         self.function = found.stream.body_around(found.listing.extent.start)
         self._found = found
         self._handled = handled
@@ -149,12 +149,10 @@ class Surroundings:
     def note_helpers(self, subject: range) -> None:
         """The members that `if (is_special(subject)) return ...` before the site lists."""
         stream, text = self.stream, self.stream.text
-        for keyword in stream.find("if"):
+        before = range(self.function.start, self._found.listing.extent.start)
+        for keyword in stream.find_in("if", before):
             callee = stream.after_name(keyword + 2) - 1
-            if (
-                not self.function.start <= keyword < self._found.listing.extent.start
-                or text[callee + 1] != "("
-            ):
+            if text[callee + 1] != "(":
                 continue
             arm = range(stream.after(keyword + 1), statement_end(stream, stream.after(keyword + 1)))
             is_whole_test = stream.after(callee + 1) == arm.start - 1

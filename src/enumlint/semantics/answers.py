@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from clang.cindex import Cursor, CursorKind, SourceLocation, TypeKind
 
@@ -24,6 +25,7 @@ _CLASSES = kinds("STRUCT_DECL", "CLASS_DECL", "CLASS_TEMPLATE")
 _NEVER_CONSTANT = kinds("PARM_DECL", "FIELD_DECL", "UNEXPOSED_DECL")
 _PROBE_START = re.compile(rf"enum (?={PROBE}(\d+) )".encode())
 _MOST_INDIRECTIONS = 3
+_MOST_LOOKUPS = 400
 
 
 class Answers:
@@ -52,10 +54,7 @@ class Answers:
     def _members_of(self, probe: Probe) -> dict[int, list[Cursor]]:
         if probe.number not in self._members:
             members = self._members[probe.number] = {}
-            file = self._tree.get_file(self._path)
-            place = SourceLocation.from_offset(self._tree, file, self._offsets[probe.number])
-            cursor = Cursor.from_location(self._tree, place)
-            if cursor is not None and cursor.spelling == f"{PROBE}{probe.number}":
+            if (cursor := self._cursor_of(probe)) is not None:
                 below: list[Cursor] = []
                 for each in libclang.descendants(cursor):
                     if kind(each) == ENUMERATOR:
@@ -63,6 +62,21 @@ class Answers:
                     else:
                         below.append(each)
         return self._members[probe.number]
+
+    def _cursor_of(self, probe: Probe) -> Cursor | None:
+        """Clang looks for a place from the start of its function, so many call for one walk."""
+        name = f"{PROBE}{probe.number}"
+        if len(self._members) > _MOST_LOOKUPS:
+            return self._enums_by_name.get(name)
+        file = self._tree.get_file(self._path)
+        place = SourceLocation.from_offset(self._tree, file, self._offsets[probe.number])
+        cursor = Cursor.from_location(self._tree, place)
+        return cursor if cursor is not None and cursor.spelling == name else None
+
+    @cached_property
+    def _enums_by_name(self) -> dict[str, Cursor]:
+        found = libclang.descendants(self._tree.cursor, ENUM.__ne__)
+        return {libclang.spelling(each): each for each in found if kind(each) == ENUM}
 
     def _interpret(self, member: list[Cursor]) -> Answer:
         # sizeof ( ( expression ) , 0 ): the expression follows the second parenthesis.

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from enumlint.intent import vocabulary
 from enumlint.intent.sentinels import Sentinels
-from enumlint.model.enums import ANONYMOUS, Enum
+from enumlint.model.enums import ANONYMOUS, Enum, shared
 from enumlint.model.locations import Location
 from enumlint.model.names import words
 from enumlint.semantics import libclang
@@ -91,7 +91,7 @@ class EnumReader:
         known = self._unit.memory.of(place.path).enums
         if key not in known:
             known[key] = self._read_afresh(definition, members())
-        return self._doubted(known[key])
+        return shared(self._doubted(shared(known[key])))
 
     def _doubted(self, enum: Enum) -> Enum:
         """A member may be a macro from an absent header, which lists the real ones."""

@@ -5,9 +5,10 @@ around it: where an error elsewhere makes clang drop the inner one, an outer one
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from enumlint.model.enums import Enum, values_by_name
@@ -18,6 +19,7 @@ from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.tokens import Stream
 
 PROBE = "enumlint_probe"
+_START = attrgetter("start")
 _PLAIN_NAME = re.compile(r"\w+(?:::\w+)*")
 
 
@@ -98,7 +100,8 @@ def names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set[
     names |= pending
     while pending:
         at = _first_use(stream, pending.pop())
-        if 0 < at < index and stream.is_declared_at(at):
+        # What stands outside all brackets is the declaration's own name.
+        if 0 < at < index and stream.parent[at] >= 0 and stream.is_declared_at(at):
             start = stream.statement_start(at)
             fresh = (
                 set(stream.texts(range(start, min(index, _declaration_end(stream, at))))) - names
@@ -131,11 +134,11 @@ def anchors_of(stream: Stream, index: int) -> list[int]:
 def probe_rewrites(stream: Stream, texts: dict[int, str]) -> Iterator[Rewrite]:
     """A macro invocation that a probe falls within is replaced by its expansion."""
     tokens = stream.tokens
-    for (start, end), group in groupby(range(len(tokens)), lambda at: tokens[at][2:4]):
-        first, *rest = group
-        if any(at in texts for at in rest):
-            written = (texts.get(at, "") + tokens[at].text for at in (first, *rest))
-            yield Rewrite(start, end, " ".join(written))
-        elif first in texts:
+    for start in {tokens[at].start for at in texts if at < len(tokens)}:
+        first, stop = (find(tokens, start, key=_START) for find in (bisect_left, bisect_right))
+        if any(at in texts for at in range(first + 1, stop)):
+            written = (texts.get(at, "") + tokens[at].text for at in range(first, stop))
+            yield Rewrite(start, tokens[first].end, " ".join(written))
+        else:
             yield Rewrite(start, start, texts[first])
     yield Rewrite(tokens[-1].end, tokens[-1].end, ";" + texts[len(tokens)])

@@ -26,7 +26,11 @@ class Mention(NamedTuple):
 
 def mentions_in(stream: Stream, span: range, names: Collection[str]) -> Iterator[Mention]:
     text = stream.text
-    for at in [at for at in span if text[at] in names]:
+    if len(names) < len(span):
+        places = sorted(at for name in names for at in stream.find_in(name, span))
+    else:
+        places = [at for at in span if text[at] in names]
+    for at in places:
         if text[at - 1] not in (".", "->") and text[at + 1] not in ("(", "::"):
             yield _mention(stream, at)
 

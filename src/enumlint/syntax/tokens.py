@@ -1,6 +1,7 @@
 """A run of tokens with its brackets paired, and the small questions asked of it."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -65,6 +66,10 @@ class Stream:
 
     def find(self, word: str) -> Sequence[int]:
         return self.places.get(word, ())
+
+    def find_in(self, word: str, span: range) -> Sequence[int]:
+        places = self.find(word)
+        return places and places[bisect_left(places, span.start) : bisect_left(places, span.stop)]
 
     def inside(self, opener: int) -> range:
         return range(opener + 1, self.partner[opener])

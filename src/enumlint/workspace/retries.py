@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
-from enumlint.model.enums import Enumerator
+from enumlint.model.enums import Enum, Enumerator
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.log import log
 from enumlint.model.sites import Site
@@ -68,9 +69,14 @@ def _undeclared(facts: Facts) -> list[str]:
 
 def _doubtful_gaps(site: Site) -> list[Enumerator]:
     """The members that a site lacks, unless their unknown values make them aliases."""
-    unknown = [each for each in site.enum.enumerators if each.value is None] if site.enum else []
+    unknown = _unknown_members(site.enum) if site.enum else ()
     named = {entry.name for entry in site.entries} if unknown else set()
     return [each for each in unknown if each.name not in named and not each.offset]
+
+
+@lru_cache(maxsize=256)
+def _unknown_members(enum: Enum) -> tuple[Enumerator, ...]:
+    return tuple(each for each in enum.enumerators if each.value is None)
 
 
 def _doubts(facts: Facts) -> int:

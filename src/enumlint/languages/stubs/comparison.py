@@ -1,6 +1,7 @@
 """stub-mismatch: a class in a Python stub that differs from its binding."""
 
 import keyword
+from itertools import filterfalse
 
 from enumlint.languages.stubs.reader import StubClass
 from enumlint.model.findings import Finding, Related, Verdict
@@ -20,7 +21,7 @@ def judge_stub(site: StubClass, terms: Terms) -> Verdict:
         return Verdict(site, "unchecked", "the names that its binding gives cannot all be seen")
     # No stub can declare a member called `None`.
     writable = [name for name in bound if name.isidentifier() and not keyword.iskeyword(name)]
-    gaps = [name for name in writable if name not in declared]
+    gaps = list(filterfalse(set(declared).__contains__, writable))
     stale = [
         name
         for name in declared

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from enumlint.intent import thresholds
 from enumlint.intent.vocabulary import lowered
-from enumlint.model.enums import Enum, values_by_name
+from enumlint.model.enums import Enum, affixes_of, values_by_name
 from enumlint.model.names import Affixes, spellings, squash, unqualified, words
 from enumlint.model.sites import NULL_SLOT, Array, Problem, Reach
 from enumlint.reading.found import Found
@@ -191,7 +191,7 @@ def _best_echoed(found: Found, texts: list[str]) -> Enum | None:
 
     def fit(enum: Enum) -> tuple[int, int]:
         names = [each.name for each in enum.enumerators]
-        affixes = Affixes.shared_by(names)
+        affixes = affixes_of(enum)
         forms = {form for name in names for form in spellings(name, affixes)}
         return len(squashed & forms), -len(names)
 

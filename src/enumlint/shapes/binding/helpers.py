@@ -15,12 +15,12 @@ _DEEPEST = 3
 def uses_of(stream: Stream, variable: int) -> list[int]:
     """Where the variable declared at that token is passed on or returned."""
     text = stream.text
+    blocks = (opener for opener in stream.enclosing(variable) if opener in stream.blocks)
+    scope = range(variable + 1, stream.partner.get(next(blocks, -1), len(stream)))
     return [
         at
-        for at in stream.find(text[variable])
-        if at > variable
-        and text[at - 1] in ("(", ",", "&", "return")
-        and text[at + 1] in (")", ",", ";")
+        for at in stream.find_in(text[variable], scope)
+        if text[at - 1] in ("(", ",", "&", "return") and text[at + 1] in (")", ",", ";")
     ]
 
 

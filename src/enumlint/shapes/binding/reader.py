@@ -106,7 +106,7 @@ def _origin(stream: Stream, root: int) -> int:
     """For a variable, where the binding that it holds is made."""
     if stream.text[root + 1] not in _MEMBER:
         return root
-    for at in reversed([at for at in stream.find(stream.text[root]) if at < root]):
+    for at in reversed(stream.find_in(stream.text[root], range(root))):
         if stream.text[at + 1] == "=":
             return at + 2 + (stream.text[at + 2] == "new")
         if stream.text[at + 1] in ("(", "{") and stream.text[at - 1] not in _MEMBER:

@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from enumlint.model.enums import values_by_name
-from enumlint.model.names import Affixes, echoes, unqualified
+from enumlint.model.enums import affixes_of, values_by_name
+from enumlint.model.names import echoes, unqualified
 from enumlint.model.sites import Calls, Entry
 from enumlint.semantics.jobs import Task
 from enumlint.semantics.unit import Unit
@@ -46,7 +46,7 @@ class ReadFurther(Task[Further], frozen=True):
 def _read_further(site: Calls, sources: Iterable[Source]) -> Further:
     assert site.enum
     values, known = values_by_name(site.enum), {entry.location for entry in site.entries}
-    affixes, qualifiers = Affixes.shared_by(values), {*site.qualifiers, *site.enum.name.split("::")}
+    affixes, qualifiers = affixes_of(site.enum), {*site.qualifiers, *site.enum.name.split("::")}
     is_named = any(entry.text for entry in site.entries)
 
     def member_in(name: str) -> str:

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from enumlint.intent import vocabulary
 from enumlint.intent.vocabulary import lowered
-from enumlint.model.enums import Enum, values_by_name
-from enumlint.model.names import Affixes, echoes, names_of_callee, unqualified, words
+from enumlint.model.enums import Enum, affixes_of, values_by_name
+from enumlint.model.names import echoes, names_of_callee, unqualified, words
 from enumlint.model.sites import Calls, Entry, Exports, Site
 from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.reading.chunks import Chunk
@@ -88,7 +88,7 @@ class _CallListing(Listing):
         keyed: list[tuple[_Placed, str]],
         answered: dict[str, Answer],
     ) -> Calls:
-        source, affixes = found.unit.target, Affixes.shared_by(values_by_name(enum))
+        source, affixes = found.unit.target, affixes_of(enum)
         entries, regular_count = [], 0
         for statement, name in keyed:
             answer, call = answered[name], statement.call
