@@ -159,14 +159,14 @@ def branches_in_an_array(count: int) -> Files:
 @kind
 def branches_around_sites(count: int) -> Files:
     cases = shades('case Ink@::$@: return "$@"; ', 3)
-    function = f'auto name(Ink@ ink) {{ switch (ink) {{ {cases}default: return "?"; }} }}\n'
+    function = f'auto name@(Ink@ ink) {{ switch (ink) {{ {cases}default: return "?"; }} }}\n'
     return many_enums(count, repeated(f"#ifdef WITH_@\n{function}#endif\n", count))
 
 
 @kind
 def rival_branches(count: int) -> Files:
     cases = shades('case Ink@::$@: return "$@"; ', 3)
-    function = f'auto name(Ink@ ink) {{ switch (ink) {{ {cases}default: return "?"; }} }}\n'
+    function = f'auto name@(Ink@ ink) {{ switch (ink) {{ {cases}default: return "?"; }} }}\n'
     return many_enums(count, "#if 0\n" + repeated(f"#elif MODE == @\n{function}", count) + "#endif")
 
 

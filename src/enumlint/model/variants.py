@@ -7,7 +7,7 @@ from enumlint.model.locations import Location
 Setting = tuple[str, int | None]  # a macro and its value; None for undefined
 
 
-class Variant(Struct, frozen=True, omit_defaults=True):
+class Variant(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """How it differs from the configuration that the flags give."""
 
     command: int = 0  # which of the file's entries in the compile database

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from enumlint.model import limits
 from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.syntax.lexer import IDENTIFIER, split_words
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.tokens import Stream
 
@@ -71,8 +71,14 @@ def _leads_to_a_member(unit: Unit, bounds: list[str]) -> bool:
     for word in islice(words, _MOST_FOLLOWED):
         if unit.is_member_word(word):
             return True
-        texts = [word for stream in unit.declarations_of(word) for word in stream.places]
-        behind = {*texts, *(unit.macros[word].identifiers if word in unit.macros else ())}
+        constants = (
+            source.outline.bare[each.start : each.end]
+            for source in unit.sources
+            for each in source.declarations_of(word)
+            if each.end - each.start < limits.PLAIN_NUMBERS
+        )
+        behind = set(split_words(" ".join(constants)))
+        behind.update(unit.macros[word].identifiers if word in unit.macros else ())
         words += sorted(filter(str.isidentifier, behind.difference(words)))
     return len(words) > _MOST_FOLLOWED
 

@@ -25,7 +25,7 @@ _CLASSES = kinds("STRUCT_DECL", "CLASS_DECL", "CLASS_TEMPLATE")
 _NEVER_CONSTANT = kinds("PARM_DECL", "FIELD_DECL", "UNEXPOSED_DECL")
 _PROBE_START = re.compile(rf"enum (?={PROBE}(\d+) )".encode())
 _MOST_INDIRECTIONS = 3
-_MOST_LOOKUPS = 400
+_MOST_LOOKUPS = 100
 
 
 class Answers:

@@ -130,11 +130,12 @@ class SwitchListing(KeyedListing):
         )
 
     def _subject_type(self, stream: Stream, enum: Enum | None, subject: Answer) -> SubjectType:
-        if subject.is_known:
-            return "enum" if subject.enum or subject.is_class else "other"
+        if subject.enum or subject.is_class:
+            return "enum"
         if not (enum and enum.is_scoped and self.rows):
-            return "unknown"
-        # Scoped enumerators that stand uncast as labels compile only against their own enum.
+            return "other" if subject.is_known else "unknown"
+        # Scoped enumerators that stand uncast as labels compile only against their own enum,
+        # whatever type clang made up for a subject that it lost.
         is_uncast = stream.text[stream.after_name(self.rows[0].extent.start + 1)] == ":"
         return "enum" if is_uncast else "other"
 
