@@ -1,6 +1,7 @@
 """The words whose meaning enumlint knows. They are matched whole, in lower case."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from enumlint.model.names import unqualified, words
@@ -113,6 +114,7 @@ PLACEHOLDERS = NULLS | {
 }
 
 
+@lru_cache(maxsize=2**16)
 def lowered(parts: tuple[str, ...]) -> tuple[str, ...]:
     """Without the `k` that marks a constant."""
     return tuple(part.lower() for part in (parts[1:] if parts[:1] == ("k",) else parts))

@@ -85,7 +85,7 @@ def strings_in(stream: Stream, span: range) -> list[str]:
     """The string literals in `span`, adjacent ones joined."""
     strings: list[str] = []
     for index in span:
-        if (body := string_body(stream.text[index])) is not None:
+        if '"' in stream.text[index] and (body := string_body(stream.text[index])) is not None:
             if index > span.start and '"' in stream.text[index - 1][-3:] and strings:
                 strings[-1] += body
             else:

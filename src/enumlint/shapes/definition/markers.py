@@ -16,6 +16,10 @@ from enumlint.rules.wording import finding
 from enumlint.shapes.definition.site import EnumDefinition
 
 _LASTS = frozenset({"max", "maximum", "last"})
+_FIRST_FEW = 8
+_SAYS_NOTHING = frozenset(
+    {"value", "val", "enum", "entry", "entries", "values", "id", "index", "type", "types", "of"}
+)
 MARKING = _LASTS | vocabulary.COUNTS | {"end"}
 
 
@@ -31,20 +35,7 @@ def is_bare_marker(name: str, members: Sequence[str], enum_name: str | None) -> 
     )
     rest = [word for word in lowered(words(name)) if word not in MARKING and word not in own]
     return len(rest) < len(lowered(words(name))) and all(
-        word
-        in (
-            "value",
-            "val",
-            "enum",
-            "entry",
-            "entries",
-            "values",
-            "id",
-            "index",
-            "type",
-            "types",
-            "of",
-        )
+        word in _SAYS_NOTHING
         or word.removesuffix("s") in own
         or word.removesuffix("es") in own
         or (enum_name is None and len(rest) == 1)  # it may yet be the enum's name
@@ -114,8 +105,14 @@ def _is_meant(site: EnumDefinition, terms: Terms, marker: Enumerator, beyond: li
 
 def _are_set_apart(site: EnumDefinition, terms: Terms, names: list[str]) -> bool:
     assert site.enum
-    uses = terms.context.uses(site.enum, names)
-    return any(use.kind == "compared" for name in names for use in uses[name])
+    # The first few mostly settle it, and a search for hundreds is slow.
+    groups = (names[:_FIRST_FEW], names[_FIRST_FEW:])
+    uses = (
+        each
+        for group in filter(None, groups)
+        for each in terms.context.uses(site.enum, group).values()
+    )
+    return any(use.kind == "compared" for each in uses for use in each)
 
 
 def _beyond(checklist: Checklist, markers: list[Enumerator], value: int) -> list[str]:
@@ -155,7 +152,6 @@ def _size_that_is_too_small(
     assert site.enum
     if marker is not markers[-1]:
         return None  # a later marker counts the rest
-    if _are_set_apart(site, terms, beyond):
-        return None
     uses = terms.context.uses(site.enum, [marker.name])
-    return next((use for use in uses[marker.name] if use.kind == "size"), None)
+    size = next((use for use in uses[marker.name] if use.kind == "size"), None)
+    return size if size and not _are_set_apart(site, terms, beyond) else None

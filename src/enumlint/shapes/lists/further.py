@@ -30,17 +30,24 @@ class Further(Struct, frozen=True):
     is_looped: bool
 
 
-class ReadFurther(Task[Further], frozen=True):
-    reads_includes: ClassVar[bool] = False
-
+class Search(Struct, frozen=True):
     site: Calls
     files: tuple[tuple[str, str], ...]  # each with its digest, for the cache key
 
-    def result_type(self) -> type[Further]:
-        return Further
 
-    def run(self, unit: Unit) -> Further:
-        return _read_further(self.site, (unit.memory.source(path) for path, _ in self.files))
+class ReadFurther(Task[list[Further]], frozen=True):
+    reads_includes: ClassVar[bool] = False
+
+    searches: tuple[Search, ...]
+
+    def result_type(self) -> type[list[Further]]:
+        return list[Further]
+
+    def run(self, unit: Unit) -> list[Further]:
+        return [
+            _read_further(each.site, (unit.memory.source(path) for path, _ in each.files))
+            for each in self.searches
+        ]
 
 
 def _read_further(site: Calls, sources: Iterable[Source]) -> Further:

@@ -10,7 +10,7 @@ from enumlint.model.facts import Failure
 from enumlint.model.sites import Calls, Problem, Site
 from enumlint.model.variants import AS_GIVEN
 from enumlint.reading.feature import Lookup
-from enumlint.shapes.lists.further import ReadFurther
+from enumlint.shapes.lists.further import Further, ReadFurther, Search
 from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import IDENTIFIER
 
@@ -29,13 +29,17 @@ def join_calls(parts: list[Calls], lookup: Lookup) -> Iterator[Calls]:
             "project": lookup.ownership.is_test(path),
         }
         groups[part.name, part.enum, home[part.spread]].append(part)
-    for group in groups.values():
-        site = _merged(group)
-        if not _has_distinct_keys(site):
-            continue
-        site = _with_further(site, lookup)
-        if _is_a_registry(site) and site.location.path in lookup.paths:
-            yield site
+    searches = defaultdict(list)
+    for site in filter(_has_distinct_keys, map(_merged, groups.values())):
+        searches[site.location.path].append(_search_for(site, lookup))
+    results = lookup.ask({path: ReadFurther(tuple(each)) for path, each in searches.items()})
+    for path, result in results.items():
+        for number, search in enumerate(searches[path]):
+            site = _with_further(
+                search.site, result if isinstance(result, Failure) else result[number]
+            )
+            if _is_a_registry(site) and site.location.path in lookup.paths:
+                yield site
 
 
 def _merged(group: list[Calls]) -> Calls:
@@ -71,13 +75,15 @@ def _is_a_registry(site: Calls) -> bool:
     )
 
 
-def _with_further(site: Calls, lookup: Lookup) -> Calls:
+def _search_for(site: Calls, lookup: Lookup) -> Search:
     assert site.enum
     own, patterns = site.location.path, lookup.ownership.patterns
     question = "calls", site.name, site.spread, own, site.enum.location.path, patterns
     paths = lookup.remembered(question, list[str], partial(_files_with_calls, site, lookup))
-    files = tuple((path, lookup.project.digest(path)) for path in paths)
-    further = lookup.ask({own: ReadFurther(site, files)})[own]
+    return Search(site, tuple((path, lookup.project.digest(path)) for path in paths))
+
+
+def _with_further(site: Calls, further: Further | Failure) -> Calls:
     if isinstance(further, Failure):
         cause = f"its other calls could not be read: {further.cause}"
         return replace(site, problem=Problem(cause, is_failure=True))
