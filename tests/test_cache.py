@@ -1,10 +1,13 @@
 """Speed never changes an answer."""
 
 import random
+import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
-from support import COMMAND, DAY, LACKS_SUN, name_switch
+from support import COMMAND, DAY, LACKS_SUN, REPOSITORY, name_switch
 
 USER = '#include "day.h"\n' + name_switch("Fri", "Sat")
 DATABASE = ".enumlint_cache/facts.sqlite"
@@ -107,3 +110,22 @@ def test_an_enum_is_read_afresh_where_only_its_errors_differ(project):
     project.write({"a.cpp": LACKS_SUN.replace("Sun }", "Sun, More(X) }")}).commit()
     project.write({"a.cpp": LACKS_SUN.replace("Sun }", "Sun, More }")})
     assert project.findings("--since=HEAD", "-j1") == ["a.cpp missing-case Sun More"]
+
+
+@pytest.mark.parametrize(
+    ("changed", "is_kept"), [("rules/gaps.py", True), ("syntax/lexer.py", False)]
+)
+def test_only_a_change_to_the_reading_drops_the_facts(project, tmp_path, changed, is_kept):
+    package = shutil.copytree(REPOSITORY / "src/enumlint", tmp_path / "installed/enumlint")
+    env = {"PYTHONPATH": str(package.parent)}
+    project.write({"a.cpp": DAY + name_switch("Fri", "Sat", "Sun")}).run("check", env=env)
+    (package / changed).write_text((package / changed).read_text() + "# changed\n")
+    done = project.run("check", env=env | {"LIBCLANG_LIBRARY_FILE": "/nowhere"})
+    assert done.returncode == (0 if is_kept else 2)
+
+
+def test_facts_whose_enum_has_left_the_cache_are_read_afresh(project):
+    expected = project.write({"a.cpp": LACKS_SUN}).findings()
+    with closing(sqlite3.connect(project.root / DATABASE)) as connection, connection:
+        assert connection.execute("DELETE FROM store WHERE key LIKE '%enum-%'").rowcount == 1
+    assert project.findings() == expected

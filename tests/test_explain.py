@@ -97,3 +97,17 @@ bool g(Day d) { return d == Day::Fri; }
 )
 def test_a_place_that_does_not_exist_is_an_error(project, subject, cause):
     assert cause in project.write({"a.cpp": LACKS_SUN}).error("explain", subject)
+
+
+def test_a_line_is_not_in_a_registry_for_having_the_number_of_a_call_elsewhere(project):
+    def calls(*names):
+        return "".join(f'REGISTER_OP(Op::{name}, "{name}");\n' for name in names)
+
+    project.write(
+        {
+            "op.h": "enum class Op { Add, Sub, Mul, Div, Neg, Abs };",
+            "a.cpp": f'#include "op.h"\n{calls("Add", "Sub", "Mul")}int unrelated = 1;\n',
+            "b.cpp": f'#include "op.h"\n\n{calls("Div", "Neg", "Abs")}',
+        }
+    )
+    assert explained(project, "a.cpp:5")[0].endswith("there is no site here")

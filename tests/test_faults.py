@@ -1,10 +1,12 @@
 """A hostile file costs only itself, and a run can always be stopped."""
 
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -46,6 +48,22 @@ def test_a_parse_that_never_ends(project):
         first, second = run_check(workspace).findings()
     assert "over the limit of 3 seconds" in first.message
     assert second.enumerators == ("Sun",)
+
+
+@on_linux
+@pytest.mark.parametrize(("pause", "message"), [(1.5, "lacks Sun"), (60, "seconds on the clock")])
+def test_a_worker_that_gets_no_cpu_has_a_looser_limit(project, pause, message):
+    project.write({"a.cpp": DAY + name_switch("Fri", "Sat", "Sun")})
+    with project.workspace(Settings(no_cache=True, jobs=1), seconds_per_file=1) as workspace:
+        run_check(workspace)
+        (worker,) = multiprocessing.active_children()
+        os.kill(worker.pid, signal.SIGSTOP)
+        waking = threading.Timer(pause, os.kill, [worker.pid, signal.SIGCONT])
+        waking.start()
+        workspace.edit({"a.cpp": LACKS_SUN.encode()})
+        (finding,) = run_check(workspace).findings()
+        waking.cancel()
+    assert message in finding.message
 
 
 TOO_DEEP = "{" * 300 + " @ " + "}" * 300

@@ -1,4 +1,4 @@
-"""The options that `check` and `coverage` share."""
+"""The options that `check`, `coverage` and `explain` share."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -27,7 +27,9 @@ _SHARED = (
     ),
     click.option("--output", type=click.Path(dir_okay=False), help="Write the report to a file."),
     click.option("--absolute-paths", is_flag=True, default=None, help="Print absolute paths."),
-    click.option("-j", "--jobs", type=click.IntRange(1), help="Workers; all cores by default."),
+    click.option(
+        "-j", "--jobs", type=click.IntRange(1), help="Workers; one for each usable core by default."
+    ),
     click.option(
         "--verbose", is_flag=True, default=None, help="Say what is parsed, retried and skipped."
     ),

@@ -53,10 +53,11 @@ def _at(verdicts: list[Verdict], place: Location) -> list[Verdict]:
 
 
 def _is_around(site: Site, line: int) -> bool:
+    if isinstance(site, Calls):  # other code may stand between them
+        own = (each for each in site.entries if each.location.path == site.location.path)
+        return any(each.end and each.location.line <= line <= each.end[0] for each in own)
     fallback = site.fallback.entry if isinstance(site, Branching) else None
     ends = [each.end[0] for each in (site, fallback, *site.entries) if each and each.end]
-    if isinstance(site, Calls):  # other code may stand between them
-        return any(each.end and each.location.line <= line <= each.end[0] for each in site.entries)
     return site.location.line <= line <= max(ends, default=0)
 
 

@@ -33,6 +33,10 @@ class Finding(Struct, frozen=True, cache_hash=True):
     circumstances: tuple[tuple[str, str], ...] = ()
     condition: str = ""
 
+    @property
+    def all_related(self) -> tuple[Related, ...]:
+        return *self.arrivals, *self.related
+
 
 class Silenced(Struct, frozen=True):
     """A finding, or a part of one, that is not reported."""
@@ -56,8 +60,6 @@ class Verdict(Struct, frozen=True):
     is_ignored: bool = False
     found_elsewhere: tuple[str, ...] = ()  # gaps and faults that the first configuration lacks
     accepted: tuple[str, ...] = ()  # gaps that the earlier state accepts
-    passed_over: tuple[
-        str, ...
-    ] = ()  # members without an entry that are no gaps, by some judgement
+    passed_over: tuple[str, ...] = ()  # members that lack an entry, and were judged no gaps
     evidence: tuple[str, ...] = ()
     silenced: tuple[Silenced, ...] = ()

@@ -41,7 +41,7 @@ def _finding(view: View, finding: Finding) -> dict[str, object]:
         **_condition(finding.condition),
         "related": [
             {**place_fields(view, related.location), "message": related.message}
-            for related in (*finding.arrivals, *finding.related)
+            for related in finding.all_related
         ],
     }
 

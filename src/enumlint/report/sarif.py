@@ -39,7 +39,7 @@ def _rule(rule: str) -> dict[str, object]:
 
 
 def _result(view: View, finding: Finding) -> dict[str, object]:
-    related = list(enumerate((*finding.arrivals, *finding.related), 1))
+    related = list(enumerate(finding.all_related, 1))
     # Readers show a related location only if the message links to it.
     links = "".join(f" [{_plain(each.message)}]({number})." for number, each in related)
     result: dict[str, object] = {

@@ -29,7 +29,7 @@ def _headline(view: View, finding: Finding) -> str:
 def _block(view: View, finding: Finding) -> Iterator[str]:
     yield _headline(view, finding)
     yield from _excerpt(view, finding.location)
-    for related in (*finding.arrivals, *finding.related):
+    for related in finding.all_related:
         note = style("note:", fg="cyan")
         yield f"{printable(view.place(related.location))}: {note} {printable(related.message)}"
     if finding in view.fixable:

@@ -23,7 +23,7 @@ def diagnostic_of(finding: Finding, places: Places) -> types.Diagnostic:
         severity=_SEVERITIES[finding.severity],
         code=finding.rule,
         source=_SOURCE,
-        related_information=_related((*finding.arrivals, *finding.related), places),
+        related_information=_related(finding.all_related, places),
     )
 
 

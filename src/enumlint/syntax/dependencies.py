@@ -202,7 +202,7 @@ def _is_optional(outline: Outline, declaration: Declaration, head: str) -> bool:
         (last in ";}" or (following == "}" and bool(_MACRO_CALL.match(head))))
         and not declaration.follows_class
         and not (("namespace" in head or "using" in head) and _ALWAYS_KEPT.search(head))
-        and outline.conditionals.in_one_branch(outline.first_offset(declaration), declaration.end)
+        and outline.is_whole(declaration)
     )
 
 
@@ -211,7 +211,7 @@ def _is_optional_type(outline: Outline, declaration: Declaration) -> bool:
     start, end = outline.first_offset(declaration), declaration.end
     return (
         outline.bare[end - 1] == ";"
-        and outline.conditionals.in_one_branch(start, end)
+        and outline.is_whole(declaration)
         and not any(line.keyword in INCLUDES for line in outline.preprocessor_lines_in(start, end))
     )
 

@@ -1,9 +1,10 @@
 """Splits a file into its namespace- and class-level declarations, by brackets alone."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from enumlint.syntax.brackets import (
@@ -63,6 +64,21 @@ class Outline:
     declarations: list[Declaration] = field(default_factory=list)
     type_heads: list[str] = field(default_factory=list)
     classes: list[Class] = field(default_factory=list)
+
+    def declaration_at(self, offset: int) -> Declaration:
+        following = bisect_right(self.declarations, offset, key=attrgetter("start"))
+        return self.declarations[max(0, following - 1)]
+
+    def is_whole(self, declaration: Declaration) -> bool:
+        """Whether it can be cut without tearing an #if, or another declaration, apart."""
+        first = self.first_offset(declaration)
+        branch = self.conditionals.branch_at(first)
+        if branch is not self.conditionals.branch_at(declaration.end):
+            return False
+        if not branch.previous or declaration.start > branch.start:
+            return True
+        # As the first in an #else, it may be the other ending of one that began before the #if.
+        return self.first_offset(self.declaration_at(branch.opening)) >= branch.opening
 
     def first_offset(self, declaration: Declaration) -> int:
         """Past the blanks and preprocessor lines that it starts with."""

@@ -38,6 +38,7 @@ class Branch:
     line: PreprocessorLine | None = None  # None for the whole file
     parent: "Branch | None" = None
     previous: "Branch | None" = None  # the one that its #elif or #else ends
+    opening: int = 0  # where the first branch of its #if starts
     is_guard: bool = False  # `#ifndef X`, and then `#define X`
 
     def nesting(self) -> Iterator["Branch"]:
@@ -84,8 +85,11 @@ class Conditionals:
                 nesting.append(Branch(line.end))
         if line.keyword != "endif":
             is_disabled = nesting[-1].is_disabled or line.argument in ("0", "false")
+            opening = ended.opening if ended else line.end
             nesting.append(
-                Branch(line.end, None, is_disabled, is_alternative, line, nesting[-1], ended)
+                Branch(
+                    line.end, None, is_disabled, is_alternative, line, nesting[-1], ended, opening
+                )
             )
             self.branches.append(nesting[-1])
 

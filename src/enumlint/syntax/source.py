@@ -147,10 +147,7 @@ class Source:
         return list(dict.fromkeys(map(self.declaration_at, offsets_of(name, self.outline.bare))))
 
     def declaration_at(self, offset: int) -> Declaration:
-        declarations = self.outline.declarations
-        return declarations[
-            max(0, bisect_right(declarations, offset, key=lambda each: each.start) - 1)
-        ]
+        return self.outline.declaration_at(offset)
 
     @cached_property
     def lines(self) -> Lines:

@@ -1,0 +1,70 @@
+"""What is passed over for speed, and what still is not."""
+
+import pytest
+from support import DAY
+
+CHECKS = "".join(f"if (option == OPTION_{number}) check_{number}(value); " for number in range(60))
+OPTIONS = f"enum option {{ {', '.join(f'OPTION_{number}' for number in range(60))} }};\n"
+
+
+def kinds(project):
+    return [(site["kind"], site["name"]) for site in project.report()["sites"]]
+
+
+def test_the_members_in_a_long_statement_macro_are_not_mentions_at_each_use(project):
+    source = f"""{OPTIONS}#define SET(option, value) do {{ {CHECKS} }} while (0)
+    int f(enum option option) {{
+      SET(option, 1);
+      switch (option) {{ case OPTION_0: case OPTION_1: return 1; default: return 0; }}
+    }}"""
+    (site,) = project.write({"a.c": source}).report()["sites"]
+    assert (len(site["missing"]), site["evidence"]) == (58, [])
+
+
+def test_a_long_statement_macro_that_holds_a_site_is_still_expanded(project):
+    switch = 'switch (d) { case Day::Fri: return "Fri"; case Day::Sat: return "Sat"; }'
+    source = f"""{DAY}{OPTIONS}#define RUN(d) do {{ {CHECKS} {switch} }} while (0)
+    const char* f(Day day, int option, int value) {{ RUN(day); }}"""
+    assert project.write({"a.cpp": source}).findings() == ["a.cpp missing-case Sun"]
+
+
+@pytest.mark.parametrize(
+    ("call", "count", "is_a_site"),
+    [
+        ("set(handle, OPTION_@, 1);", 4, False),
+        ("set(handle, OPTION_@, 1);", 30, True),
+        ("set(shared, OPTION_@, 1);", 4, True),
+        ('set(handle, OPTION_@, "option_@");', 4, True),
+        ("register_option(handle, OPTION_@, 1);", 4, True),
+    ],
+)
+def test_a_few_options_on_a_local_are_no_registry(project, call, count, is_a_site):
+    calls = "\n".join(call.replace("@", str(number)) for number in range(count))
+    project.write({"a.c": f"{OPTIONS}void *shared;\nvoid f(void *handle) {{\n{calls}\n}}"})
+    assert bool(kinds(project)) == is_a_site
+
+
+@pytest.mark.parametrize("bound", ["LEVEL_COUNT", "ROWS", "row_count"])
+def test_many_numbers_are_read_where_an_enumerator_gives_their_length(project, bound):
+    row = "{" + "1, " * 600 + "}"
+    source = f"""enum Level {{ LOW, MID, HIGH, LEVEL_COUNT }};
+    #define ROWS LEVEL_COUNT
+    constexpr int row_count = ROWS;
+    const int gains[{bound}][600] = {{{row}, {row.replace("1", "2")}}};"""
+    assert project.write({"a.cpp": source}).findings() == ["a.cpp array-mismatch HIGH"]
+
+
+def test_an_enum_after_a_declaration_that_an_if_tears_keeps_its_own_name(project):
+    findings = project.copy("slicing").report("sites.cpp")["findings"]
+    assert findings[-1]["enum"] == "After"
+
+
+@pytest.mark.parametrize(
+    ("files", "flags"), [({}, ["-DNAMES_H"]), ({"day.h": f"#define NAMES_H\n{DAY}"}, [])]
+)
+def test_a_guard_that_something_else_defines_is_not_taken_for_live(project, files, flags):
+    switch = "inline int f(Day d) { switch (d) { case Day::Fri: case Day::Sat: return 1; } }"
+    names = f'#include "day.h"\n#ifndef NAMES_H\n#define NAMES_H\n{switch}\n#endif\n'
+    project.write({"day.h": DAY, "names.h": names})
+    assert project.findings("--single-config") == ["names.h missing-case Sun"]
+    assert project.write(files).findings("--single-config", *flags) == []
