@@ -129,3 +129,22 @@ def test_facts_whose_enum_has_left_the_cache_are_read_afresh(project):
     with closing(sqlite3.connect(project.root / DATABASE)) as connection, connection:
         assert connection.execute("DELETE FROM store WHERE key LIKE '%enum-%'").rowcount == 1
     assert project.findings() == expected
+
+
+def test_a_header_that_is_installed_later_is_no_longer_blamed(project, tmp_path):
+    project.write({"a.cpp": "#include <sdk/day.h>\n" + name_switch("Fri", "Sat")})
+    sysroot = f"--extra-arg=--sysroot={tmp_path / 'system'}"
+    assert "<sdk/day.h> could not be found" in project.run("check", sysroot).stdout
+    (tmp_path / "system/usr/include/sdk").mkdir(parents=True)
+    (tmp_path / "system/usr/include/sdk/day.h").touch()
+    assert (
+        project.run("check", sysroot).stdout == project.run("check", sysroot, "--no-cache").stdout
+    )
+
+
+def test_what_was_remembered_of_a_folder_goes_when_it_is_marked_vendored(project):
+    project.copy("lists/over_files")
+    before = project.report()
+    last = max(path.name for path in project.root.glob("*.cpp"))
+    project.write({".gitattributes": f"{last} linguist-vendored\n"})
+    assert before != project.report() == project.report("--no-cache")

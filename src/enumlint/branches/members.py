@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,48 +35,45 @@ def varying_enums(unit: Unit, lines: UnitLines, words: set[str]) -> Iterator[Enu
     for source in (unit.target, *(source for source, _ in unit.headers)):
         if os.path.isabs(source.name):
             continue
-        for declaration, own in source.derived(_enums):
-            macros = macros_behind(own, unit.macros)
-            fragments = list(_fragments(lines, source, declaration))
-            all_words = own.union(
+        for enum in source.derived(_enums):
+            macros = macros_behind(enum.words, unit.macros)
+            fragments = list(_fragments(lines, source, enum.declaration))
+            all_words = enum.words.union(
                 *(unit.macros[name].identifiers for name in macros),
                 *(unit.memory.of(each.name).enum_words for each in fragments),
             )
             if not all_words.isdisjoint(words):
                 supplied = [*_in_macros(lines, macros), *_in_fragments(fragments)]
-                yield _branches(source, declaration, all_words, supplied)
+                yield enum.branches._replace(words=all_words, supplied=supplied)
 
 
-def _branches(
-    source: Source, declaration: Declaration, words: frozenset[str], supplied: list[Place]
-) -> EnumBranches:
-    known = source.derived(_read_enums)
-    if declaration not in known:
-        known[declaration] = _as_written(source, declaration)
-    return known[declaration]._replace(words=words, supplied=supplied)
+class _Written:
+    """An enum as its own file shows it, whatever the unit."""
+
+    def __init__(self, source: Source, declaration: Declaration) -> None:
+        self._source = source
+        self.declaration = declaration
+        self.words = (
+            frozenset(IDENTIFIER.findall(source.outline.bare, *declaration[:2])) - _KEYWORDS
+        )
+
+    @cached_property
+    def branches(self) -> EnumBranches:
+        source, declaration = self._source, self.declaration
+        members = conditional_members(source, declaration).values()
+        home = place_at(source, declaration.bodies[0][1])  # rival branches may each hold a head
+        clashes: list[tuple[Place, ...]] = [
+            (Place(source, one), Place(source, other))
+            for branches in members
+            for one, other in pairwise(dict.fromkeys(branches))
+        ]
+        head = _NAME.search(source.outline.bare, declaration.start, declaration.end)
+        name = f"{declaration.owner}::{head[1] or head[2]}" if head else ""
+        written = dict.fromkeys(Place(source, branch) for each in members for branch in each)
+        return EnumBranches(self.words, name, home, list(written), [], clashes)
 
 
-def _read_enums(source: Source) -> dict[Declaration, EnumBranches]:
-    """Filled as units ask for them."""
-    return {}
-
-
-def _as_written(source: Source, declaration: Declaration) -> EnumBranches:
-    _, end = declaration.bodies[0]
-    members = conditional_members(source, declaration)
-    home = place_at(source, end)  # rival branches may each hold a head
-    clashes: list[tuple[Place, ...]] = [
-        (Place(source, one), Place(source, other))
-        for branches in members.values()
-        for one, other in pairwise(dict.fromkeys(branches))
-    ]
-    head = _NAME.search(source.outline.bare, declaration.start, declaration.end)
-    name = f"{declaration.owner}::{head[1] or head[2]}" if head else ""
-    written = dict.fromkeys(Place(source, branch) for each in members.values() for branch in each)
-    return EnumBranches(frozenset(), name, home, list(written), [], clashes)
-
-
-def _enums(source: Source) -> list[tuple[Declaration, frozenset[str]]]:
+def _enums(source: Source) -> list[_Written]:
     """Those within a function too."""
     if "enum" not in source.code:
         return []
@@ -90,10 +88,7 @@ def _enums(source: Source) -> list[tuple[Declaration, frozenset[str]]]:
                 )
                 for each in _LOCAL_ENUM.finditer(bare, *declaration[:2])
             ]
-    return [
-        (each, frozenset(IDENTIFIER.findall(bare, each.start, each.end)) - _KEYWORDS)
-        for each in found
-    ]
+    return [_Written(source, each) for each in found]
 
 
 def _in_macros(lines: UnitLines, macros: Iterable[str]) -> Iterator[Place]:

@@ -6,7 +6,7 @@ from itertools import combinations, islice, pairwise, product
 from typing import NamedTuple
 
 from enumlint.branches.members import EnumBranches, supplying_entries, varying_enums
-from enumlint.branches.solving import Draft, Goal, Solver
+from enumlint.branches.solving import Configuration, Goal, Solver
 from enumlint.branches.trial import all_hold
 from enumlint.branches.unit_lines import Place, place_at
 from enumlint.model import limits
@@ -46,9 +46,9 @@ def plan_variants(unit: Unit, spots: list[Spot]) -> VariantPlan:
     ):
         return VariantPlan()
     is_first_real = _rule_out(solver, enums, goals, list(_rival_entries(unit.target, spots)))
-    drafts, missed = _drafts(solver, goals, is_first_real)
+    configurations, missed = _packed(solver, goals, is_first_real)
     unreached = {unit.target.locate(start) for goal in missed for start in goals[goal]}
-    settings = tuple(tuple(sorted(each.values.items())) for each in drafts)
+    settings = tuple(tuple(sorted(each.values.items())) for each in configurations)
     return VariantPlan(settings, tuple(sorted(unreached)), bool(settings) and not is_first_real)
 
 
@@ -147,11 +147,11 @@ def _rule_out(
     return is_real
 
 
-def _drafts(
+def _packed(
     solver: Solver, goals: Iterable[Goal], is_first_real: bool
-) -> tuple[list[Draft], list[Goal]]:
+) -> tuple[list[Configuration], list[Goal]]:
     """Each goal joins the first configuration that has room for it. Also gives those left over."""
-    drafts, missed, first = list[Draft](), list[Goal](), solver.trial({})
+    configurations, missed, first = list[Configuration](), list[Goal](), solver.trial({})
     for goal in goals:
         if is_first_real and solver.meets(first, goal).holds:
             continue
@@ -159,11 +159,13 @@ def _drafts(
             if _is_out_of_reach(solver, goal):
                 missed.append(goal)
             continue
-        fresh = [Draft()] if len(drafts) < limits.VARIANTS else []
-        if not any(solver.extend(draft, goal) for draft in (*drafts, *fresh)):
+        fresh = [Configuration()] if len(configurations) < limits.VARIANTS else []
+        if not any(
+            solver.extend(configuration, goal) for configuration in (*configurations, *fresh)
+        ):
             missed.append(goal)
-        drafts += [each for each in fresh if each.values]
-    return drafts, missed
+        configurations += [each for each in fresh if each.values]
+    return configurations, missed
 
 
 def _is_out_of_reach(solver: Solver, goal: Goal) -> bool:

@@ -27,8 +27,8 @@ class Goal(NamedTuple):
 
 
 @dataclass
-class Draft:
-    """A configuration that goals are added to."""
+class Configuration:
+    """One in the making, which goals are added to."""
 
     values: dict[str, int | None] = field(default_factory=dict)
     frozen: set[str] = field(default_factory=set)  # the macros that its goals rest on
@@ -40,6 +40,7 @@ class Solver:
         """`held` are names that the code needs as they are."""
         self.lines = UnitLines(unit)
         self._held = held
+        self._is_plain = unit.job.plain
         self._flags = Flags(
             arguments=unit.job.flags.arguments,
             standard=unit.job.flags.standard,
@@ -62,7 +63,7 @@ class Solver:
     def trial(self, values: Values) -> Trial:
         if not values:
             return self._first
-        is_comparable = not any(name in values for name in self._never_levers)
+        is_comparable = not (self._is_plain or any(name in values for name in self._never_levers))
         return Trial(self.lines, self._given, values, self._first if is_comparable else None)
 
     @cached_property
@@ -79,9 +80,9 @@ class Solver:
         return all_hold(all_hold(map(trial.is_taken, each)).negated() for each in self.unreal)
 
     def can_meet(self, goal: Goal) -> bool:
-        return self.extend(Draft(), goal)
+        return self.extend(Configuration(), goal)
 
-    def extend(self, draft: Draft, goal: Goal) -> bool:
+    def extend(self, configuration: Configuration, goal: Goal) -> bool:
         """Makes the fewest changes that meet the goal, if that leaves its earlier goals met."""
         waiting: deque[dict[str, int | None]] = deque([{}])
         seen = set[frozenset[Setting]]()
@@ -89,35 +90,37 @@ class Solver:
             if not waiting:
                 break
             changes = waiting.popleft()
-            trial = self.trial(ChainMap(changes, draft.values) if draft.values else changes)
+            trial = self.trial(
+                ChainMap(changes, configuration.values) if configuration.values else changes
+            )
             outcome = met = self.meets(trial, goal)
             if met.holds and (outcome := self.is_real(trial)).holds:
-                draft.values |= changes
-                draft.frozen.update(macro for macro, _ in met.levers)
-                draft.of_platforms.update(filter(platforms.is_of_a_platform, changes))
+                configuration.values |= changes
+                configuration.frozen.update(macro for macro, _ in met.levers)
+                configuration.of_platforms.update(filter(platforms.is_of_a_platform, changes))
                 return True
             for lever in sorted(outcome.levers, key=_plainness):
-                changed = self._changed(draft, changes, lever)
+                changed = self._changed(configuration, changes, lever)
                 if changed is not None and (key := frozenset(changed.items())) not in seen:
                     seen.add(key)
                     waiting.append(changed)
         return False
 
     def _changed(
-        self, draft: Draft, earlier: dict[str, int | None], lever: Setting
+        self, configuration: Configuration, earlier: dict[str, int | None], lever: Setting
     ) -> dict[str, int | None] | None:
         """With all that a platform's macro implies. None if something stands in the way."""
         macro, value = lever
         is_language = macro == "__cplusplus" and (value is None or self._given(macro) is None)
         if is_language or macro in self._held or _NEVER_SET.fullmatch(macro):
             return None
-        values, changes = ChainMap(earlier, draft.values), {macro: value}
+        values, changes = ChainMap(earlier, configuration.values), {macro: value}
 
         def is_on(name: str) -> bool:
             return (values[name] if name in values else self._given(name)) not in (None, 0, "0")
 
         if platforms.is_of_a_platform(macro):
-            known = {*earlier, *draft.of_platforms, *self.pinned, *platforms.BUILT_IN}
+            known = {*earlier, *configuration.of_platforms, *self.pinned, *platforms.BUILT_IN}
             if value:
                 if (implied := platforms.IMPLIED.get(macro)) and not is_on(implied):
                     changes[implied] = 1
@@ -126,7 +129,7 @@ class Solver:
             else:
                 implying = (name for name in known if platforms.IMPLIED.get(name) == macro)
                 changes |= dict.fromkeys(filter(is_on, implying))
-        if any(name in draft.frozen or name in self.pinned for name in changes):
+        if any(name in configuration.frozen or name in self.pinned for name in changes):
             return None
         return earlier | changes
 

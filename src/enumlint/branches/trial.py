@@ -47,7 +47,7 @@ class Trial:
     ) -> None:
         """`given` has the macros of the compiler and its flags, and `values` override them.
 
-        What the `first` trial, which has no values, found still holds where none is a lever.
+        An outcome of `first`, which has no values, is reused if these set none of its levers.
         """
         self.lines = lines
         self._given = given

@@ -69,7 +69,9 @@ class ProjectContext:
         def work_out() -> list[str]:
             paths = scope.own_files_that_see(enum.location.path)
             return [
-                path for path in paths if 2 * len(members & project.words(path)) >= len(members)
+                path
+                for path in paths
+                if 2 * len(members & project.texts.words(path)) >= len(members)
             ]
 
         if self._has_every_file:

@@ -32,23 +32,23 @@ class UseFinder:
 
     def files_with(self, enum: Enum, names: Collection[str]) -> list[str]:
         wanted, seeing = set(map(encode, names)), self._scope.own_files_that_see(enum.location.path)
-        return [path for path in seeing if not wanted.isdisjoint(self._project.words(path))]
+        return [path for path in seeing if not wanted.isdisjoint(self._project.texts.words(path))]
 
     def find(self, enum: Enum, names: Collection[str]) -> dict[str, list[Use]]:
         uses: dict[str, list[Use]] = {name: [] for name in names}
         wanted = {encode(name): name for name in names}
         for path in self.files_with(enum, names):
-            for word in sorted(wanted.keys() & self._project.words(path)):
+            for word in sorted(wanted.keys() & self._project.texts.words(path)):
                 uses[wanted[word]] += self._uses_in(path, enum, wanted[word])
         return uses
 
     def comment_at(self, place: Location) -> str:
-        *above, own = self._project.lines_of(place.path, place.line - 1, place.line).split("\n")
+        *above, own = self._project.texts.lines(place.path, place.line - 1, place.line).split("\n")
         lines = [own, *(line for line in above if line.lstrip().startswith("/"))]
         return " ".join(match[0] for line in lines for match in comments(line))
 
     def _uses_in(self, path: str, enum: Enum, name: str) -> Iterator[Use]:
-        source, counts = self._project.source(path), Counter[tuple[str, str]]()
+        source, counts = self._project.texts.source(path), Counter[tuple[str, str]]()
         for offset in islice(offsets_of(name, source.code), _MOST_PER_FILE):
             is_declaration = _is_declaration(source, offset, enum, name)
             if not is_declaration and (use := _use_at(source, offset, enum)):

@@ -42,7 +42,8 @@ class Ties:
         if 2 * len(pairs & matched.items()) >= len(matched):
             # Any two enums may have a converter. Only a C API's long one mirrors the other.
             is_mirror = (
-                len(matched) >= _FEWEST_MIRRORED and 'extern "C"' in project.source(copy.path).code
+                len(matched) >= _FEWEST_MIRRORED
+                and 'extern "C"' in project.texts.source(copy.path).code
             )
             return "converter" if is_mirror else None
         is_cast = any(
@@ -53,29 +54,31 @@ class Ties:
     def _casts(self, path: str, target: Listed, source: Listed) -> bool:
         """An enum without a name is passed as an integer, by a file that includes it itself."""
         project = self._project
-        if not target.name or encode(target.name) not in project.words(path):
+        if not target.name or encode(target.name) not in project.texts.words(path):
             return False
         if source.name:
-            has_source = encode(source.name) in project.words(path)
+            has_source = encode(source.name) in project.texts.words(path)
         else:
             has_source = (
                 source.path
                 in project.includes(path, project.flags.include_dirs, NO_LEEWAY).values()
             )
-        return has_source and target.name in project.source(path).derived(_cast_types)
+        return has_source and target.name in project.texts.source(path).derived(_cast_types)
 
     def _asserts(self, path: str, one: Listed, other: Listed) -> bool:
-        if self._project.words(path).isdisjoint(map(encode, one.members)):
+        if self._project.texts.words(path).isdisjoint(map(encode, one.members)):
             return False
-        beside = self._project.source(path).derived(_asserted_together)
+        beside = self._project.texts.source(path).derived(_asserted_together)
         return any(
             not beside[name].isdisjoint(other.members) for name in one.members if name in beside
         )
 
     def _comment_names(self, enum: Listed, other: Listed) -> bool:
-        if len(words(other.name)) < 2 or encode(other.name) not in self._project.words(enum.path):
+        if len(words(other.name)) < 2 or encode(other.name) not in self._project.texts.words(
+            enum.path
+        ):
             return False
-        above = self._project.lines_of(enum.path, enum.line - _LINES_ABOVE, enum.line)
+        above = self._project.texts.lines(enum.path, enum.line - _LINES_ABOVE, enum.line)
         return other.name in set(IDENTIFIER.findall(above)) - set(
             IDENTIFIER.findall(strip_comments(above))
         )

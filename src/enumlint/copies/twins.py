@@ -136,8 +136,8 @@ def _is_c(project: Project, enum: Listed) -> bool:
 
 
 def _as_copy(enum: Enum, entry: Listed, project: Project) -> Copy:
-    text = project.text(entry.path)
-    source, entries = project.source(entry.path), []
+    text = project.texts.written(entry.path)
+    source, entries = project.texts.source(entry.path), []
     for member in enum.enumerators:
         place, span = member.location, None
         if place.path == entry.path:
@@ -146,7 +146,7 @@ def _as_copy(enum: Enum, entry: Listed, project: Project) -> Copy:
         entries.append(Entry(place, text=member.name, value=member.value, span=span))
     spans = [each.span for each in entries if each.span] or [(0, 0)]
     remarks = comments(text[spans[0][0] : text.find("}", spans[-1][1])])
-    line = project.lines_of(entry.path, entry.line, entry.line)
+    line = project.texts.lines(entry.path, entry.line, entry.line)
     return Copy(
         name=entry.name or f"{enum.enumerators[0].name}...",
         location=Location(entry.path, entry.line, len(line) - len(line.lstrip()) + 1),

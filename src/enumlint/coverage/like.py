@@ -79,4 +79,4 @@ def _in_text(workspace: Workspace, search: Search, pair: Pair) -> Iterator[Place
         data = b"" if path.endswith(project.tree.other_suffixes) else project.text_bytes(path)
         if search.may_be_in(data):
             sees_enum = path in project.files_that_see(pair.matrix.location.path)
-            yield from starmap(Place, search.lines_in(project.source(path), sees_enum))
+            yield from starmap(Place, search.lines_in(project.texts.source(path), sees_enum))

@@ -44,7 +44,9 @@ def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
         mended -= {finding for finding, _, _ in plan.left}
         return [each in mended for each in findings]
 
-    question = "fixable", [(each.location, each.rule, each.enumerators) for each in findings]
+    project, paths = workspace.project, sorted({each.location.path for each in findings})
+    files = [(project.digest(path), project.flags_for(path)) for path in paths]
+    question = "fixable", files, [(each.location, each.rule, each.enumerators) for each in findings]
     answers = workspace.remembered(question, list[bool], work_out) if findings else []
     return {finding for finding, answer in zip(findings, answers, strict=True) if answer}
 

@@ -1,11 +1,10 @@
 """Enums and their members."""
 
-import pickle
 from collections.abc import Mapping
 from functools import lru_cache
+from weakref import WeakKeyDictionary, ref
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from enumlint.model.locations import Location
 from enumlint.model.names import Affixes
@@ -39,7 +38,7 @@ class Enumerator(Struct, frozen=True, array_like=True):
         )
 
 
-class Enum(Struct, frozen=True, cache_hash=True):
+class Enum(Struct, frozen=True, cache_hash=True, weakref=True):
     name: str
     location: Location
     enumerators: tuple[Enumerator, ...]
@@ -51,20 +50,6 @@ class Enum(Struct, frozen=True, cache_hash=True):
     def identity(self) -> str:
         """The same for every variant that macros and #if branches make of one definition."""
         return f"{self.location.path}:{self.location.line}:{self.name}"
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Many sites share one enum, so each process packs or unpacks it only once."""
-        return _unpacked, (_packed(self),)
-
-
-@lru_cache(maxsize=1024)
-def _packed(enum: Enum) -> bytes:
-    return pickle.dumps(astuple(enum))
-
-
-@lru_cache(maxsize=1024)
-def _unpacked(data: bytes) -> Enum:
-    return shared(Enum(*pickle.loads(data)))
 
 
 @lru_cache(maxsize=256)
@@ -82,7 +67,9 @@ def affixes_of(enum: Enum) -> Affixes:
     return Affixes.shared_by(values_by_name(enum))
 
 
-@lru_cache(maxsize=1024)
+_shared: WeakKeyDictionary[Enum, ref[Enum]] = WeakKeyDictionary()
+
+
 def shared(enum: Enum) -> Enum:
     """The first of its equals. Comparing one with itself takes no walk over its members."""
-    return enum
+    return _shared.setdefault(enum, ref(enum))() or enum

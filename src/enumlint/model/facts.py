@@ -27,7 +27,8 @@ class Facts(Struct, frozen=True, omit_defaults=True):
 
 
 class Failure(Struct, frozen=True):
-    """A file could not be read. It is never cached, since it may not happen again."""
+    """A file could not be read. It is never stored, since it may not happen again."""
 
     cause: str
     traceback: str = ""
+    may_be_memory: bool = False  # so that the worker's earlier jobs may be to blame

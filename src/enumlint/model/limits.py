@@ -12,3 +12,7 @@ PLAIN_NUMBERS = 1024  # in an array that may still stand for an enum's values
 
 class LimitError(Exception):
     """A file is past a limit; the message says which."""
+
+
+class ParserError(LimitError):
+    """libclang gave up, and does not say why."""

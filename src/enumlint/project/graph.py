@@ -11,10 +11,8 @@ from enumlint.project.database import Database
 from enumlint.project.flags import Flags
 from enumlint.project.includes import NO_LEEWAY, Leeway, Resolver, header_stem, is_standard
 from enumlint.project.overview import Overview
+from enumlint.project.texts import Texts
 from enumlint.project.tree import Edits, Tree, UnreadableError
-from enumlint.syntax.encoding import decode, with_plain_breaks
-from enumlint.syntax.lexer import identifiers_in
-from enumlint.syntax.source import Source
 from enumlint.syntax.summary import Summary, why_not_text
 
 Includes = dict[str, str | None]  # each header as written, and the file that it means
@@ -29,9 +27,7 @@ class Project:
         self.flags = flags
         self._resolver = Resolver(tree)
         self._digests: dict[str, str] = {}
-        self._words: dict[str, set[bytes]] = {}
-        self._sources: dict[str, Source] = {}
-        self._texts: dict[str, str] = {}
+        self.texts = Texts(self.text_bytes)
         self._summaries: dict[str, Summary] = {}
         self._includes: dict[tuple[tuple[str, ...], Leeway], dict[str, Includes]] = defaultdict(
             dict
@@ -64,12 +60,10 @@ class Project:
         return touched
 
     def _forget(self, names: set[str]) -> None:
+        self.texts.forget(names)
         for name in names:
             self._digests.pop(name, None)
             self._summaries.pop(name, None)
-            self._words.pop(name, None)
-            self._sources.pop(name, None)
-            self._texts.pop(name, None)
             for known in self._includes.values():
                 known.pop(name, None)
         self._overview = Overview(self)
@@ -118,31 +112,6 @@ class Project:
                 self._summaries[name] = Summary(problem=str(error))
         return self._summaries[name]
 
-    def words(self, name: str) -> set[bytes]:
-        """A file's identifiers, with the words in its comments and strings."""
-        if name not in self._words:
-            self._words[name] = identifiers_in(self.text_bytes(name))
-        return self._words[name]
-
-    def source(self, name: str) -> Source:
-        if name not in self._sources:
-            self._sources[name] = Source.from_bytes(name, self.text_bytes(name))
-        return self._sources[name]
-
-    def text(self, name: str) -> str:
-        """With its comments, at the same offsets as its source's code."""
-        if name not in self._texts:
-            self._texts[name] = with_plain_breaks(decode(self.text_bytes(name)))
-        return self._texts[name]
-
-    def lines_of(self, name: str, first: int, last: int) -> str:
-        """Those of its text, counted from 1."""
-        starts, text = self.source(name).lines.starts, self.text(name)
-        start, end = (
-            starts[at] if at < len(starts) else len(text) for at in (max(first, 1) - 1, last)
-        )
-        return text[start:end].removesuffix("\n")
-
     def text_bytes(self, name: str) -> bytes:
         """Nothing for a file that cannot be read as text."""
         return b"" if self.summary(name).problem else self.tree.read(name)
@@ -160,6 +129,9 @@ class Project:
                 for header in summary.includes + summary.probed_includes
             }
         return known[name]
+
+    def is_installed(self, header: str, sysroot: str) -> bool:
+        return self._resolver.is_installed(header, sysroot)
 
     def forced_includes(self, flags: Flags) -> list[str]:
         found = (

@@ -90,6 +90,12 @@ class Resolver:
                 return found
         return None
 
+    def is_installed(self, header: str, sysroot: str) -> bool:
+        written = header[1:-1].replace("\\", "/")
+        return is_standard(header) or any(
+            self._look(place, written) for place in _system_folders(sysroot)
+        )
+
     def _look(self, folder: str, written: str) -> str | None:
         if (folder, written) not in self._found:
             self._found[folder, written] = self._tree.find(os.path.join(folder, written))

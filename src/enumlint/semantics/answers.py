@@ -11,7 +11,7 @@ from enumlint.semantics import libclang
 from enumlint.semantics.enums import EnumReader
 from enumlint.semantics.libclang import ENUM, ENUMERATOR, REFERENCE, kind, kinds
 from enumlint.semantics.parsing import Parsed
-from enumlint.semantics.probes import PROBE, Answer, Declared, Place, Probe
+from enumlint.semantics.probes import PROBE, Answer, Declared, Probe, ProbeScope
 from enumlint.semantics.rendering import memory_path
 from enumlint.semantics.unit import Unit
 
@@ -44,7 +44,7 @@ class Answers:
             if file and file.name == self._path:
                 yield diagnostic.spelling
 
-    def get(self, place: Place, expression: str) -> Answer:
+    def get(self, place: ProbeScope, expression: str) -> Answer:
         for probe, attempt in place.attempts(expression):
             answer = self._interpret(self._members_of(probe).get(probe.expressions[attempt], []))
             if answer.is_known or answer.is_generic:

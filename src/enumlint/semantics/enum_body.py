@@ -81,8 +81,8 @@ class EnumBody:
         return _Member(cursor, parts, attributes, written, errors)
 
     def is_garbled(self) -> bool:
-        errors = {id(error): error for member in self._members for error in member.errors}
-        return any(error.spelling.startswith(_GARBLED) for error in errors.values())
+        errors = (error for member in self._members for error in member.errors)
+        return any(error.spelling.startswith(_GARBLED) for error in errors)
 
     def enumerators(
         self, locate: Callable[[Cursor], Location], read: Callable[[Cursor], Enum | None]

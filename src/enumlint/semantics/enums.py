@@ -3,12 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 
 from clang.cindex import (
     Cursor,
     SourceLocation,
-    conf,
 )
 from msgspec.structs import replace
 
@@ -26,13 +25,16 @@ from enumlint.semantics.rendering import ABSENT_MEMBERS
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.conditions import conditions_of
 from enumlint.syntax.enum_text import conditional_members
+from enumlint.syntax.lexer import split_words
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.preprocessor import Branch
 
 _TEMPLATES = kinds("CLASS_TEMPLATE", "CLASS_TEMPLATE_PARTIAL_SPECIALIZATION", "FUNCTION_TEMPLATE")
 _SCOPES = _TEMPLATES | kinds("NAMESPACE", "STRUCT_DECL", "CLASS_DECL", "UNION_DECL")
 _CONTAINERS = _SCOPES | kinds("LINKAGE_SPEC", "UNEXPOSED_DECL")
-_NAMES_IN_VALUE = re.compile(r"=[^\n]*?\b[^\W\d]")
+_VALUE = re.compile(r"=.*")
+_NAME = re.compile(r"(?<![\w'])[^\W\d]\w*")
+_INTEGER_WORDS = frozenset({"int", "unsigned", "long", "short", "char"})
 _TYPEDEF_BEFORE = re.compile(rb"\btypedef\s+$")
 _NAME_AFTER = re.compile(rb"\s*(?:__attribute__\s*\(\(.*?\)\)\s*)?(\w+)\s*[;,]")
 
@@ -72,26 +74,29 @@ class EnumReader:
     def _enum(self, definition: Cursor) -> Enum | None:
         if definition.spelling.startswith(PROBE):
             return None
-        members, place = cache(partial(_members, definition)), self.locate(definition)
-        # Most units see a header's enum just as the last one did. Its printed form shows what
-        # each unit's macros made of it, and which initialisers clang dropped.
+        key = None if self._unit.job.plain else self._key(definition)
+        known = {} if key is None else self._unit.memory.of(self.locate(definition).path).enums
+        if key not in known:
+            known[key] = shared(self._read_afresh(definition, _members(definition)))
+        return shared(self._doubted(known[key]))
+
+    def _key(self, definition: Cursor) -> object:
+        """Most units see a header's enum just as the last one did. None if other files count."""
+        # Its printed form shows what macros made of it, and which initialisers clang dropped.
         printed, extent = libclang.printed(definition), definition.extent
         written = self._text(definition.location)[extent.start.offset : extent.end.offset]
-        value_of = conf.lib.clang_getEnumConstantDeclValue
-        key = (
+        if b"#include" in written or not _is_self_contained(printed):
+            return None
+        # Only a preprocessor line can move the members.
+        places = map(libclang.line_and_column, _members(definition)) if b"#" in written else ()
+        return (
             self._name(definition),
-            place,
+            self.locate(definition),
             definition.enum_type.get_canonical().kind,
             self._errors_within(definition),
             printed,
-            tuple(map(value_of, members())) if _NAMES_IN_VALUE.search(printed) else (),
-            # Only then can the same members stand in other places.
-            tuple(map(libclang.line_and_column, members())) if b"#" in written else (),
+            tuple(places),
         )
-        known = self._unit.memory.of(place.path).enums
-        if key not in known:
-            known[key] = self._read_afresh(definition, members())
-        return shared(self._doubted(shared(known[key])))
 
     def _doubted(self, enum: Enum) -> Enum:
         """A member may be a macro from an absent header, which lists the real ones."""
@@ -160,6 +165,13 @@ class EnumReader:
             if kind(scope) in _SCOPES and not scope.is_anonymous()
         ]
         return "::".join([*reversed(scopes), name])
+
+
+@lru_cache(maxsize=64)
+def _is_self_contained(printed: str) -> bool:
+    """Whether its values name nothing but its own members."""
+    named = set(_NAME.findall(" ".join(_VALUE.findall(printed))))
+    return named <= _INTEGER_WORDS.union(split_words(_VALUE.sub("", printed)))
 
 
 def _members(definition: Cursor) -> list[Cursor]:

@@ -111,14 +111,17 @@ class Expansion:
 def _is_all_live(unit: Unit) -> bool:
     """Whether that is plain without asking: its only #if is a guard that nothing else defines."""
     branches = unit.target.conditionals.branches
-    if unit.job.start != unit.job.path or len(branches) > 1:
+    if unit.job.plain or unit.job.start != unit.job.path or len(branches) > 1:
         return False
     if not branches:
         return True
-    guard, flags = set(IDENTIFIER.findall(expression_of(branches[0]))) - {"defined"}, unit.job.flags
+    branch, arguments = branches[0], " ".join(unit.job.flags.arguments)
+    guard = set(IDENTIFIER.findall(expression_of(branch))) - {"defined"}
+    earlier = unit.target.outline.preprocessor_lines_in(0, branch.start)
     return (
-        branches[0].is_guard
-        and not any(name.startswith("__") or name in " ".join(flags.arguments) for name in guard)
+        branch.is_guard
+        and not any(name.startswith("__") or name in arguments for name in guard)
+        and not any(line.keyword == "define" for line in earlier)
         and all(source.macros.keys().isdisjoint(guard) for source, _ in unit.headers)
     )
 

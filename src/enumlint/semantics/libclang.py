@@ -7,7 +7,7 @@ from functools import cache
 from clang import cindex
 from clang.cindex import Cursor, CursorKind, SourceLocation, TranslationUnit
 
-from enumlint.model.limits import LimitError
+from enumlint.model.limits import ParserError
 
 ENUM = CursorKind.ENUM_DECL.value
 ENUMERATOR = CursorKind.ENUM_CONSTANT_DECL.value
@@ -73,7 +73,7 @@ def parse(main: str, files: Mapping[str, bytes], arguments: Sequence[str]) -> Tr
     try:
         return _index().parse(main, arguments, list(files.items()), _INCOMPLETE | _KEEP_GOING)
     except cindex.TranslationUnitLoadError as error:
-        raise LimitError(
+        raise ParserError(
             "libclang gave up on it: it crashed, ran out of memory or rejected a flag"
         ) from error
 

@@ -65,7 +65,7 @@ class Probe:
         return f" enum {PROBE}{self.number} {{ {', '.join(members)} }}; "
 
 
-class Place(NamedTuple):
+class ProbeScope(NamedTuple):
     """Where a site's names are looked up: the innermost scope first."""
 
     probes: list[Probe]

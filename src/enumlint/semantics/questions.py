@@ -7,7 +7,14 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from enumlint.model.enums import Enum
-from enumlint.semantics.probes import Answer, Place, Probe, anchors_of, names_behind, probe_rewrites
+from enumlint.semantics.probes import (
+    Answer,
+    Probe,
+    ProbeScope,
+    anchors_of,
+    names_behind,
+    probe_rewrites,
+)
 from enumlint.semantics.rendering import Rewrite
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.declarations import qualifiers
@@ -26,7 +33,7 @@ class Questions:
         self._enums: dict[frozenset[str], list[Enum]] = {}
         self._probes: dict[tuple[Declaration, Stream], dict[int, Probe]] = defaultdict(dict)
         self._before_classes: dict[int, Probe] = {}
-        self._places: dict[tuple[Stream, int], Place] = {}
+        self._places: dict[tuple[Stream, int], ProbeScope] = {}
         self._numbers = count()
         self._names: set[str] = set()
 
@@ -39,7 +46,7 @@ class Questions:
         """`index` is a token of the site, or the closing brace of a switch."""
         probes = self._probes[declaration, stream]
         owner = declaration.owner_start
-        place = self._places[stream, index] = Place(
+        place = self._places[stream, index] = ProbeScope(
             [self._probe_at(anchor, probes) for anchor in anchors_of(stream, index)],
             qualifiers(stream, index),
             None if owner is None else self._probe_at(owner, self._before_classes),

@@ -1,9 +1,9 @@
 """One file with all that it includes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import filterfalse, islice
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from enumlint.model.facts import Directive
 from enumlint.model.names import squash
@@ -11,6 +11,7 @@ from enumlint.project.graph import Includes
 from enumlint.semantics.jobs import Job
 from enumlint.semantics.memory import Memory, Remembered
 from enumlint.semantics.rendering import memory_path
+from enumlint.syntax.deriving import Deriving
 from enumlint.syntax.encoding import decode, with_plain_breaks
 from enumlint.syntax.enum_text import enum_sizes, squashed_enums
 from enumlint.syntax.macros import Macro, merged
@@ -18,24 +19,16 @@ from enumlint.syntax.preprocessor import PreprocessorLine
 from enumlint.syntax.source import Source, SplicedSource
 from enumlint.syntax.tokens import Stream
 
-T = TypeVar("T")
-
 _DEEPEST_FRAGMENT = 4
 
 
-class Unit:
+class Unit(Deriving):
     def __init__(self, job: Job[Any], memory: Memory) -> None:
+        super().__init__()
         self.job = job
         self.memory = memory
         self.project = memory.project
         self._spliced: list[str] = []
-        self._derived: dict[object, Any] = {}
-
-    def derived(self, derive: Callable[["Unit"], T]) -> T:
-        """What `derive` makes of this unit, worked out once."""
-        if derive not in self._derived:
-            self._derived[derive] = derive(self)
-        return cast(T, self._derived[derive])
 
     @cached_property
     def member_words(self) -> set[str]:

@@ -28,6 +28,7 @@ class Session:
         self._root, self._settings = folder, Settings()
         self._stamps: disk.Stamps = {}
         self._buffers: dict[str, bytes] = {}  # by their paths as the client has them
+        self._unlisted: set[str] = set()  # files that were read, though git may ignore them
         self._unsaved: set[str] = set()
         self._known_unchecked: set[tuple[str, str]] = set()
         self.workspace: Workspace | None = None
@@ -37,7 +38,7 @@ class Session:
     def open(self) -> Workspace:
         """May raise InputError. The disk is still watched, for a change that mends it."""
         self.close()
-        self.verdicts, self.findings = [], []
+        self.verdicts, self.findings, self._unlisted = [], [], set()
         try:
             self._root, settings = self._load(self._folder)
             self._settings = replace(settings, dependents=False)
@@ -57,7 +58,7 @@ class Session:
 
     def _stamp(self) -> disk.Stamps:
         included = self.workspace.project.included_files if self.workspace else ()
-        return disk.stamps(self._root, self._folder, self._settings, included)
+        return disk.stamps(self._root, self._folder, self._settings, {*included, *self._unlisted})
 
     def take(self, buffers: Mapping[str, bytes | None]) -> list[str]:
         """None stands for a buffer that was closed. Returns the files whose text has changed."""
@@ -83,7 +84,7 @@ class Session:
         project = self.workspace.project
         is_new = not os.path.isabs(name) and not os.path.exists(self._root / name)
         is_ours = name.endswith(project.tree.suffixes) and (name in project.tree.files or is_new)
-        return is_ours or name in project.included_files
+        return is_ours or name in project.included_files or name in self._unlisted
 
     def _edit(self, edits: Mapping[str, bytes | None]) -> list[str]:
         if not self.workspace:
@@ -132,6 +133,10 @@ class Session:
             self._known_unchecked = set(map(_identity, findings))
         self.verdicts, self.findings = analysis.verdicts, self._settled(findings)
         self.workspace.forget_unused()
+        tree = self.workspace.project.tree
+        if fresh := tree.contents.keys() - tree.files - self._unlisted:
+            self._unlisted |= fresh
+            self._stamps = self._stamp() | self._stamps
 
     def _settled(self, findings: list[Finding]) -> list[Finding]:
         """Without the unchecked sites that are due to unsaved text, such as a half-typed enum."""

@@ -51,12 +51,12 @@ def without_template_arguments(head: str) -> str:
     return head
 
 
-class Pairing(NamedTuple):
+class Brackets(NamedTuple):
     partner: dict[int, int]  # a bracket that is never closed has the end as its partner
     parent: list[int]  # the bracket that each token is in, or -1
 
 
-def pair_brackets(tokens: Sequence[str]) -> Pairing:
+def pair_brackets(tokens: Sequence[str]) -> Brackets:
     partner, parent, stack, awaited = {}, [], [-1], [""]
     for index, token in enumerate(tokens):
         if token == awaited[-1]:
@@ -70,4 +70,4 @@ def pair_brackets(tokens: Sequence[str]) -> Pairing:
             if len(stack) > limits.BRACKET_DEPTH:
                 raise limits.LimitError(f"it nests brackets over {limits.BRACKET_DEPTH} deep")
     partner.update(dict.fromkeys(stack[1:], len(tokens)))
-    return Pairing(partner, parent)
+    return Brackets(partner, parent)

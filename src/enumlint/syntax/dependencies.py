@@ -1,14 +1,18 @@
-"""Which declarations of a file can be left out unless something names them.
-
-Namespaces always stay. The rest is most of clang's work.
-"""
+"""Which declarations of a file can be left out unless something names them."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from enumlint.model.names import unqualified
-from enumlint.syntax.brackets import ARGUMENTS, without_template_arguments
+from enumlint.syntax.brackets import ARGUMENTS
+from enumlint.syntax.declarators import (
+    WHOLE_MACRO_CALL,
+    class_names,
+    declared_names,
+    enum_names,
+    head_of,
+)
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import MACRO_NAME
 from enumlint.syntax.outline import Class, Declaration, Outline
@@ -19,29 +23,12 @@ IMPLICIT_NAMES = frozenset({"operator", "begin", "end"})
 
 _ALWAYS_KEPT = re.compile(r"\bnamespace\b|\busing\s+enum\b")
 _FORWARD = re.compile(r"\b(?:class|struct|union|enum)\s+(\w+)\s*(?::[^:;]*)?;")
-_DECLARATOR = re.compile(
-    r"\b(?!operator\b)(\w++)\s*+(?:[(=;,\[]|:(?!:)|$)|\b(operator)\s*(?:->|\*|\[|\(|\w)"
-)
-_POINTER_DECLARATOR = re.compile(r"\(\s*\*\s*(\w+)\s*\)")
-_PARAMETERS = re.compile(ARGUMENTS)
-_AFTER_DECLARATOR = re.compile(r"(?<!operator)=|\(\s*(?:noexcept\s*)?:(?!:)")
-_MACRO_LIKE = re.compile(rf"\b{MACRO_NAME}\b")
-_MACRO_CALL = re.compile(rf"\s*{MACRO_NAME}\s*{ARGUMENTS}")
 _REPEATED_CALL = re.compile(rf"\s*+({MACRO_NAME})\s*{ARGUMENTS}(?=\s*+\1\s*\()")
 _IS_EVALUATED = re.compile(r"\bconst(?:expr|eval)\b|\bauto\b")
 _IS_COMPILE_TIME = re.compile(
     rf"\b(?:using|typedef|concept|constexpr|consteval)\b|^[^(]*\bconst\b[^(]*=|^{MACRO_NAME}\s*\("
 )
 _INITIALISER = re.compile(r"=([^,]*)")
-_VALUE = re.compile(r"=[^,\n]*")
-_BASES = re.compile(r"(?<!:):(?!:).*", re.DOTALL)
-_QUALIFIER = re.compile(r"\b\w++\s*+::")
-_CALLED = re.compile(r"(\w++)\s*\(")
-_SCOPED = re.compile(r"\benum\s+(?:class|struct)\b")
-_KEYWORDS = frozenset(
-    {"const", "override", "noexcept", "final", "public", "private", "protected", "static"}
-    | {"class", "struct", "union", "enum", "template", "typedef"}
-)
 _SHORT_INITIALISER = 40
 
 Index = dict[str, list[Declaration]]  # by the names that they declare
@@ -56,7 +43,7 @@ class Dependencies:
         self.optional: set[Declaration] = set()
         self.classes: dict[Declaration, Class] = {}
         self.types: set[Declaration] = set()  # the optional classes and enums
-        self.renamed_by: Index = defaultdict(list)  # if that is a macro, other names may lead here
+        self.renamed_by: Index = defaultdict(list)  # by the names that a macro may replace
         self.compile_time: Index = defaultdict(list)
         self.run_time: Index = defaultdict(list)  # only an expression at a site can need these
         self.needs: set[str] = set()  # what the parts that always stay name
@@ -91,7 +78,7 @@ class Dependencies:
             self.add(declaration)
 
     def add(self, declaration: Declaration) -> None:
-        outline, head = self.outline, _head(self.outline, declaration)
+        outline, head = self.outline, head_of(self.outline, declaration)
         if not head and not declaration.bodies:
             return
         if declaration.is_enum:
@@ -100,9 +87,9 @@ class Dependencies:
         elif not _is_optional(outline, declaration, head):
             self.declarations.append(declaration)
             self.needs.update(_names_needed_by(outline, declaration))
-        elif _MACRO_CALL.match(head):
+        elif WHOLE_MACRO_CALL.match(head):
             for part in _taken_apart(outline, declaration):
-                self._add_optional(part, _head(outline, part))
+                self._add_optional(part, head_of(outline, part))
         else:
             self._add_optional(declaration, head)
 
@@ -110,10 +97,10 @@ class Dependencies:
         self.declarations.append(declaration)
         if "(" not in head and (forward := _FORWARD.search(head)):
             self.types.add(declaration)
-            self._index(self.compile_time, declaration, {forward[1], *_names(head)})
+            self._index(self.compile_time, declaration, {forward[1], *declared_names(head)})
         else:
             index = self.compile_time if _IS_COMPILE_TIME.search(head) else self.run_time
-            self._index(index, declaration, _names(head) - {unqualified(declaration.owner)})
+            self._index(index, declaration, declared_names(head) - {unqualified(declaration.owner)})
 
     def _add_enum(self, declaration: Declaration, head: str) -> None:
         is_optional = (
@@ -122,7 +109,7 @@ class Dependencies:
             and _is_optional_type(self.outline, declaration)
         )
         if is_optional:
-            names = _enum_names(self.outline, declaration)
+            names = enum_names(self.outline, declaration)
             self.types.add(declaration)
             self._index(self.compile_time, declaration, names)
             self._index(self.renamed_by, declaration, names)
@@ -131,21 +118,12 @@ class Dependencies:
             self.enum_words.update(IDENTIFIER.findall(self.outline.bare, *declaration[:2]))
 
     def add_class(self, whole: Declaration, owner: Class) -> None:
-        """In C, what a struct declares within it belongs to the file."""
-        outline = self.outline
-        *members, last = outline.declarations[owner.members.start : owner.members.stop + 1]
-        head = _QUALIFIER.sub("", _BASES.sub("", without_template_arguments(owner.heads[0])))
-        own = " ".join(
-            [*map(unqualified, owner.names), *_CALLED.findall(head), _head(outline, last)]
-        )
-        names = set(IDENTIFIER.findall(own)).union(
-            *(_enum_names(outline, each) for each in members if each.is_enum)
-        )
+        own, others = class_names(self.outline, owner)
         self.declarations.append(whole)
         self.classes[whole] = owner
-        self._index(self.renamed_by, whole, names)
+        self._index(self.renamed_by, whole, own)
         self.types.add(whole)
-        self._index(self.compile_time, whole, names.union(IDENTIFIER.findall(head)) - _KEYWORDS)
+        self._index(self.compile_time, whole, own | others)
 
     def _index(self, index: Index, declaration: Declaration, names: set[str]) -> None:
         self.optional.add(declaration)
@@ -172,11 +150,6 @@ def read_dependencies(outline: Outline) -> Dependencies:
     return found
 
 
-def _head(outline: Outline, declaration: Declaration) -> str:
-    end = declaration.bodies[0][0] - 1 if declaration.bodies else declaration.end
-    return outline.bare[declaration.start : end].lstrip()
-
-
 def _taken_apart(outline: Outline, declaration: Declaration) -> Iterator[Declaration]:
     """Calls of one macro often follow each other with no semicolon between them."""
     start, end = (
@@ -199,7 +172,7 @@ def _is_optional(outline: Outline, declaration: Declaration, head: str) -> bool:
         outline.bare[declaration.end : declaration.end + 1],
     )
     return (
-        (last in ";}" or (following == "}" and bool(_MACRO_CALL.match(head))))
+        (last in ";}" or (following == "}" and bool(WHOLE_MACRO_CALL.match(head))))
         and not declaration.follows_class
         and not (("namespace" in head or "using" in head) and _ALWAYS_KEPT.search(head))
         and outline.is_whole(declaration)
@@ -214,29 +187,6 @@ def _is_optional_type(outline: Outline, declaration: Declaration) -> bool:
         and outline.is_whole(declaration)
         and not any(line.keyword in INCLUDES for line in outline.preprocessor_lines_in(start, end))
     )
-
-
-def _enum_names(outline: Outline, declaration: Declaration) -> set[str]:
-    """Those that lead to it: its own, and its members' unless it is scoped."""
-    head, (start, end) = _head(outline, declaration), declaration.bodies[0]
-    members = "" if _SCOPED.search(head) else _VALUE.sub("", outline.bare[start:end])
-    text = f"{_BASES.sub('', head)} {members} {outline.bare[end : declaration.end]}"
-    return set(IDENTIFIER.findall(text)) - _KEYWORDS
-
-
-def _names(head: str) -> set[str]:
-    """What a declaration may declare, and the macros that may change its meaning."""
-    plain = without_template_arguments(head) if "<" in head else head
-    plain = _PARAMETERS.sub("(", plain) if "(" in plain else plain
-    if "(" in plain or "," not in plain:
-        plain = _AFTER_DECLARATOR.split(plain, 1)[0]
-    names = {name or operator for name, operator in _DECLARATOR.findall(plain)}
-    names.update(_MACRO_LIKE.findall(plain), _POINTER_DECLARATOR.findall(head))
-    position = 0
-    while call := _MACRO_CALL.match(head, position):
-        names.update(IDENTIFIER.findall(call[0].partition('"')[0]))
-        position = call.end()
-    return names - _KEYWORDS
 
 
 def skippable_bodies(outline: Outline, declaration: Declaration) -> Iterator[tuple[int, int]]:
@@ -257,7 +207,7 @@ def _names_needed_by(outline: Outline, declaration: Declaration) -> list[str]:
     """What a declaration needs in turn. An enum's members may share the names of other things."""
     if declaration.is_enum:
         values = _INITIALISER.findall(outline.bare, *declaration[:2])
-        base = _head(outline, declaration).partition(":")[2]
+        base = head_of(outline, declaration).partition(":")[2]
         return IDENTIFIER.findall(" ".join([base, *values]))
     skipped = next(skippable_bodies(outline, declaration), (declaration.end,))
     return IDENTIFIER.findall(outline.bare, declaration.start, skipped[0])

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from enumlint.model import limits
@@ -16,6 +16,7 @@ _DEFINITION = re.compile(r"(\w+)(\([^()]*\))?(.*)", re.DOTALL)
 _STRING = re.compile(STRING)
 _PASTE = re.compile(r"\b\w++(?:\s*##\s*\w+)+")
 _BLOCK = re.compile(r"\s*(?:do\s*\{|(?:__extension__\s*)?\(\s*\{)")
+_SCOPED = re.compile(r"::\s*(\w+)")
 _NUMBER = re.compile(r"\s*\d\w*\s*")
 _DECLARES = re.compile(r"\b(?:enum\s+(?:class|struct)\s+(\w++)(?!\s*#)|namespace\b|enum\b)")
 
@@ -38,7 +39,7 @@ class Macro(NamedTuple):
     is_constant: bool = False  # it is one number
     opens: int = 0  # how many braces it leaves open; below zero, how many it closes
     pasted: frozenset[tuple[str, str]] = frozenset()  # what it may put around an argument
-    is_found_by_argument: bool = False  # it is structural only for a scoped enum that one names
+    is_found_by_argument: bool = False  # it only declares a scoped enum that an argument names
 
 
 class Definition(NamedTuple):
@@ -98,17 +99,21 @@ def merged(one: Macro, other: Macro) -> Macro:
     )
 
 
-def bulky_statements(
-    lines: Sequence[PreprocessorLine], holds_site: Callable[[str], bool]
-) -> set[str]:
-    """The macros of a file that wrap a great deal of code in a block, and list nothing."""
+def without_bulky_statements(
+    lines: list[PreprocessorLine], holds_site: Callable[[str], bool]
+) -> list[PreprocessorLine]:
+    """A macro that wraps a great deal of code in a block, and lists nothing, becomes its name."""
     blocks = {
-        each.name
-        for each in definitions(line for line in lines if "{" in line.argument)
-        if _BLOCK.match(each.body) and "#" not in each.body
+        line: each.name
+        for line in lines
+        if "{" in line.argument
+        for each in definitions([line])
+        if _BLOCK.match(each.body) and not _makes_names(each)
     }
+    if not blocks:
+        return lines
     bodies: dict[str, list[str]] = defaultdict(list)
-    for each in definitions(lines) if blocks else ():
+    for each in definitions(lines):
         bodies[each.name].append(" ".join(each.body.split()))
 
     def is_bulky(name: str) -> bool:
@@ -119,7 +124,17 @@ def bulky_statements(
             texts += (body for each in fresh for body in bodies[each])
         return sum(map(len, texts)) > limits.STATEMENT_MACRO and not any(map(holds_site, texts))
 
-    return set(filter(is_bulky, blocks))
+    bulky = {line: name for line, name in blocks.items() if is_bulky(name)}
+    return [
+        line._replace(argument=f"{name} {name}") if (name := bulky.get(line)) else line
+        for line in lines
+    ]
+
+
+def _makes_names(macro: Definition) -> bool:
+    """From its arguments: by pasting, quoting or putting a scope before one."""
+    scoped = set(_SCOPED.findall(macro.body))
+    return "#" in macro.body or not scoped.isdisjoint(IDENTIFIER.findall(macro.parameters or ""))
 
 
 def macros_behind(words: Iterable[str], macros: Mapping[str, Macro]) -> set[str]:

@@ -57,10 +57,9 @@ class Class(NamedTuple):
 
 @dataclass
 class Outline:
-    code: str
     preprocessor_lines: list[PreprocessorLine]
     conditionals: Conditionals
-    bare: str  # `code` with its preprocessor lines blanked
+    bare: str  # the code with its preprocessor lines blanked
     declarations: list[Declaration] = field(default_factory=list)
     type_heads: list[str] = field(default_factory=list)
     classes: list[Class] = field(default_factory=list)
@@ -95,7 +94,7 @@ class Outline:
 
 def read_outline(code: str, lines: list[PreprocessorLine], conditionals: Conditionals) -> Outline:
     bare = _blanked(code, [(line.start, line.end) for line in lines])
-    outline = Outline(code, lines, conditionals, bare)
+    outline = Outline(lines, conditionals, bare)
     _split(_blanked(bare, list(_misleading_branches(bare, conditionals))), outline)
     return outline
 

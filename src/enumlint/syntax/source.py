@@ -3,16 +3,16 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, TypeVar, cast
 
 from enumlint.model.locations import Location, Position
 from enumlint.syntax.decorations import read_decorations, real_names
 from enumlint.syntax.dependencies import Dependencies, read_dependencies
+from enumlint.syntax.deriving import Deriving
 from enumlint.syntax.encoding import Lines, decode, with_plain_breaks
 from enumlint.syntax.lexer import IDENTIFIER, offsets_of, split_words, strip_comments
-from enumlint.syntax.macros import Dialect, Macro, bulky_statements, read_macros
+from enumlint.syntax.macros import Dialect, Macro, read_macros, without_bulky_statements
 from enumlint.syntax.outline import Declaration, Outline, read_outline
 from enumlint.syntax.preprocessor import (
     CONDITIONALS,
@@ -23,8 +23,6 @@ from enumlint.syntax.preprocessor import (
 from enumlint.syntax.summary import included_headers
 from enumlint.syntax.tokens import Stream
 
-T = TypeVar("T")
-
 # Objective-C is read as C. These end in no semicolon, and would swallow the next declaration.
 _OBJECTIVE_C_LINE = re.compile(r"@(?:interface|implementation|protocol(?!\s*\()|end)\b[^\n\v{]*")
 
@@ -33,18 +31,12 @@ _BLANK_TO_FILL = re.compile(r"(?<!\w)@(\w+)@(?!\w)", re.ASCII)
 _MAYBE_DEFINED = re.compile(r"^#[ \t]*undef\b.*", re.MULTILINE)  # as autoconf writes it
 
 
-class Source:
+class Source(Deriving):
     def __init__(self, name: str, code: str, dialect: Dialect | None = None) -> None:
+        super().__init__()
         self.name = name
         self.dialect = dialect
         self.code = code
-        self._derived: dict[object, Any] = {}
-
-    def derived(self, derive: Callable[["Source"], T]) -> T:
-        """What `derive` makes of this file, worked out once."""
-        if derive not in self._derived:
-            self._derived[derive] = derive(self)
-        return cast(T, self._derived[derive])
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes, dialect: Dialect | None = None) -> "Source":
@@ -58,17 +50,16 @@ class Source:
 
     @cached_property
     def preprocessor_lines(self) -> list[PreprocessorLine]:
-        """The definitions of some macros are passed over, so that nothing expands them."""
+        """Nothing is to expand some macros, so their definitions are changed or passed over."""
         lines = preprocessor_lines(self.code)
         if not self.dialect:
             return lines
-        kept, bulky = self.dialect.kept_macros, bulky_statements(lines, self.dialect.holds_site)
+        kept = self.dialect.kept_macros
         return [
             line._replace(keyword="")
-            if line.keyword in ("define", "undef")
-            and (kept.match(line.argument) or line.argument.partition("(")[0] in bulky)
+            if line.keyword in ("define", "undef") and kept.match(line.argument)
             else line
-            for line in lines
+            for line in without_bulky_statements(lines, self.dialect.holds_site)
         ]
 
     @cached_property

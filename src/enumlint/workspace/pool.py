@@ -48,6 +48,7 @@ class _Worker:
             self.process.start()
         theirs.close()
         self.jobs: deque[Job[Any]] = deque()
+        self.is_fresh = True
         self._started = self._cpu_at_start = 0.0  # of its present job
         self._edits, self._files_read = project.tree.edits, len(project.tree.contents)
 
@@ -66,7 +67,7 @@ class _Worker:
             result, self._cpu_at_start = self.connection.recv()
         except (EOFError, OSError):
             self.process.join()
-            return Failure(_cause_of_death(self.process.exitcode or 0))
+            return Failure(_cause_of_death(self.process.exitcode or 0), may_be_memory=True)
         self._started = time.monotonic()
         return result
 
@@ -135,6 +136,11 @@ class Pool:
                     worker.stop()
                     self._workers.remove(worker)
                     waiting.extendleft(worker.jobs)
+                    if result.may_be_memory and not worker.is_fresh:
+                        self._workers.append(_Worker(self._project))
+                        self._workers[-1].start_on([job], self._project.tree)
+                        continue
+                worker.is_fresh = False
                 yield job, result
 
     def _hand_out(self, waiting: deque[Job[Any]]) -> None:

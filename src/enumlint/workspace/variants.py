@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from enumlint.model import limits
 from enumlint.model.facts import Facts, Failure
+from enumlint.model.log import log
 from enumlint.model.sites import Array, Site
 from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.workspace.retries import with_retries
@@ -15,14 +16,17 @@ from enumlint.workspace.tasks import ReadSites
 if TYPE_CHECKING:
     from enumlint.workspace.workspace import Workspace
 
+_MOST_COMMANDS = limits.VARIANTS + 1
 _Readings = dict[Variant, Facts | Failure]
 
 
 def facts_in_every_variant(workspace: "Workspace", paths: list[str]) -> dict[str, Facts | Failure]:
     readings: dict[str, _Readings] = defaultdict(dict)
     counts = {path: workspace.project.command_count(path) for path in paths}
+    for path in (path for path in paths if counts[path] > _MOST_COMMANDS):
+        log.warning("read %s with only the first %d of its commands", path, _MOST_COMMANDS)
     further = []
-    for command in range(min(max(counts.values(), default=0), limits.VARIANTS + 1)):
+    for command in range(min(max(counts.values(), default=0), _MOST_COMMANDS)):
         own = [path for path in paths if command < counts[path]]
         for job, result in workspace.survey(own, Variant(command)).items():
             readings[job.path][Variant(command)] = result

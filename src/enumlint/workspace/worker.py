@@ -17,13 +17,14 @@ from typing import Any, NamedTuple
 from enumlint.model import limits
 from enumlint.model.errors import InputError
 from enumlint.model.facts import Failure
-from enumlint.model.limits import LimitError
+from enumlint.model.limits import LimitError, ParserError
 from enumlint.project.graph import Project
 from enumlint.project.tree import Edits, UnreadableError
 from enumlint.registry import DIALECT
 from enumlint.semantics.jobs import Job, R
 from enumlint.semantics.memory import Memory
 from enumlint.semantics.unit import Unit
+from enumlint.workspace.pickling import pack_each_enum_once
 
 _MOST_REMEMBERED = 64 * 2**20  # characters of source, so that no tree is too large for a worker
 _OUT_OF_MEMORY = f"it needs more than the limit of {limits.WORKER_BYTES / 10**9} GB of memory"
@@ -32,7 +33,7 @@ _OUT_OF_MEMORY = f"it needs more than the limit of {limits.WORKER_BYTES / 10**9}
 class Batch(NamedTuple):
     jobs: list[Job[Any]]
     edits: Edits | None  # None where they are those of the last batch
-    contents: dict[str, bytes]  # read since then; the disk may have changed, and their keys not
+    contents: dict[str, bytes]  # read since then: the bytes that the jobs' keys were made from
 
 
 class Reply(NamedTuple):
@@ -43,6 +44,7 @@ class Reply(NamedTuple):
 def serve(connection: Connection, project: Project) -> None:
     """Sends a reply for each job of each batch."""
     _isolate()
+    pack_each_enum_once()
     memory = Memory(project, DIALECT)
     with contextlib.suppress(EOFError, OSError):
         while True:
@@ -53,6 +55,7 @@ def serve(connection: Connection, project: Project) -> None:
             for job in batch.jobs:
                 if memory.size > _MOST_REMEMBERED:
                     memory = Memory(project, DIALECT)
+                    gc.collect()
                 error = _load_clang() if job.task.reads_includes else None
                 connection.send(Reply(error or _result(job, memory), time.process_time()))
 
@@ -71,10 +74,12 @@ def _load_clang() -> InputError | None:
 def _result(job: Job[R], memory: Memory) -> R | Failure:
     try:
         return job.task.run(Unit(job, memory))
+    except ParserError as error:
+        return Failure(str(error), may_be_memory=True)
     except (LimitError, UnreadableError) as error:
         return Failure(str(error))
     except MemoryError:
-        return Failure(_OUT_OF_MEMORY)
+        return Failure(_OUT_OF_MEMORY, may_be_memory=True)
     except Exception as error:  # a fault of ours costs this file, not the run
         return Failure(f"enumlint failed on it, which is a bug: {error!r}", traceback.format_exc())
 
@@ -102,8 +107,6 @@ def _isolate() -> None:
     if sys.platform == "linux":
         import resource
 
-        # Else it starts a thread for each parse, for the sake of a stack as large as this one.
-        os.environ["LIBCLANG_NOTHREADS"] = "1"
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         # What was inherited is shared with the parent, and grows with the tree.
         inherited = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()

@@ -1,7 +1,5 @@
 """Answers jobs from the cache where it can, and from workers where it cannot."""
 
-import hashlib
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -10,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from enumlint.model import limits
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.log import log
-from enumlint.model.names import counted, listed
 from enumlint.model.settings import Settings
 from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.project.flags import Flags
@@ -21,7 +18,7 @@ from enumlint.semantics.jobs import Job, R, Task
 from enumlint.syntax.summary import Summary
 from enumlint.workspace.cache import Cache
 from enumlint.workspace.cores import usable_cores
-from enumlint.workspace.program import judging_digest
+from enumlint.workspace.keys import Keys
 from enumlint.workspace.retries import with_retries
 from enumlint.workspace.tasks import ReadOtherLanguage, ReadSites, Summarise
 from enumlint.workspace.variants import facts_in_every_variant
@@ -55,28 +52,16 @@ class Workspace:
         self._cache = cache
         self._tuning = tuning
         self._pool: Pool | None = None
-        self._tree_digest = ""
-        self._fingerprints: dict[tuple[object, ...], dict[str, bytes]] = defaultdict(dict)
-        # For each file, the includers and forced headers that a job has read it with.
-        self._read_through: dict[str, set[str]] = defaultdict(set)
+        self._keys = Keys(self.project)
 
     def close(self) -> None:
         if self._pool:
             self._pool.close()
         self._cache.save()
 
-    def edit(self, edits: Edits) -> set[str]:
-        """Changes files in memory, and returns those whose facts may now differ."""
-        included = self._included_by(edits)
-        touched = self._set_edits({**self.project.tree.edits, **edits})
-        # A file that gains or loses an includer may be read in another context.
-        affected = self.project.dependents(touched) | (included ^ self._included_by(edits))
-        affected |= {path for path, starts in self._read_through.items() if starts & affected}
-        log.info("an edit of %s affects %s", listed(sorted(edits)), counted(len(affected), "file"))
-        return affected
-
-    def _included_by(self, names: Iterable[str]) -> set[str]:
-        return {each for name in names for each in self.project.closure(name, self.project.flags)}
+    def edit(self, edits: Edits) -> None:
+        """Changes files in memory."""
+        self._set_edits({**self.project.tree.edits, **edits})
 
     @contextmanager
     def trying(self, edits: Edits) -> Iterator[None]:
@@ -88,12 +73,8 @@ class Workspace:
         finally:
             self._set_edits(earlier)
 
-    def _set_edits(self, edits: Edits) -> set[str]:
-        touched, self._tree_digest = self.project.set_edits(edits), ""
-        for known in self._fingerprints.values():
-            for name in touched:
-                known.pop(name, None)
-        return touched
+    def _set_edits(self, edits: Edits) -> None:
+        self._keys.forget(self.project.set_edits(edits))
 
     def remembered(
         self,
@@ -107,27 +88,15 @@ class Workspace:
         It is kept until any source changes, or one of the files that `rests_on` names.
         """
         self.stop_if_stale()
-        if not self._tree_digest:
-            self._tree_digest = self._digest_of({*self.project.sources, *self.project.tree.edits})
+        key = self._keys.of_question(question)
+        if (answer := self._cache.get(key, answer_type)) is not None:
+            return answer
         # Naming those files takes time too, which an unchanged tree is spared.
-        states: list[Callable[[], str]] = [lambda: self._tree_digest]
-        if rests_on:
-            states.append(lambda: self._digest_of(rests_on()))
-        keys, answer = [], None
-        for state in states:
-            keys.append(hashlib.sha256(f"{state()}{question!a}".encode()).hexdigest())
-            if (answer := self._cache.get(keys[-1], answer_type)) is not None:
-                keys.pop()
-                break
-        answer = work_out() if answer is None else answer
-        for key in keys:
-            self._cache.put(key, answer)
+        narrower = self._keys.of_question(question, rests_on()) if rests_on else key
+        if (answer := self._cache.get(narrower, answer_type)) is None:
+            self._cache.put(narrower, answer := work_out())
+        self._cache.put(key, answer)
         return answer
-
-    def _digest_of(self, names: Iterable[str]) -> str:
-        files = [(name, self.project.digest(name)) for name in sorted(names)]
-        state = judging_digest(), self.project.flags, files
-        return hashlib.sha256(ascii(state).encode()).hexdigest()
 
     def stop_if_stale(self) -> None:
         if self._tuning.is_stale():
@@ -205,10 +174,8 @@ class Workspace:
         return {job.path: result for job, result in results.items()}
 
     def _job(self, task: Task[R], path: str, variant: Variant) -> Job[R]:
-        flags, declared = (
-            self.project.flags_for(path, variant.command),
-            self.settings.complete_calls,
-        )
+        flags = self.project.flags_for(path, variant.command)
+        declared = self.settings.complete_calls
         job = Job(task, path, path, flags, complete_calls=declared, plain=self._tuning.plain)
         return job.under(variant)
 
@@ -234,8 +201,6 @@ class Workspace:
         return {job: results[job] for job in keys}
 
     def _recall(self, job: Job[R], key: str) -> R | Failure | None:
-        if starts := {job.start, *self.project.forced_includes(job.flags)} - {job.path}:
-            self._read_through[job.path] |= starts
         if problem := self.project.summary(job.path).problem:
             log.info("skipped %s: %s", job.path, problem)
             return Failure(problem)
@@ -261,19 +226,8 @@ class Workspace:
         return self._pool
 
     def _key(self, job: Job[Any]) -> str:
-        """Covers the job, every file that it may read, and where each #include leads."""
         self.stop_if_stale()
-        project = self.project
-        digest = hashlib.sha256(ascii((job, project.digest(job.path))).encode())
-        if not job.task.reads_includes:
-            return digest.hexdigest()
-        known = self._fingerprints[job.flags.include_dirs, job.leeway]
-        for name, includes in project.closure(job.start, job.flags, job.leeway).items():
-            if name not in known:
-                facts = name, project.digest(name), *includes.values()
-                known[name] = hashlib.sha256(ascii(facts).encode()).digest()
-            digest.update(known[name])
-        return digest.hexdigest()
+        return self._keys.of_job(job)
 
 
 def _log_failure(job: Job[Any], failure: Failure) -> None:

@@ -13,10 +13,11 @@ _DEEPEST = 3
 
 
 def uses_of(stream: Stream, variable: int) -> list[int]:
-    """Where the variable declared at that token is passed on or returned."""
+    """Where the variable that is set at that token is passed on or returned."""
     text = stream.text
     blocks = (opener for opener in stream.enclosing(variable) if opener in stream.blocks)
-    scope = range(variable + 1, stream.partner.get(next(blocks, -1), len(stream)))
+    home = next(blocks, -1) if stream.is_declared_at(variable) else -1
+    scope = range(variable + 1, stream.partner.get(home, len(stream)))
     return [
         at
         for at in stream.find_in(text[variable], scope)

@@ -114,7 +114,7 @@ def _files_with_calls(site: Calls, lookup: Lookup) -> list[str]:
         for path in project.files_that_see(site.enum.location.path) | {own}
         if ownership.is_test(path) == ownership.is_test(own)
         and ownership.is_vendored(path) == ownership.is_vendored(own)
-        and needed <= project.words(path)
+        and needed <= project.texts.words(path)
     )
 
 
