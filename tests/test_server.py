@@ -57,6 +57,15 @@ def test_a_closed_buffer_gives_way_to_the_disk(editor):
     assert editor.diagnostics() == {}
 
 
+def test_an_ignored_header_that_only_the_compile_database_leads_to_is_followed(project):
+    files = {".gitignore": "made/", "made/day.h": DAY, "a.cpp": WHOLE}
+    project.write({**files, "compile_flags.txt": "-Imade\n"}).commit()
+    with editor_on(project.root) as editor:
+        assert editor.findings() == []
+        editor.type("made/day.h", WITH_MON)
+        assert editor.findings() == ["a.cpp missing-case"]
+
+
 def test_a_file_that_was_never_saved_is_checked(editor):
     editor.type("new.cpp", INCLUDE + name_switch("Fri", "Sat", function="title"))
     assert editor.findings() == ["new.cpp missing-case"]

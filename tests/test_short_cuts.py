@@ -4,6 +4,7 @@ import pytest
 from support import DAY
 
 CHECKS = "".join(f"if (option == OPTION_{number}) check_{number}(value); " for number in range(60))
+WORK = "connect(handle); fetch(handle); close(handle);"
 OPTIONS = f"enum option {{ {', '.join(f'OPTION_{number}' for number in range(60))} }};\n"
 
 
@@ -29,28 +30,28 @@ def test_a_long_statement_macro_that_holds_a_site_is_still_expanded(project):
 
 
 @pytest.mark.parametrize(
-    ("call", "count", "is_a_site"),
+    ("call", "count", "rest", "is_a_site"),
     [
-        ("set(handle, OPTION_@, 1);", 4, False),
-        ("set(handle, OPTION_@, 1);", 30, True),
-        ("set(shared, OPTION_@, 1);", 4, True),
-        ('set(handle, OPTION_@, "option_@");', 4, True),
-        ("register_option(handle, OPTION_@, 1);", 4, True),
+        ("set(handle, OPTION_@, 1);", 4, WORK, False),
+        ("set(handle, OPTION_@, 1);", 4, "", True),
+        ("set(handle, OPTION_@, 1);", 30, WORK, True),
+        ("set(shared, OPTION_@, 1);", 4, WORK, True),
+        ('set(handle, OPTION_@, "option_@");', 4, WORK, True),
+        ("register_option(handle, OPTION_@, 1);", 4, WORK, True),
     ],
 )
-def test_a_few_options_on_a_local_are_no_registry(project, call, count, is_a_site):
+def test_a_few_options_on_a_local_are_no_registry(project, call, count, rest, is_a_site):
     calls = "\n".join(call.replace("@", str(number)) for number in range(count))
-    project.write({"a.c": f"{OPTIONS}void *shared;\nvoid f(void *handle) {{\n{calls}\n}}"})
+    project.write({"a.c": f"{OPTIONS}void *shared;\nvoid f(void *handle) {{\n{calls}\n{rest}}}"})
     assert bool(kinds(project)) == is_a_site
 
 
-@pytest.mark.parametrize("bound", ["LEVEL_COUNT", "ROWS", "row_count"])
-def test_many_numbers_are_read_where_an_enumerator_gives_their_length(project, bound):
-    row = "{" + "1, " * 600 + "}"
+@pytest.mark.parametrize(("bound", "width"), [("LEVEL_COUNT", 9000), ("ROWS", 600)])
+def test_many_numbers_are_read_where_a_name_gives_their_length(project, bound, width):
+    row = "{" + "1, " * width + "}"
     source = f"""enum Level {{ LOW, MID, HIGH, LEVEL_COUNT }};
     #define ROWS LEVEL_COUNT
-    constexpr int row_count = ROWS;
-    const int gains[{bound}][600] = {{{row}, {row.replace("1", "2")}}};"""
+    const int gains[{bound}][{width}] = {{{row}, {row.replace("1", "2")}}};"""
     assert project.write({"a.cpp": source}).findings() == ["a.cpp array-mismatch HIGH"]
 
 

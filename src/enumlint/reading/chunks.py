@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from enumlint.model import limits
 from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.lexer import IDENTIFIER, split_words
+from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.tokens import Stream
 
 _NUMBERS = re.compile(r"(?:[\s,{}+-]++|\.?\d[\w.]*+|'[^']{1,4}')*+")
 _BOUND = re.compile(r"\[[^\]]*|(?<=array)\s*<.*>", re.DOTALL)
-_MOST_FOLLOWED = 50
 
 
 class Chunk(NamedTuple):
@@ -57,30 +55,14 @@ def _within_margins(unit: Unit, declarations: Iterable[Declaration]) -> Iterable
 def _is_plain_data(unit: Unit, declaration: Declaration) -> bool:
     """A long run of numbers is an image or a font, unless an enumerator gives its length."""
     code, (start, end) = unit.target.code, declaration.bodies[0] if declaration.bodies else (0, 0)
+    if end - start <= limits.PLAIN_NUMBERS:
+        return False
+    names = IDENTIFIER.findall(" ".join(_BOUND.findall(code, declaration.start, start)))
     return (
-        end - start > limits.PLAIN_NUMBERS
-        and code.count(",", start, end) > limits.PLAIN_NUMBERS
+        code.count(",", start, end) > (limits.NAMED_NUMBERS if names else limits.PLAIN_NUMBERS)
         and bool(_NUMBERS.fullmatch(code, start, end))
-        and not _leads_to_a_member(unit, _BOUND.findall(code, declaration.start, start))
+        and unit.member_words.isdisjoint(names)
     )
-
-
-def _leads_to_a_member(unit: Unit, bounds: list[str]) -> bool:
-    """Directly, or through macros and constants."""
-    words = list(dict.fromkeys(IDENTIFIER.findall(" ".join(bounds))))
-    for word in islice(words, _MOST_FOLLOWED):
-        if unit.is_member_word(word):
-            return True
-        constants = (
-            source.outline.bare[each.start : each.end]
-            for source in unit.sources
-            for each in source.declarations_of(word)
-            if each.end - each.start < limits.PLAIN_NUMBERS
-        )
-        behind = set(split_words(" ".join(constants)))
-        behind.update(unit.macros[word].identifiers if word in unit.macros else ())
-        words += sorted(filter(str.isidentifier, behind.difference(words)))
-    return len(words) > _MOST_FOLLOWED
 
 
 def _whole_declarations(unit: Unit, openers: Collection[str]) -> Iterator[Declaration]:

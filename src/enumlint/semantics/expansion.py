@@ -117,9 +117,11 @@ def _is_all_live(unit: Unit) -> bool:
         return True
     branch, arguments = branches[0], " ".join(unit.job.flags.arguments)
     guard = set(IDENTIFIER.findall(expression_of(branch))) - {"defined"}
-    earlier = unit.target.outline.preprocessor_lines_in(0, branch.start)
+    outline = unit.target.outline
+    earlier = outline.preprocessor_lines_in(0, branch.start)
     return (
         branch.is_guard
+        and not (outline.bare[: branch.start] + outline.bare[branch.end :]).strip()
         and not any(name.startswith("__") or name in arguments for name in guard)
         and not any(line.keyword == "define" for line in earlier)
         and all(source.macros.keys().isdisjoint(guard) for source, _ in unit.headers)

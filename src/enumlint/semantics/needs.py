@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import filterfalse
 
 from enumlint.semantics.unit import Unit
+from enumlint.syntax.declarators import WHOLE_MACRO_CALL, head_of
 from enumlint.syntax.dependencies import Dependencies, Index
 from enumlint.syntax.lexer import split_words
 from enumlint.syntax.outline import Declaration
@@ -34,10 +36,15 @@ class _Search:
         self._declarers = unit.macros_leading_to(structural) - self._enum_makers
         # A macro that is named must not bring in every declaration that uses it.
         self._wanted = set(self._declarers)
-        self._direct = self._declarers.union(name for name in names if name not in macros)
+        self._direct = self._declarers.union(
+            self._enum_makers, (name for name in names if name not in macros)
+        )
         self._seen: set[str] = set()
         self._fresh = set(names)
         self._scopes: list[tuple[Source, Dependencies]] = []
+        self._arguments: set[str] = set()  # words that a macro may paste into a name
+        self._pastes: set[tuple[str, str]] = set()
+        self._has_every_type = False
 
     def enter_file(self, source: Source, has_every_type: bool) -> None:
         scope = source.dependencies
@@ -53,23 +60,52 @@ class _Search:
             self._keep(source, scope, scope.classes_with(name))
 
     def finish(self) -> None:
-        while fresh := self._fresh - self._seen:
+        while fresh := (self._fresh - self._seen or self._pasted_names()):
             self._seen |= fresh
-            macros = set(filter(self._macros.__contains__, fresh))
-            self._fresh = set().union(*(self._macros[name].identifiers for name in macros))
-            self._wanted |= (names := fresh - macros)
+            macros = [self._macros[name] for name in fresh if name in self._macros]
+            self._fresh = set().union(*(each.identifiers for each in macros))
+            self._arguments |= self._fresh
+            self._pastes.update(*(each.pasted for each in macros))
+            self._wanted |= (names := set(filterfalse(self._macros.__contains__, fresh)))
+            may_need_any = not self._has_every_type and any(each.joins_arguments for each in macros)
+            self._has_every_type |= may_need_any
             for source, scope in self._scopes.copy():
                 for name in scope.compile_time.keys() & names:
                     self._keep(source, scope, scope.compile_time[name])
+                if may_need_any:
+                    self._keep(source, scope, scope.types)
+
+    def _pasted_names(self) -> set[str]:
+        made = {before + word + after for before, after in self._pastes for word in self._arguments}
+        return made - self._seen
 
     def _enter(self, source: Source, scope: Dependencies) -> None:
         self._fresh |= scope.needs
-        self._fresh.update(filter(self._macros.__contains__, scope.enum_words))
+        self._note_macros_among(scope.needs | scope.enum_words)
         if scope.run_time:
             self._keep_named(source, scope, scope.run_time, self._direct)
         if scope.compile_time:
             self._scopes.append((source, scope))
             self._keep_named(source, scope, scope.compile_time, self._wanted)
+            for maker in self._enum_makers & scope.compile_time.keys():
+                uses = scope.compile_time[maker]
+                self._keep(source, scope, (each for each in uses if self._hides_name(scope, each)))
+
+    def _hides_name(self, scope: Dependencies, use: Declaration) -> bool:
+        """Whether the enum that a macro makes there may not be among the declaration's names."""
+        call = WHOLE_MACRO_CALL.match(head_of(scope.outline, use))
+        words = split_words(call[0]) if call and '"' not in call[0] else []
+        return (
+            not words
+            or words[0] not in self._enum_makers
+            or any(word in self._macros for word in words[1:])
+            or not self._enum_makers.isdisjoint(scope.needs_of(use) - {words[0]})
+        )
+
+    def _note_macros_among(self, words: Collection[str]) -> None:
+        if macros := list(filter(self._macros.__contains__, words)):
+            self._fresh.update(macros)
+            self._arguments.update(words)
 
     def _keep_named(
         self, source: Source, scope: Dependencies, index: Index, names: Collection[str]
@@ -86,7 +122,6 @@ class _Search:
             if each in scope.classes:
                 self._enter(source, scope.within(each))
                 continue
-            self._fresh |= scope.needs_of(each)
-            if each.is_enum:
-                words = split_words(scope.outline.bare[each.start : each.end])
-                self._fresh.update(filter(self._macros.__contains__, words))
+            self._fresh |= (needs := scope.needs_of(each))
+            text = scope.outline.bare[each.start : each.end] if each.is_enum else ""
+            self._note_macros_among(split_words(text) or needs)

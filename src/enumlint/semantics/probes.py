@@ -89,11 +89,14 @@ def names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set[
     first_use = {name: _first_use(stream, name) for name in names}
     has_local = any(at < index and stream.is_declared_at(at) for at in first_use.values())
     are_plain = not has_local and all(map(_PLAIN_NAME.fullmatch, expressions))
-    if are_plain and not stream.find("using"):
+    local_enums = [at for at in stream.find_in("enum", range(index)) if stream.parent[at] >= 0]
+    if are_plain and not local_enums and not stream.find("using"):
         # The probe after the declaration can answer, even if clang drops the body.
         head = stream.top_level(range(min(stream.enclosing(index), default=index)))
         return names.union(stream.text[at] for at in head)
     pending = set(names)
+    for keyword in local_enums:
+        pending.update(stream.texts(range(keyword, min(index, _declaration_end(stream, keyword)))))
     for opener in stream.enclosing(index):
         # An error in the head of a loop or a function makes clang drop its body.
         pending.update(stream.texts(range(stream.statement_start(opener), opener)))

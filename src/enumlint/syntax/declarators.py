@@ -4,7 +4,7 @@ import re
 
 from enumlint.model.names import unqualified
 from enumlint.syntax.brackets import ARGUMENTS, without_template_arguments
-from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.syntax.lexer import IDENTIFIER, STRING
 from enumlint.syntax.macros import MACRO_NAME
 from enumlint.syntax.outline import Class, Declaration, Outline
 
@@ -18,6 +18,7 @@ _MACRO_LIKE = re.compile(rf"\b{MACRO_NAME}\b")
 WHOLE_MACRO_CALL = re.compile(rf"\s*{MACRO_NAME}\s*{ARGUMENTS}")
 _VALUE = re.compile(r"=[^,\n]*")
 _BASES = re.compile(r"(?<!:):(?!:).*", re.DOTALL)
+_STRING = re.compile(STRING)
 _QUALIFIER = re.compile(r"\b\w++\s*+::")
 _CALLED = re.compile(r"(\w++)\s*\(")
 _SCOPED = re.compile(r"\benum\s+(?:class|struct)\b")
@@ -51,7 +52,7 @@ def enum_names(outline: Outline, declaration: Declaration) -> set[str]:
     """Those that lead to it: its own, and its members' unless it is scoped."""
     head, (start, end) = head_of(outline, declaration), declaration.bodies[0]
     members = "" if _SCOPED.search(head) else _VALUE.sub("", outline.bare[start:end])
-    text = f"{_BASES.sub('', head)} {members} {outline.bare[end : declaration.end]}"
+    text = f"{_without_bases(head)} {members} {outline.bare[end : declaration.end]}"
     return set(IDENTIFIER.findall(text)) - _KEYWORDS
 
 
@@ -61,9 +62,13 @@ def class_names(outline: Outline, owner: Class) -> tuple[set[str], set[str]]:
     In C, what a struct declares within it belongs to the file.
     """
     *members, last = outline.declarations[owner.members.start : owner.members.stop + 1]
-    head = _QUALIFIER.sub("", _BASES.sub("", without_template_arguments(owner.heads[0])))
+    head = _QUALIFIER.sub("", _without_bases(without_template_arguments(owner.heads[0])))
     own = " ".join([*map(unqualified, owner.names), *_CALLED.findall(head), head_of(outline, last)])
     names = set(IDENTIFIER.findall(own)).union(
         *(enum_names(outline, each) for each in members if each.is_enum)
     )
     return names - _KEYWORDS, set(IDENTIFIER.findall(head)) - _KEYWORDS
+
+
+def _without_bases(head: str) -> str:
+    return _BASES.sub("", _STRING.sub("", head))

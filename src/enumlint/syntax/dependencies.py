@@ -29,6 +29,7 @@ _IS_COMPILE_TIME = re.compile(
     rf"\b(?:using|typedef|concept|constexpr|consteval)\b|^[^(]*\bconst\b[^(]*=|^{MACRO_NAME}\s*\("
 )
 _INITIALISER = re.compile(r"=([^,]*)")
+_GROUP = re.compile(r"[({]|<(?<!<<)(?!<)")  # a comma within one ends no value
 _SHORT_INITIALISER = 40
 
 Index = dict[str, list[Declaration]]  # by the names that they declare
@@ -205,7 +206,7 @@ def skippable_bodies(outline: Outline, declaration: Declaration) -> Iterator[tup
 
 def _names_needed_by(outline: Outline, declaration: Declaration) -> list[str]:
     """What a declaration needs in turn. An enum's members may share the names of other things."""
-    if declaration.is_enum:
+    if declaration.is_enum and not _GROUP.search(outline.bare, *declaration.bodies[0]):
         values = _INITIALISER.findall(outline.bare, *declaration[:2])
         base = head_of(outline, declaration).partition(":")[2]
         return IDENTIFIER.findall(" ".join([base, *values]))

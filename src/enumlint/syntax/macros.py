@@ -40,6 +40,7 @@ class Macro(NamedTuple):
     opens: int = 0  # how many braces it leaves open; below zero, how many it closes
     pasted: frozenset[tuple[str, str]] = frozenset()  # what it may put around an argument
     is_found_by_argument: bool = False  # it only declares a scoped enum that an argument names
+    joins_arguments: bool = False  # it pastes two together, so it may make any name
 
 
 class Definition(NamedTuple):
@@ -68,20 +69,21 @@ def _read_macro(parameters: str | None, body: str) -> Macro:
         return Macro(is_constant=True)
     code = _STRING.sub("", body)
     opens, declared = code.count("{") - code.count("}"), _DECLARES.findall(code)
-    names = IDENTIFIER.findall(parameters or "") if declared else ()
+    names = IDENTIFIER.findall(parameters or "")
+    pastes = list(map(IDENTIFIER.findall, _PASTE.findall(code))) if "##" in code else []
     return Macro(
         identifiers=frozenset(IDENTIFIER.findall(body)),
         is_structural=bool(opens or declared),
         opens=opens,
-        pasted=_pasted(parameters, code) if parameters and "##" in code else frozenset(),
+        pasted=_around_an_argument(pastes, names),
+        joins_arguments=any(sum(part in names for part in parts) > 1 for parts in pastes),
         is_found_by_argument=bool(declared) and not opens and set(declared).issubset(names),
     )
 
 
-def _pasted(parameters: str, code: str) -> frozenset[tuple[str, str]]:
-    names, pairs = IDENTIFIER.findall(parameters), set()
-    for match in _PASTE.findall(code):
-        parts = IDENTIFIER.findall(match)
+def _around_an_argument(pastes: list[list[str]], names: list[str]) -> frozenset[tuple[str, str]]:
+    pairs = set()
+    for parts in pastes:
         places = [at for at, part in enumerate(parts) if part in names]
         if len(places) == 1:
             pairs.add(("".join(parts[: places[0]]), "".join(parts[places[0] + 1 :])))
@@ -96,6 +98,7 @@ def merged(one: Macro, other: Macro) -> Macro:
         one.opens or other.opens,
         one.pasted | other.pasted,
         one.is_found_by_argument and other.is_found_by_argument,
+        one.joins_arguments or other.joins_arguments,
     )
 
 

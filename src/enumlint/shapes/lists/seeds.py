@@ -1,7 +1,7 @@
 """Which callees of a file may be registries. Only those are worth a parse."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
@@ -27,6 +27,7 @@ from enumlint.syntax.source import Source
 _FEWEST_KEYS = 3
 _MAY_SAY_REGISTER = re.compile("|".join(sorted(vocabulary.REGISTERS)), re.IGNORECASE)
 _FEW_OPTIONS = 0.2  # of their enum's members
+_OTHER_WORK = 3  # statements
 _HANDLE = re.compile(r"[\s&*]*+([A-Za-z_]\w*+)[\w\s.>\[\]-]*+,")
 _ENDS_A_TYPE = re.compile(r"(?:\w\s|[\w>]\s*[*&]+\s*)$")
 _QUOTED = re.compile(r'"([^"]*)"')
@@ -91,12 +92,15 @@ def _calls_if_promising(unit: Unit, callee: str, heads: list[Head]) -> list[Stat
 
 
 def _sets_a_few_options(unit: Unit, heads: list[Head], keys: list[set[str]]) -> bool:
-    """`set(handle, KEY, ...)` on a local is C for `handle.set(KEY, ...)`, and no other file's."""
+    """As `set(handle, KEY, ...)` does on a local, in a function that does other work."""
     source, names = unit.target, set().union(*keys)
     if len(names) >= _FEW_OPTIONS * unit.size_of_enum_with(min(names)):
         return False
-    return all(
-        _is_given_a_local(source, head) for head, own in zip(heads, keys, strict=True) if own
+    keyed = [head for head, own in zip(heads, keys, strict=True) if own]
+    calls = Counter(source.declaration_at(head.start) for head in keyed)
+    return all(_is_given_a_local(source, head) for head in keyed) and all(
+        source.outline.bare.count(";", each.start, each.end) >= count + _OTHER_WORK
+        for each, count in calls.items()
     )
 
 

@@ -28,12 +28,13 @@ SHAPE = Shape(
         r"|(?:[^{};]{0,300}?,\s*)??\[[^\[&=\]]"  # designators
         r'|(?:\w*"|(?:NULL|nullptr|0)\s*,\s*(?:"|NULL|nullptr))'  # a string and its name
         rf"|{NO_STATEMENT}{_CALL}[^;{{}}]*?[)}}]\s*[,}}]"  # make_pair(...), ROW(...)
+        rf"|{_CALL}[^;{{}}]{{0,300}}?,\s*\["  # such a row with a lambda
         r"|[\w:]++\s*,\s*\""  # a name and its string
         rf"|{MACRO_NAME}\s*[}}A-Z_#]"  # a list macro
         r"|#\s*(?:include|define|if)"
         r")",
         r"list_of\s*\(",
-        r"make_pair\s*\([^;]*make_pair",
+        r"make_pair\s*\([\s\S]*?make_pair",
     ),
     macro_trigger=matching(
         r"\}\s*,\s*\{|=\s*\{[^;]*(?:,|__VA_ARGS__)|\{\s*\{|=\s*__VA_ARGS__|[=\]]\s*\{\s*$"
