@@ -176,6 +176,18 @@ def numbers(count: int) -> Files:
     return one_enum(4, f"static const struct Row table[ROW_COUNT] = {{\n{table}}};")
 
 
+@kind
+def rows_in_a_fragment(count: int) -> Files:
+    table = 'const struct Row rows[] = {\n#include "rows.inc"\n};'
+    return one_enum(count, table) | {"rows.inc": repeated("{Op::Op@, {0}, {1, 2}},\n", count)}
+
+
+@kind
+def calls_with_variables(count: int) -> Files:
+    calls = repeated('add(Op::Op@, "Op@");\nfor (auto op : ops) add(op, name);\n', count)
+    return one_enum(count, f"void fill(List ops, Name name) {{\n{calls}}}\n")
+
+
 def write(files: Files, root: Path) -> None:
     root.mkdir(exist_ok=True)
     for name, text in files.items():

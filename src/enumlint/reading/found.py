@@ -167,12 +167,13 @@ class Found:
 
     def is_generic(self, expression: str) -> bool:
         """Whether an expression that clang lost names a template parameter."""
-        text = self.stream.text
-        return any(
-            text[at - 1] in ("class", "typename") and text[at + 1] in (",", ">", "=")
-            for word in IDENTIFIER.findall(expression)
-            for at in self.stream.find(word)
-        )
+        return not self._template_parameters.isdisjoint(IDENTIFIER.findall(expression))
+
+    @cached_property
+    def _template_parameters(self) -> set[str]:
+        stream, text = self.stream, self.stream.text
+        keywords = (*stream.find("class"), *stream.find("typename"))
+        return {text[at + 1] for at in keywords if text[at + 2] in (",", ">", "=")}
 
     def hidden_entries(self) -> Problem | None:
         """Why some of its entries cannot be seen, if so."""

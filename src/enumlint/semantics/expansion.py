@@ -4,10 +4,11 @@ libclang has no `-E`. Each invocation is turned into a string inside a `#pragma 
 own place among the file's preprocessor lines, and is read back from the diagnostics.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from enumlint.semantics.unit import Unit
@@ -77,7 +78,15 @@ class Expansion:
     def _live(self, chunk: list[Token]) -> list[Token]:
         if chunk and not self._spans_branches(chunk, range(len(chunk))):
             return chunk if self.is_live(chunk[0].start) else []
-        return [token for token in chunk if self.is_live(token.start)]
+        live, position, starts = [], 0, self._conditionals.stretch_starts
+        while position < len(chunk):
+            stretch = self._conditionals.stretch_at(chunk[position].start)
+            end = starts[stretch + 1] if stretch + 1 < len(starts) else chunk[-1].end
+            stop = bisect_left(chunk, end, position + 1, key=attrgetter("start"))
+            if self.is_live(chunk[position].start):
+                live += chunk[position:stop]
+            position = stop
+        return live
 
     def _spans_branches(self, tokens: list[Token], span: range) -> bool:
         first, last = tokens[span[0]].start, tokens[span[-1]].start

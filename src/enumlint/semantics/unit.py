@@ -20,6 +20,7 @@ from enumlint.syntax.source import Source, SplicedSource
 from enumlint.syntax.tokens import Stream
 
 _DEEPEST_FRAGMENT = 4
+_MOST_SAMPLED = 100
 
 
 class Unit(Deriving):
@@ -147,7 +148,9 @@ class Unit(Deriving):
 
     def files_with_members(self, texts: set[str], share: float) -> set[str]:
         """The files whose enums may have members named like a `share` of `texts`."""
-        wanted = {squash(text) for text in texts}
+        wanted = sorted({squash(text) for text in texts})
+        if len(wanted) > _MOST_SAMPLED:  # which is less exact, so half the share must do
+            wanted, share = wanted[:: 1 + len(wanted) // _MOST_SAMPLED], share / 2
         most_missing = int(len(wanted) - share * len(wanted))
 
         def has_enough(enum: str) -> bool:

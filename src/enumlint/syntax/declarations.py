@@ -16,9 +16,18 @@ _LABELS = frozenset({"public", "private", "protected", "default", "case"})
 def function_name(stream: Stream, index: int) -> str:
     """The outermost function around `index`, as its definition writes it."""
     for opener in reversed(list(stream.enclosing(index))):
-        if stream.text[opener] == "{" and (name := _named_before(stream, opener)):
+        if (
+            stream.text[opener] == "{"
+            and not is_a_later_row(stream, opener)
+            and (name := _named_before(stream, opener))
+        ):
             return name
     return ""
+
+
+def is_a_later_row(stream: Stream, opener: int) -> bool:
+    """Such as the thousands in a fragment of a table. No name stands before one."""
+    return stream.text[opener - 1] == "," and stream.text[opener] == "{"
 
 
 def _named_before(stream: Stream, body: int) -> str:
@@ -76,6 +85,8 @@ def variable_of(stream: Stream, opener: int) -> Variable:
     outermost = opener
     while stream.parent[outermost] >= 0 and stream.parent[outermost] not in stream.blocks:
         outermost = stream.parent[outermost]
+    if is_a_later_row(stream, outermost):
+        return Variable(function_name(stream, opener), outermost, range(0), None)
     first = first_token(stream, outermost)
     if stream.text[first] == "return":
         return Variable(function_name(stream, opener), first, range(0), None)

@@ -168,12 +168,12 @@ def _taken_apart(outline: Outline, declaration: Declaration) -> Iterator[Declara
 
 def _is_optional(outline: Outline, declaration: Declaration, head: str) -> bool:
     # Text that nothing ends is a fragment of some other file's enum or list.
-    last, following = (
-        outline.bare[declaration.end - 1],
-        outline.bare[declaration.end : declaration.end + 1],
+    is_ended = outline.bare[declaration.end - 1] in ";}"
+    ends_namespace = declaration.owner_start is None and outline.bare.startswith(
+        "}", declaration.end
     )
     return (
-        (last in ";}" or (following == "}" and bool(WHOLE_MACRO_CALL.match(head))))
+        (is_ended or (ends_namespace and bool(WHOLE_MACRO_CALL.match(head))))
         and not declaration.follows_class
         and not (("namespace" in head or "using" in head) and _ALWAYS_KEPT.search(head))
         and outline.is_whole(declaration)

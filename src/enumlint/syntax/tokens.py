@@ -11,6 +11,7 @@ from enumlint.syntax.lexer import Token, placed, token_texts
 
 _ENDS_A_TYPE = re.compile(r"(?!case$|return$)\w+|[&*>]|&&|>>")
 _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({";", "&&", "||", ")", "]", "}", "{", "?", "="})
+_OPENERS = frozenset("([{")
 _LONGEST_TEMPLATE_ARGUMENTS = 200
 
 
@@ -117,7 +118,7 @@ class Stream:
         """Past the qualified name at `index`; `index` itself if none is there."""
         end, at = index, index + (self.text[index] == "::")
         while self.text[at].isidentifier():
-            end = self.after_template_arguments(at + 1)
+            end = self.after_template_arguments(at + 1) if self.text[at + 1] == "<" else at + 1
             if self.text[end] != "::":
                 break
             at = end + 1 + (self.text[end + 1] == "template")
@@ -131,18 +132,22 @@ class Stream:
 
     def split(self, span: range, separator: str = ",") -> list[range]:
         """The non-empty stretches between top-level separators."""
+        text, partner, stop = self.text, self.partner, span.stop
         parts, start, index = [], span.start, span.start
-        while index < span.stop:
-            if self.text[index] == separator:
-                parts.append(range(start, index))
+        while index < stop:
+            if (token := text[index]) == separator:
+                if start < index:
+                    parts.append(range(start, index))
                 start = index + 1
-            elif self.text[index] == "<" and self.text[index - 1].isidentifier():
+            elif token in _OPENERS:
+                index = partner[index]
+            elif token == "<" and text[index - 1].isidentifier():
                 end = self.after_template_arguments(index)
                 # In a list, an operand after the `>` shows two comparisons: `{a < b, c > d}`.
-                if not (self.text[self.parent[index]] == "{" and self._starts_operand(end, span)):
-                    index = max(index, min(end, span.stop) - 1)
-            index = self.after(index)
-        return [part for part in (*parts, range(start, span.stop)) if part]
+                if not (text[self.parent[index]] == "{" and self._starts_operand(end, span)):
+                    index = self.after(max(index, min(end, stop) - 1)) - 1
+            index += 1
+        return [*parts, range(start, stop)] if start < stop else parts
 
     def _starts_operand(self, index: int, span: range) -> bool:
         return (

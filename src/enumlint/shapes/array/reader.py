@@ -9,7 +9,13 @@ from enumlint.shapes.array.indexes import index_at, indexes
 from enumlint.shapes.array.tying import ArrayListing
 from enumlint.shapes.array.types import bound_in, is_sequence, size_in
 from enumlint.syntax import expressions
-from enumlint.syntax.declarations import Variable, function_name, return_type, variable_of
+from enumlint.syntax.declarations import (
+    Variable,
+    function_name,
+    is_a_later_row,
+    return_type,
+    variable_of,
+)
 from enumlint.syntax.lexer import string_body
 from enumlint.syntax.tokens import Stream
 
@@ -21,7 +27,9 @@ _SPECIFIERS = _CONSTANT | {"inline", "extern", "constinit"}
 def find(stream: Stream) -> Iterator[Listing]:
     for opener in stream.find("{"):
         parent = stream.parent[opener]
-        is_outermost = parent < 0 or parent in stream.blocks
+        is_outermost = (parent < 0 or parent in stream.blocks) and not is_a_later_row(
+            stream, opener
+        )
         is_argument = (
             stream.text[opener - 1] == "("
             and "to_array" in stream.text[max(0, opener - 8) : opener]

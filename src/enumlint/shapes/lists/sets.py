@@ -18,7 +18,7 @@ from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.table.size import has_size_elsewhere
 from enumlint.syntax import expressions
-from enumlint.syntax.declarations import Variable, variable_of
+from enumlint.syntax.declarations import Variable, is_a_later_row, variable_of
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.tokens import Stream
 
@@ -51,13 +51,13 @@ class _SetListing(KeyedListing):
 
 
 def _declarations(unit: Unit) -> set[Declaration]:
-    source = unit.target
-    return {
-        declaration
-        for match in _START.finditer(source.outline.bare)
-        if match[1] != match[2] and unit.member_words.issuperset(match.groups())
-        if not (declaration := source.declaration_at(match.start())).is_enum
-    }
+    source, found, position = unit.target, set(), 0
+    while match := _START.search(source.outline.bare, position):
+        position = match.end()
+        if match[1] != match[2] and unit.member_words.issuperset(match.groups()):
+            found.add(declaration := source.declaration_at(match.start()))
+            position = max(position, declaration.end)
+    return {each for each in found if not each.is_enum}
 
 
 def _find(unit: Unit, chunk: Chunk) -> Iterator[Listing]:
@@ -67,7 +67,9 @@ def _find(unit: Unit, chunk: Chunk) -> Iterator[Listing]:
     ):
         return
     for opener in stream.find("{"):
-        elements = [] if opener in stream.blocks else stream.split(stream.inside(opener))
+        if opener in stream.blocks or is_a_later_row(stream, opener):
+            continue
+        elements = stream.split(stream.inside(opener))
         if len(elements) < (1 if declared else _FEWEST) or not expressions.name_in(
             stream, elements[0]
         ):
@@ -124,7 +126,7 @@ def _objection(site: MemberList, template: Template) -> str:
 
 SHAPE = Shape(
     site_types=(MemberList,),
-    text_reader=TextReader(_declarations, _find),
+    text_reader=TextReader(lambda unit: unit.derived(_declarations), _find),
     repeats=_is_an_array,
     inserter=Inserter(
         separator=r"\s*,?\s*", punctuation=",", yields_constants=False, objection=_objection

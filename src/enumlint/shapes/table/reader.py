@@ -20,6 +20,7 @@ from enumlint.syntax.tokens import Stream
 _MOST_COLUMNS = 16
 _LONGEST_KEY = 24  # tokens
 _SPECIFIERS = frozenset({"static", "const", "constexpr", "inline", "extern", "constinit", "&"})
+_HOLDS_ROWS = re.compile(r'[{(\["]')
 _ALIAS = re.compile(r"[\w:]+")
 _MOST = 0.6  # of the rows, for a trait to be the table's
 
@@ -35,8 +36,8 @@ def find(stream: Stream) -> Iterator[Listing]:
     pairs = [*braces, *stream.find("make_pair")]
     calls = Counter(stream.parent[at] for at in pairs if stream.text[stream.parent[at]] == "(")
     for opener in sorted([*braces, *(call for call, count in calls.items() if count > 1)]):
-        extent = range(opener, stream.after(opener))
-        yield from _read(stream, extent, stream.split(stream.inside(opener)))
+        if _HOLDS_ROWS.search("".join(stream.texts(inside := stream.inside(opener)))):
+            yield from _read(stream, range(opener, inside.stop + 1), stream.split(inside))
     for name in stream.find("map_list_of"):  # Boost.Assign: (A, "a")(B, "b")
         groups = stream.top_level(range(stream.after_name(name), len(stream)))
         if rows := [
