@@ -17,6 +17,7 @@ from enumlint.model.facts import Failure
 from enumlint.project.graph import Project
 from enumlint.project.tree import Tree
 from enumlint.semantics.jobs import Job, R
+from enumlint.workspace.pickling import pack_each_enum_once
 from enumlint.workspace.worker import Batch, serve
 
 _LARGEST_BATCH = 16
@@ -95,6 +96,7 @@ class _Worker:
 
 class Pool:
     def __init__(self, project: Project, size: int, seconds_per_job: float) -> None:
+        pack_each_enum_once()
         self._project = project
         self._size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
         self._seconds = seconds_per_job

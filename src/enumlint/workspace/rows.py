@@ -3,12 +3,12 @@
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from msgspec import json
 from msgspec.structs import replace
 
-from enumlint.model.enums import Enum
+from enumlint.model.enums import Enum, shared
 from enumlint.model.facts import Facts
 
 T = TypeVar("T")
@@ -37,6 +37,8 @@ def decoded(row: bytes, expected: type[T], enum_at: Callable[[str], Enum | None]
     """None if one of its enums is gone."""
     text, _, rest = row.partition(b"\n")
     value = json.decode(text, type=expected)
+    if isinstance(value, Enum):
+        return cast(T, shared(value))
     if not isinstance(value, Facts) or not value.sites:
         return value
     keys = json.decode(rest, type=list[str])

@@ -1,7 +1,7 @@
 """The statements that call or fill something, read from the text as it is written."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -32,6 +32,7 @@ _KEYWORDS = (
     | {"else", "case", "catch", "sizeof", "new", "delete", "typedef", "using", "void"}
 )
 _LONGEST = 4000  # characters
+_LOOKED_BACK = 400
 _BRACKET = re.compile(rf"[()\[\]]|{STRING}|{CHARACTER}")
 _ASSIGNS = re.compile(r"\s*=(?!=)")
 _ENDS = re.compile(r"\s*;")
@@ -134,7 +135,7 @@ def _read(source: Source, head: Head) -> Statement | None:
 
 def _starts_a_statement(bare: str, head: Head) -> bool:
     """A line may also continue a list of arguments or an expression."""
-    before = bare[max(0, head.start - 400) : head.start].rstrip()
+    before = bare[max(0, head.start - _LOOKED_BACK) : head.start].rstrip()
     return not before or before[-1] in ";{}):" or before.endswith("else")
 
 
@@ -162,9 +163,19 @@ def is_regular(source: Source, call: Statement, is_named: bool) -> bool:
     body = next((start for start, end in bodies if start <= call.head.start < end), None)
     if call.is_in_a_run or body is None:
         return True
-    before = source.outline.bare[body : call.head.start]
-    is_unconditional = before.count("{") == before.count("}") and before.rstrip()[-1:] in ";}"
-    return is_unconditional and (is_named or says_register(call.head.callee))
+    if not (is_named or says_register(call.head.callee)):
+        return False
+    start = call.head.start
+    before = source.outline.bare[max(body, start - _LOOKED_BACK) : start].rstrip()
+    opened, closed = (
+        bisect_left(offsets, start) - bisect_left(offsets, body)
+        for offsets in source.derived(_braces)
+    )
+    return opened == closed and before[-1:] in ";}"
+
+
+def _braces(source: Source) -> list[list[int]]:
+    return [[each.start() for each in re.finditer(mark, source.outline.bare)] for mark in "{}"]
 
 
 @lru_cache(maxsize=2**16)
