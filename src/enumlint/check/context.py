@@ -78,7 +78,7 @@ class ProjectContext:
             return
         question = "naming", enum.name, enum.location, scope.ownership.patterns
         paths = set(self._workspace.remembered(question, list[str], work_out)) - self._paths
-        for facts in self._workspace.facts(sorted(paths)).values():
+        for facts in self._workspace.facts(paths).values() if paths else ():
             if isinstance(facts, Facts):
                 yield from (site for site in facts.sites if site.enum == enum)
 

@@ -66,7 +66,7 @@ class Checklist:
 
     def in_order(self, members: Iterable[Enumerator]) -> tuple[str, ...]:
         names = {member.name for member in members}
-        return tuple(name for name in self.by_name if name in names)
+        return tuple(filter(names.__contains__, self.by_name))
 
 
 class Tally(NamedTuple):
@@ -102,11 +102,12 @@ def tally_of(site: Site, checklist: Checklist) -> Tally:
         served = [each for each in gaps if _serves(default, each, checklist)]
         # "mix" echoes both MIX and HUB_MIX, and can stand for only one.
         nearest = min(served, key=lambda each: len(each.name), default=None)
-        gaps = [each for each in gaps if each != nearest]
+        gaps = [each for each in gaps if each is not nearest]
         if not nearest and default.text and _stands_for_all(default.text, gaps, checklist):
             gaps = []
+    lacked = {member.name for member in gaps}
     return Tally(
-        checklist.in_order(set(required.values()).difference(gaps)),
+        checklist.in_order(each for each in required.values() if each.name not in lacked),
         checklist.in_order(gaps),
         checklist.in_order(gaps + null_gaps),
         mentioned_count=len(mentioned & required.keys()),

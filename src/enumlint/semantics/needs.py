@@ -8,6 +8,7 @@ from enumlint.semantics.unit import Unit
 from enumlint.syntax.declarators import WHOLE_MACRO_CALL, head_of
 from enumlint.syntax.dependencies import Dependencies, Index
 from enumlint.syntax.lexer import split_words
+from enumlint.syntax.macros import Macro, macros_behind
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 
@@ -42,8 +43,7 @@ class _Search:
         self._seen: set[str] = set()
         self._fresh = set(names)
         self._scopes: list[tuple[Source, Dependencies]] = []
-        self._arguments: set[str] = set()  # words that a macro may paste into a name
-        self._pastes: set[tuple[str, str]] = set()
+        self._behind: dict[frozenset[str], list[Macro]] = {}
         self._has_every_type = False
 
     def enter_file(self, source: Source, has_every_type: bool) -> None:
@@ -60,12 +60,10 @@ class _Search:
             self._keep(source, scope, scope.classes_with(name))
 
     def finish(self) -> None:
-        while fresh := (self._fresh - self._seen or self._pasted_names()):
+        while fresh := self._fresh - self._seen:
             self._seen |= fresh
             macros = [self._macros[name] for name in fresh if name in self._macros]
             self._fresh = set().union(*(each.identifiers for each in macros))
-            self._arguments |= self._fresh
-            self._pastes.update(*(each.pasted for each in macros))
             self._wanted |= (names := set(filterfalse(self._macros.__contains__, fresh)))
             may_need_any = not self._has_every_type and any(each.joins_arguments for each in macros)
             self._has_every_type |= may_need_any
@@ -75,13 +73,10 @@ class _Search:
                 if may_need_any:
                     self._keep(source, scope, scope.types)
 
-    def _pasted_names(self) -> set[str]:
-        made = {before + word + after for before, after in self._pastes for word in self._arguments}
-        return made - self._seen
-
     def _enter(self, source: Source, scope: Dependencies) -> None:
         self._fresh |= scope.needs
-        self._note_macros_among(scope.needs | scope.enum_words)
+        if scope.needs or scope.enum_words:
+            self._note_macros_among(scope.needs | scope.enum_words)
         if scope.run_time:
             self._keep_named(source, scope, scope.run_time, self._direct)
         if scope.compile_time:
@@ -103,9 +98,18 @@ class _Search:
         )
 
     def _note_macros_among(self, words: Collection[str]) -> None:
-        if macros := list(filter(self._macros.__contains__, words)):
-            self._fresh.update(macros)
-            self._arguments.update(words)
+        """With the names that they may paste together, from these words or from a list's."""
+        if not (names := frozenset(filter(self._macros.__contains__, words))):
+            return
+        self._fresh |= names
+        if names not in self._behind:
+            self._behind[names] = [
+                self._macros[each] for each in macros_behind(names, self._macros)
+            ]
+        macros = self._behind[names]
+        if pastes := {pair for each in macros for pair in each.pasted}:
+            given = set(words).union(*(each.identifiers for each in macros if not each.pasted))
+            self._fresh.update(before + word + after for before, after in pastes for word in given)
 
     def _keep_named(
         self, source: Source, scope: Dependencies, index: Index, names: Collection[str]

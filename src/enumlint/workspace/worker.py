@@ -27,6 +27,7 @@ from enumlint.semantics.unit import Unit
 from enumlint.workspace.pickling import pack_each_enum_once
 
 _MOST_REMEMBERED = 64 * 2**20  # characters of source, so that no tree is too large for a worker
+_CLANG_STACK = 8 * 2**20
 _OUT_OF_MEMORY = f"it needs more than the limit of {limits.WORKER_BYTES / 10**9} GB of memory"
 
 
@@ -107,6 +108,9 @@ def _isolate() -> None:
     if sys.platform == "linux":
         import resource
 
+        # libclang starts a thread for each parse, only to be sure of a stack of this size.
+        if resource.getrlimit(resource.RLIMIT_STACK)[0] >= _CLANG_STACK:
+            os.environ["LIBCLANG_NOTHREADS"] = "1"
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         # What was inherited is shared with the parent, and grows with the tree.
         inherited = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()

@@ -19,15 +19,14 @@ def _without_docstring(tokens: list[Token]) -> list[Token]:
     return tokens[: arguments[1].stop] + tokens[-1:] if len(arguments) > 2 else tokens
 
 
-_may_bind = matching(
-    *(rf"{name}\s*[<(]" for name in libraries.CLASSES),
-    *(rf"{name}\s*\(\s*[^\s)]" for name in libraries.METHODS),
-)
+_STARTS = [rf"{name}\s*[<(]" for name in libraries.CLASSES]
+_ADDS = [rf"{name}\s*\(\s*[^\s)]" for name in libraries.METHODS]
 
 SHAPE = Shape(
     site_types=(Binding,),
-    trigger=_may_bind,
-    macro_trigger=_may_bind,
+    trigger=matching(*_STARTS, *_ADDS),
+    # A false yes for a macro has every use of it expanded, so this test is the stricter one.
+    macro_trigger=matching(*_STARTS, *(rf"(?:^|[.>])\s*{each}" for each in _ADDS)),
     find=find,
     revise=through_wrappers,
     kept_macros="|".join(rf"{name}\b" for name in libraries.MODULE_MACROS),
