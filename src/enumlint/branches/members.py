@@ -36,6 +36,9 @@ def varying_enums(unit: Unit, lines: UnitLines, words: set[str]) -> Iterator[Enu
         if os.path.isabs(source.name):
             continue
         for enum in source.derived(_enums):
+            is_self_contained = not enum.has_lines and unit.macros.keys().isdisjoint(enum.words)
+            if is_self_contained and enum.words.isdisjoint(words):
+                continue
             macros = macros_behind(enum.words, unit.macros)
             fragments = list(_fragments(lines, source, enum.declaration))
             all_words = enum.words.union(
@@ -56,6 +59,7 @@ class _Written:
         self.words = (
             frozenset(IDENTIFIER.findall(source.outline.bare, *declaration[:2])) - _KEYWORDS
         )
+        self.has_lines = bool(source.outline.preprocessor_lines_in(*declaration.bodies[0]))
 
     @cached_property
     def branches(self) -> EnumBranches:

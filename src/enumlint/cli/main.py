@@ -47,7 +47,6 @@ commands.add_command(server)
 
 
 def run() -> int:
-    gc.set_threshold(100_000)  # a run makes many small objects and few cycles
     try:
         # On Windows, click would expand the patterns of --exclude and --select as file names.
         exit_code = commands.main(

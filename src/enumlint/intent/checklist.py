@@ -24,6 +24,7 @@ class Checklist:
         self.enum = enum
         members = enum.enumerators
         self.by_name = {member.name: member for member in members}
+        self._places = {name: place for place, name in enumerate(self.by_name)}
         unusable = (member.name for member in members if member.is_unusable)
         sentinels = Sentinels(members)
         markers_only_by_name = set(filter(is_used_as_value, sentinels.doubtful()))
@@ -65,8 +66,7 @@ class Checklist:
         return any(echoes(text, name, self.affixes) for name in self.aliases.get(key, ()))
 
     def in_order(self, members: Iterable[Enumerator]) -> tuple[str, ...]:
-        names = {member.name for member in members}
-        return tuple(filter(names.__contains__, self.by_name))
+        return tuple(sorted((member.name for member in members), key=self._places.__getitem__))
 
 
 class Tally(NamedTuple):

@@ -36,12 +36,15 @@ class View:
     fixable: set[Finding] = field(default_factory=set)
     fixes: dict[Finding, list[tuple[Location, str]]] = field(default_factory=dict)
     _here: str = field(default_factory=lambda: os.path.realpath(os.getcwd()))
+    _paths: dict[str, str] = field(default_factory=dict)
     _lines: dict[str, list[str]] = field(default_factory=dict)
 
     def path(self, name: str) -> str:
-        absolute = os.path.normpath(self.tree.root / name)
-        shown = absolute if self.absolute_paths else _relative(absolute, self._here)
-        return shown.replace(os.sep, "/")
+        if name not in self._paths:
+            absolute = os.path.normpath(self.tree.root / name)
+            shown = absolute if self.absolute_paths else _relative(absolute, self._here)
+            self._paths[name] = shown.replace(os.sep, "/")
+        return self._paths[name]
 
     def place(self, location: Location) -> str:
         return f"{self.path(location.path)}:{location.line}:{location.column}"

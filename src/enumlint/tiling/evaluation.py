@@ -18,7 +18,7 @@ _Evaluate = Callable[[Chunk, str, int], int | None]
 
 
 def read_tiling(unit: Unit, written: list[Chunk], expanded: list[Chunk]) -> list[TilingSite]:
-    chunks = [chunk for chunk in expanded if any(map(_TILING_MACRO.match, chunk.stream.text))]
+    chunks = [chunk for chunk in expanded if any(map(_TILING_MACRO.match, chunk.stream.places))]
     if not chunks:
         return []
     names = _constant_names(unit, written, chunks)
