@@ -21,6 +21,8 @@ from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
 
 _ENUM_HEAD = re.compile(r"\benum\b[^;{}()]*$")
+_QUALIFIER_BACKWARDS = re.compile(r"\s*+::\s*+(\w+)")
+_BEFORE = 240
 _AFTER = 120  # characters that are enough to tell a mention's role
 _MOST_OF_A_KIND = 3  # for one member in one file
 _MOST_PER_FILE = 40
@@ -50,8 +52,9 @@ class UseFinder:
     def _uses_in(self, path: str, enum: Enum, name: str) -> Iterator[Use]:
         source, counts = self._project.texts.source(path), Counter[tuple[str, str]]()
         for offset in islice(offsets_of(name, source.code), _MOST_PER_FILE):
-            is_declaration = _is_declaration(source, offset, enum, name)
-            if not is_declaration and (use := _use_at(source, offset, enum)):
+            if not _may_be_of(source, offset, enum) or _is_declaration(source, offset, enum, name):
+                continue
+            if use := _use_at(source, offset):
                 counts[use.kind, use.callee] += 1
                 if counts[use.kind, use.callee] <= _MOST_OF_A_KIND:
                     yield use
@@ -69,12 +72,11 @@ def _is_declaration(source: Source, offset: int, enum: Enum, name: str) -> bool:
     return is_written_there and place.path != enum.location.path
 
 
-def _use_at(source: Source, offset: int, enum: Enum) -> Use | None:
-    start = max(
-        source.code.rfind(";", 0, offset) + 1, source.code.rfind("\n", 0, max(0, offset - 240)) + 1
-    )
+def _use_at(source: Source, offset: int) -> Use | None:
+    code = source.code
+    start = 1 + max(code.rfind(";", 0, offset), code.rfind("\n", 0, max(0, offset - _BEFORE)))
     try:
-        stream = Stream.of_code(source.code, start, offset + _AFTER)
+        stream = Stream.of_code(code, start, offset + _AFTER)
     except LimitError:
         return None
     at = next((at for at, token in enumerate(stream.tokens) if token.start == offset), None)
@@ -83,17 +85,16 @@ def _use_at(source: Source, offset: int, enum: Enum) -> Use | None:
         if at is None
         else next(mentions_in(stream, range(at, at + 1), [stream.text[at]]), None)
     )
-    if not mention or not _may_be_of(mention, enum):
-        return None
-    return _classified(stream, mention, source.locate(offset))
+    return _classified(stream, mention, source.locate(offset)) if mention else None
 
 
-def _may_be_of(mention: Mention, enum: Enum) -> bool:
+def _may_be_of(source: Source, offset: int, enum: Enum) -> bool:
     """A scoped member is known by its enum's name, or by one that an alias may have made of it."""
-    own = unqualified(enum.name)
     if not enum.is_scoped:
         return True
-    return bool(mention.qualifier) and (mention.qualifier in own or own in mention.qualifier)
+    match = _QUALIFIER_BACKWARDS.match(source.code[max(0, offset - _BEFORE) : offset][::-1])
+    own, qualifier = unqualified(enum.name), match[1][::-1] if match else ""
+    return bool(qualifier) and (qualifier in own or own in qualifier)
 
 
 def _classified(stream: Stream, mention: Mention, place: Location) -> Use:

@@ -15,6 +15,7 @@ class Scope:
     exclude: tuple[str, ...]
     ownership: Ownership
     _covered: dict[str, bool] = field(default_factory=dict, init=False, compare=False)
+    _own: dict[frozenset[str], list[str]] = field(default_factory=dict, init=False, compare=False)
 
     def covers(self, name: str) -> bool:
         if name not in self._covered:
@@ -38,11 +39,11 @@ class Scope:
     def own_files_that_see(self, home: str) -> list[str]:
         """Not tests, which try every value, nor other projects' code."""
         is_test, is_vendored = self.ownership.is_test, self.ownership.is_vendored
-        return sorted(
-            name
-            for name in self.project.files_that_see(home)
-            if not is_test(name) and not is_vendored(name)
-        )
+        if (names := self.project.files_that_see(home)) not in self._own:
+            self._own[names] = sorted(
+                name for name in names if not is_test(name) and not is_vendored(name)
+            )
+        return self._own[names]
 
     def included(self, names: Sequence[str]) -> list[str]:
         if not self.exclude:
