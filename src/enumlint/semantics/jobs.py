@@ -43,7 +43,7 @@ class Job(Struct, Generic[R], frozen=True):
     complete_calls: tuple[str, ...] = ()  # globs for callees that are registries on any showing
     variant: Variant = AS_GIVEN  # its settings are among the flags
     margins: Margins | None = None
-    plain: bool = False  # take no short cut: the reference that the short cuts are tested against
+    plain: bool = False  # read and parse every declaration: the reference for the short cuts
 
     def under(self, variant: Variant) -> "Job[R]":
         if not variant.settings:
