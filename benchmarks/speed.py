@@ -76,8 +76,8 @@ def speed(tree: Path | None, files: int, paths: tuple[str, ...], clang: str) -> 
     per_unit = sum(times) / len(times)
     whole = per_unit * len(units) / cores
     print(f"clang      {whole:8.2f} s  ({len(units)} units at {per_unit:.2f} s, on {cores} cores)")
-    print(f"cold       {cold:8.2f} s  {whole / cold:.0f}x")
-    print(f"unchanged  {warm:8.2f} s  {whole / warm:.0f}x")
+    print(f"cold       {cold:8.2f} s  {whole / cold:.1f}x")
+    print(f"unchanged  {warm:8.2f} s  {whole / warm:.1f}x")
     print(f"one edit   {edit:8.2f} s  {per_unit / edit:.1f}x one unit")
     print(f"largest process {peak / 2 ** (20 if sys.platform == 'darwin' else 10):.0f} MiB")
 
