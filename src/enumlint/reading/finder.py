@@ -10,6 +10,7 @@ from enumlint.reading.listing import Listing
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.lexer import split_words
 from enumlint.syntax.macros import definitions
+from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
 
@@ -28,17 +29,17 @@ class Finder:
         if makers:
             triggers.append(lambda text: not makers.isdisjoint(split_words(text)))
         openers = {name for name in makers if unit.macros[name].opens > 0}
-        chosen = {each for reader in self._text_readers for each in reader.declarations(unit)}
-        return [
-            chunk
-            for chunk in written_chunks(unit, triggers, openers, chosen)
-            if wants_everything(unit)
-            or chunk.declaration in chosen
-            or self.listings(chunk.stream)
-            or not chunk.stream.places.keys().isdisjoint(makers)
+        chunks = written_chunks(unit, triggers, openers, self._chosen)
+        return list(chunks if wants_everything(unit) else filter(self.is_promising, chunks))
+
+    def is_promising(self, chunk: Chunk) -> bool:
+        return (
+            chunk.declaration in self._chosen
+            or bool(self.listings(chunk.stream))
+            or not chunk.stream.places.keys().isdisjoint(self._site_macros)
             or self._is_for_a_file_reader(chunk)
             or self._has_macro_in_list(chunk.stream)
-        ]
+        )
 
     def listings(self, stream: Stream) -> list[Listing]:
         if stream not in self._listings:
@@ -73,6 +74,10 @@ class Finder:
         yield from self.listings(chunk.stream)
         for reader in self._text_readers:
             yield from reader.find(self._unit, chunk)
+
+    @cached_property
+    def _chosen(self) -> set[Declaration]:
+        return {each for reader in self._text_readers for each in reader.declarations(self._unit)}
 
     @cached_property
     def _site_macros(self) -> set[str]:

@@ -34,7 +34,8 @@ def spots_as_written(unit: Unit, finder: Finder, chunk: Chunk) -> Iterator[Spot]
             yield _spot(
                 stream, listing, listing.leads(unit) | (names if listing.is_positional else set())
             )
-    calls = list(_members_in_macros(unit, stream))
+    # A file with a directive is read whole, and its asserts and log lines must add no variant.
+    calls = list(_members_in_macros(unit, stream)) if finder.is_promising(chunk) else []
     if len(set().union(*(members for _, members in calls))) >= _FEWEST_IN_MACROS:
         yield from (Spot(tokens[at].start, [], frozenset(members)) for at, members in calls)
     yield from (
