@@ -282,7 +282,8 @@ def test_coverage_does_not_take_shifted_members_for_aliases(project):
 def test_a_directive_elsewhere_in_the_file_adds_no_configuration(project):
     asserts = "void f(Day day) { ASSERT(day == Day::Fri || day == Day::Sat); }\n"
     foreign = "int g(int code) { switch (code) { case LIB_OK: case LIB_BUSY: return 1; } }\n"
-    source = f"#include <lib.h>\n#define ASSERT(x) (void)(x)\n{DAY}{under('A', asserts + foreign)}{WHOLE}"
+    head = "#include <lib.h>\n#define ASSERT(x) (void)(x)\n"
+    source = head + DAY + under("A", asserts + foreign) + WHOLE
     without = project.write({"a.cpp": source}).report()
     declared = source.replace(WHOLE, WHOLE.replace("{\n", "{\n// enumlint: complete\n", 1))
     assert declared != source

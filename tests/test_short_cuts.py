@@ -69,3 +69,48 @@ def test_a_guard_that_something_else_defines_is_not_taken_for_live(project, file
     project.write({"day.h": DAY, "names.h": names})
     assert project.findings("--single-config") == ["names.h missing-case Sun"]
     assert project.write(files).findings("--single-config", *flags) == []
+
+
+DAY_MACROS = """enum day { DAY_FRI, DAY_SAT, DAY_SUN };
+#define NAME_FRI "fri"
+#define NAME_SAT ("sat")
+#define IS_FRI(d) ((d) == DAY_FRI)
+#define IS_SAT(d) (DAY_SAT == (d))
+#define IS(d, name) ((d) == DAY_##name)
+"""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (!strcmp(s, NAME_FRI)) return DAY_FRI; if (!strcmp(s, NAME_SAT)) return DAY_SAT;",
+        "return !strcmp(s, NAME_FRI) ? DAY_FRI : !strcmp(s, NAME_SAT) ? DAY_SAT : -1;",
+        "if (d == DAY_FRI) return NAME_FRI; if (d == DAY_SAT) return NAME_SAT;",
+        'if (IS_FRI(d)) return "fri"; if (IS_SAT(d)) return "sat";',
+        'if (IS(d, FRI)) return "fri"; if (IS(d, SAT)) return "sat";',
+        'return IS_FRI(d) ? "fri" : IS_SAT(d) ? "sat" : "?";',
+        'return d == DAY_FRI ? NAME_FRI : d == DAY_SAT ? NAME_SAT : "?";',
+    ],
+)
+def test_a_chain_is_seen_where_macros_hold_its_strings_or_tests(project, body):
+    source = f'#include "day.h"\nResult convert(const char *s, enum day d) {{ {body} }}'
+    (site,) = project.write({"day.h": DAY_MACROS, "a.c": source}).report()["sites"]
+    assert (site["enum"], site["missing"]) == ("day", ["DAY_SUN"])
+
+
+def test_statements_under_if_0_do_not_hide_the_table_around_them(project):
+    rows = '{Day::Fri, "Fri"}, {Day::Sat, "Sat"}'
+    source = f"{DAY}std::map<Day, const char*> names {{\n#if 0\nold(); way();\n#endif\n{rows}}};"
+    assert project.write({"a.cpp": source}).findings() == ["a.cpp missing-entry Sun"]
+
+
+@pytest.mark.parametrize("unused", ["typedef int unused;", "static void unused(void) {}"])
+def test_an_error_at_the_end_of_a_header_does_not_swallow_the_enum_after_a_cut(project, unused):
+    files = {
+        "tests.h": "#include <framework.h>\ndeclare_test(one)\ndeclare_test(two)\n",
+        "day.h": unused + "\ntypedef enum { DAY_FRI, DAY_SAT, DAY_SUN } day;\n",
+        "a.c": """#include "tests.h"\n#include "day.h"
+        int f(day d) { switch (d) { case DAY_FRI: case DAY_SAT: return 1; } }""",
+    }
+    (site,) = project.write(files).report()["sites"]
+    assert (site["enum"], site["missing"]) == ("day", ["DAY_SUN"])

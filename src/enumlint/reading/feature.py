@@ -62,7 +62,8 @@ class TextReader(NamedTuple):
     """Finds sites in the text as written, where a macro's own name and arguments can be seen."""
 
     declarations: Callable[[Unit], Collection[Declaration]]  # those that may hold one
-    find: Callable[[Unit, Chunk], Iterable[Listing]]  # places them among the expanded tokens
+    # Places them among the expanded tokens, where the shape's own `find` would not see them.
+    find: Callable[[Unit, Chunk], Iterable[Listing]] = lambda unit, chunk: ()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -39,6 +39,7 @@ class Finder:
             or not chunk.stream.places.keys().isdisjoint(self._site_macros)
             or self._is_for_a_file_reader(chunk)
             or self._has_macro_in_list(chunk.stream)
+            or self._has_disabled_text(chunk.declaration)
         )
 
     def listings(self, stream: Stream) -> list[Listing]:
@@ -89,6 +90,16 @@ class Finder:
     def _is_for_a_file_reader(self, chunk: Chunk) -> bool:
         text = self._unit.target.outline.bare[chunk.declaration.start : chunk.declaration.end]
         return any(shape.file_reader and shape.trigger(text) for shape in self._shapes)
+
+    def _has_disabled_text(self, declaration: Declaration) -> bool:
+        """What stands under `#if 0` need not parse, and may hide the listing around it."""
+        source = self._unit.target
+        lines = (
+            source.outline.preprocessor_lines_in(*declaration.bodies[0])
+            if declaration.bodies
+            else ()
+        )
+        return any(source.conditionals.branch_at(line.end).is_disabled for line in lines)
 
     def _has_macro_in_list(self, stream: Stream) -> bool:
         """Whether a macro may turn an initialiser into rows."""

@@ -14,7 +14,7 @@ def cuts(
 ) -> list[Rewrite]:
     """The rewrites that slice a file, leaving all within the `whole` declarations as it is."""
     rewrites: list[Rewrite] = []
-    spans, dropped_until = sorted(each[:2] for each in whole), -1
+    spans, dropped = sorted(each[:2] for each in whole), list[Declaration]()
     for declaration, is_kept in _parts(source.dependencies, needed):
         start, end = declaration[:2]
         nearest = bisect_right(spans, (start, len(source.code))) - 1
@@ -23,10 +23,18 @@ def cuts(
         if is_kept:
             rewrites += (Rewrite(*body) for body in skippable_bodies(source.outline, declaration))
             rewrites += fence(source, declaration)
+        elif dropped and dropped[-1].end == start:
+            dropped[-1] = declaration._replace(start=dropped[-1].start)
         else:
-            rewrites.append(Rewrite(rewrites.pop().start if start == dropped_until else start, end))
-            dropped_until = end
-    return rewrites
+            dropped.append(declaration)
+    return [*rewrites, *(rewrite for run in dropped for rewrite in _cut(source, run))]
+
+
+def _cut(source: Source, run: Declaration) -> list[Rewrite]:
+    """Leaves a semicolon: after an earlier error, clang would otherwise skip what is kept."""
+    if source.outline.bare[run.end - 1] == ";":
+        return [Rewrite(run.start, run.end - 1)]
+    return [Rewrite(run.start, run.end), *fence(source, run)]
 
 
 def _parts(scope: Dependencies, needed: set[Declaration]) -> Iterator[tuple[Declaration, bool]]:

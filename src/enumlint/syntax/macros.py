@@ -18,6 +18,9 @@ _PASTE = re.compile(r"\b\w++(?:\s*##\s*\w+)+")
 _BLOCK = re.compile(r"\s*(?:do\s*\{|(?:__extension__\s*)?\(\s*\{)")
 _SCOPED = re.compile(r"::\s*(\w+)")
 _NUMBER = re.compile(r"\s*\d\w*\s*")
+_STRING_OR_COMPARISON = re.compile(
+    rf"[\s(]*+(?:u8|[uUL])?{STRING}[\s)]*|[^;{{}}?=]*+==(?![\s(]*(?:\d|NULL|nullptr))[^;{{}}?]*"
+)
 _DECLARES = re.compile(r"\b(?:enum\s+(?:class|struct)\s+(\w++)(?!\s*#)|namespace\b|enum\b)")
 
 
@@ -41,6 +44,7 @@ class Macro(NamedTuple):
     pasted: frozenset[tuple[str, str]] = frozenset()  # what it may put around an argument
     is_found_by_argument: bool = False  # it only declares a scoped enum that an argument names
     joins_arguments: bool = False  # it pastes two together, so it may make any name
+    is_string_or_comparison: bool = False  # so it may be a part of a chain's link
 
 
 class Definition(NamedTuple):
@@ -78,6 +82,7 @@ def _read_macro(parameters: str | None, body: str) -> Macro:
         pasted=_around_an_argument(pastes, names),
         joins_arguments=any(sum(part in names for part in parts) > 1 for parts in pastes),
         is_found_by_argument=bool(declared) and not opens and set(declared).issubset(names),
+        is_string_or_comparison=bool(_STRING_OR_COMPARISON.fullmatch(body)),
     )
 
 
@@ -99,6 +104,7 @@ def merged(one: Macro, other: Macro) -> Macro:
         one.pasted | other.pasted,
         one.is_found_by_argument and other.is_found_by_argument,
         one.joins_arguments or other.joins_arguments,
+        one.is_string_or_comparison or other.is_string_or_comparison,
     )
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from enumlint.model.sites import Chain
 from enumlint.reading.arms import outcome
-from enumlint.reading.feature import Shape
+from enumlint.reading.feature import Shape, TextReader
 from enumlint.reading.inserter import Inserter
 from enumlint.reading.listing import Listing, Row, with_names_chosen
+from enumlint.shapes.chain import macro_parts
 from enumlint.shapes.chain.links import (
     ChainListing,
     Link,
@@ -154,5 +155,6 @@ SHAPE = Shape(
     trigger=_trigger,
     macro_trigger=_macro_trigger,
     find=_find,
+    text_reader=TextReader(macro_parts.declarations),
     inserter=Inserter(separator=r"\s*(?:;|else)?\s*", objection=objection_to_odd_tests),
 )
