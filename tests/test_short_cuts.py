@@ -73,7 +73,8 @@ def test_a_guard_that_something_else_defines_is_not_taken_for_live(project, file
 
 DAY_MACROS = """enum day { DAY_FRI, DAY_SAT, DAY_SUN };
 #define NAME_FRI "fri"
-#define NAME_SAT ("sat")
+#define PREFIX "s"
+#define NAME_SAT (PREFIX "at")
 #define IS_FRI(d) ((d) == DAY_FRI)
 #define IS_SAT(d) (DAY_SAT == (d))
 #define IS(d, name) ((d) == DAY_##name)

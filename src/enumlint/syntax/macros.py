@@ -19,7 +19,7 @@ _BLOCK = re.compile(r"\s*(?:do\s*\{|(?:__extension__\s*)?\(\s*\{)")
 _SCOPED = re.compile(r"::\s*(\w+)")
 _NUMBER = re.compile(r"\s*\d\w*\s*")
 _STRING_OR_COMPARISON = re.compile(
-    rf"[\s(]*+(?:u8|[uUL])?{STRING}[\s)]*|[^;{{}}?=]*+==(?![\s(]*(?:\d|NULL|nullptr))[^;{{}}?]*"
+    rf"(?:[\w\s(]*+{STRING})++[\w\s)]*|[^;{{}}?=]*+==(?![\s(]*(?:\d|NULL|nullptr))[^;{{}}?]*"
 )
 _DECLARES = re.compile(r"\b(?:enum\s+(?:class|struct)\s+(\w++)(?!\s*#)|namespace\b|enum\b)")
 
