@@ -115,3 +115,13 @@ def test_an_error_at_the_end_of_a_header_does_not_swallow_the_enum_after_a_cut(p
     }
     (site,) = project.write(files).report()["sites"]
     assert (site["enum"], site["missing"]) == ("day", ["DAY_SUN"])
+
+
+@pytest.mark.parametrize("definition", ["typedef PACKED {@} day;", "PACKED day {@};"])
+def test_the_members_are_not_cut_from_an_enum_whose_keyword_is_in_a_macro(project, definition):
+    members = "DAY_MONDAY, DAY_TUESDAY, DAY_WEDNESDAY, DAY_THURSDAY"
+    header = "#define PACKED enum __attribute__((packed))\n" + definition.replace("@", members)
+    cases = "case DAY_MONDAY: case DAY_TUESDAY: case DAY_WEDNESDAY: return 1;"
+    source = f'#include "day.h"\nint f(day d) {{ switch (d) {{ {cases} }} }}'
+    findings = project.write({"day.h": header, "a.cpp": source}).findings()
+    assert findings == ["a.cpp missing-case DAY_THURSDAY"]
