@@ -1,4 +1,4 @@
-"""Measures enumlint against clang, and checks that its short cuts change no answer.
+"""Measures enumlint against clang, and shows what its short cuts change.
 
 The tree is copied first, so the one that you name is never changed. Needs Linux or macOS.
 """
