@@ -1,12 +1,13 @@
 """One way through the stages: from a workspace's files to a verdict on each site."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 
 from enumlint.check.context import ProjectContext
 from enumlint.check.joining import joined
 from enumlint.check.merging import merged
 from enumlint.intent.weighing import Demand
+from enumlint.model.changes import Suggestion
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location
@@ -25,11 +26,14 @@ class Analysis:
     verdicts: list[Verdict]
     other_findings: list[Finding]  # about a file or a directive rather than a site
     inactive: list[Location]
-    file_count: int
+    paths: tuple[str, ...]  # the files that it is about
     failed_files: int
     vendored_files: int = 0
     unneeded: int = 0  # entries of the baseline
     tolerated: int = 0  # findings that an older baseline could not know of
+    comparison: str = ""  # what was compared with what, in words
+    is_partial: bool = False  # only the files that a change reaches were read
+    suggestions: list[Suggestion] = field(default_factory=list)
 
     def listed_verdicts(self) -> list[Verdict]:
         return [each for each in self.verdicts if each.site.is_listed]
@@ -41,11 +45,23 @@ class Analysis:
         )
 
 
-def analyse(workspace: Workspace, paths: Sequence[str], is_hasty: bool = False) -> Analysis:
+def analyse(
+    workspace: Workspace,
+    paths: Sequence[str],
+    is_hasty: bool = False,
+    is_wanted: Callable[[Site], bool] = lambda site: True,
+) -> Analysis:
     """In haste, a printer is not compared with the parsers in other files."""
     results = workspace.facts(paths)
     facts = {path: each for path, each in results.items() if isinstance(each, Facts)}
-    sites = joined(workspace, paths, [site for each in facts.values() for site in each.sites])
+    directed = {path for path, each in facts.items() if each.directives}
+
+    def needed(sites: Iterable[Site]) -> list[Site]:
+        """A directive would seem unused without its site."""
+        return [site for site in sites if site.location.path in directed or is_wanted(site)]
+
+    read = [site for each in facts.values() for site in each.sites]
+    sites = needed(joined(workspace, paths, needed(read)))
     directives = Directives(facts, sites)
     context = ProjectContext(workspace, sites, None if is_hasty else paths)
     verdicts, partly_checked = _judged(context, workspace, sites, directives)
@@ -55,7 +71,7 @@ def analyse(workspace: Workspace, paths: Sequence[str], is_hasty: bool = False) 
         verdicts,
         [*(unchecked_file(*failure) for failure in failures.items()), *directives.unused()],
         sorted({*partly_checked, *(place for each in facts.values() for place in each.inactive)}),
-        len(paths),
+        tuple(paths),
         len(failures),
     )
 

@@ -7,14 +7,13 @@ from pathlib import Path
 from msgspec import structs
 
 from enumlint.check.analysis import Analysis, analyse
+from enumlint.check.comparing import against_baseline, since_baseline, since_commit, with_guard
 from enumlint.check.joining import discovered
 from enumlint.history import baseline
-from enumlint.history.commits import earlier_commits, edits_back_to, unchanged_since
-from enumlint.history.comparison import compare
-from enumlint.history.first_format import tolerate
-from enumlint.history.state import State, state_of
+from enumlint.history.matching import Pairing
+from enumlint.history.state import State
+from enumlint.model.enums import Enum
 from enumlint.model.findings import Finding, Verdict
-from enumlint.model.sites import Site
 from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.rules.conditions import with_condition
 from enumlint.rules.silencing import keeping
@@ -23,60 +22,85 @@ from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import identifiers_in
 from enumlint.workspace.workspace import Workspace
 
-Revision = Callable[[State, list[Verdict], list[Finding], Callable[[str], bool]], State]
+# From the old state, its pairing with the tree, the verdicts against it, and the files covered.
+Revision = Callable[[State, Pairing, list[Verdict], Callable[[str], bool]], State]
 
 
-def run_check(workspace: Workspace, only: list[str] | None = None) -> Analysis:
+def run_check(
+    workspace: Workspace, only: list[str] | None = None, needs_every_site: bool = True
+) -> Analysis:
     """`only` are some of the targets, for an answer that cannot wait for the others."""
     settings, scope = workspace.settings, workspace.scope
-    paths = only or (_with_dependents(workspace) if settings.dependents else scope.targets())
-    if settings.since:
-        analysis = _since_commit(workspace, settings.since, paths)
-    elif settings.baseline:
-        analysis = _since_baseline(workspace, Path(settings.baseline), paths)
-    else:
-        analysis = analyse(workspace, paths, is_hasty=bool(only))
-    is_selected, wanted = RuleFilter(settings), set(paths)
 
-    def is_wanted(site: Site) -> bool:
-        homes = (
-            {each.location.path for each in site.enum.enumerators}
-            if site.enum and settings.dependents
-            else ()
-        )
-        return scope.covers(site.location.path) or (
-            site.location.path in wanted and any(map(scope.covers, homes))
-        )
+    def targets() -> list[str]:
+        return only or (_with_dependents(workspace) if settings.dependents else scope.targets())
+
+    if settings.since:
+        analysis = since_commit(workspace, settings.since, targets, needs_every_site)
+    elif settings.baseline:
+        analysis = since_baseline(workspace, Path(settings.baseline), targets())
+    else:
+        analysis = analyse(workspace, targets(), is_hasty=bool(only))
+        analysis = analysis if settings.no_guard else with_guard(workspace, analysis)
+    return _as_asked_for(workspace, analysis)
+
+
+def _as_asked_for(workspace: Workspace, analysis: Analysis) -> Analysis:
+    """Without the files and rules that the user did not choose, and with finished messages."""
+    settings, scope = workspace.settings, workspace.scope
+    is_selected, wanted = RuleFilter(settings), set(analysis.paths)
+
+    def is_wanted(path: str, enum: Enum | None) -> bool:
+        members = enum.enumerators if enum and settings.dependents and path in wanted else ()
+        return scope.covers(path) or any(scope.covers(each.location.path) for each in members)
 
     def finished(verdict: Verdict) -> Verdict:
         verdict = keeping(verdict, filter(is_selected, verdict.findings), "the choice of rules")
-        if settings.single_config or not verdict.findings:
+        if not verdict.findings:
             return verdict
-        return structs.replace(verdict, findings=tuple(map(with_condition, verdict.findings)))
+        found = (
+            verdict.findings if settings.single_config else map(with_condition, verdict.findings)
+        )
+        return structs.replace(verdict, findings=tuple(map(_with_way_to_accept, found)))
 
     return replace(
         analysis,
-        verdicts=[finished(verdict) for verdict in analysis.verdicts if is_wanted(verdict.site)],
+        verdicts=[
+            finished(each)
+            for each in analysis.verdicts
+            if is_wanted(each.site.location.path, each.site.enum)
+        ],
         other_findings=[
             finding
             for finding in filter(is_selected, analysis.other_findings)
             if scope.covers(path := finding.location.path)
             or (path in wanted and finding.rule == "unchecked-site")
         ],
+        suggestions=[
+            each for each in analysis.suggestions if is_wanted(each.location.path, each.enum)
+        ],
         inactive=[place for place in analysis.inactive if scope.covers(place.path)],
-        file_count=len(paths),
-        vendored_files=len(scope.vendored()),
+        vendored_files=0 if analysis.is_partial else len(scope.vendored()),
     )
 
 
-def revise_baseline(workspace: Workspace, path: Path, revise: Revision) -> Analysis:
-    """Returns all that the run found, whether or not the baseline accepts it."""
-    old = baseline.load(path) if path.exists() else State({}, ())
+def _with_way_to_accept(finding: Finding) -> Finding:
+    if not finding.is_new:
+        return finding
+    return structs.replace(finding, message=f"{finding.message}; --add-ignores accepts this")
+
+
+def revise_baseline(
+    workspace: Workspace, path: Path, revise: Revision, keeps_old: bool
+) -> Analysis:
+    """With `keeps_old`, it returns all that the run found, accepted by the baseline or not."""
+    old = baseline.load(path) if path.exists() else State()
+    workspace.scan_ahead()
     analysis = analyse(workspace, workspace.scope.targets())
-    baseline.save(
-        path, revise(old, analysis.verdicts, analysis.other_findings, workspace.scope.covers)
-    )
-    return analysis
+    pairing = Pairing(old, analysis.verdicts, analysis.other_findings)
+    compared = against_baseline(workspace, analysis, old, keeps_old)
+    baseline.save(path, revise(old, pairing, compared.verdicts, workspace.scope.covers))
+    return replace(compared, unneeded=0, suggestions=[])
 
 
 def _with_dependents(workspace: Workspace) -> list[str]:
@@ -111,53 +135,3 @@ def _with_dependents(workspace: Workspace) -> list[str]:
         if site.enum and site.enum.location.path in homes
     )
     return sorted({*targets, *filter(may_depend, others), *tied})
-
-
-def _state(analysis: Analysis) -> State:
-    return state_of(analysis.verdicts, analysis.other_findings)
-
-
-def _since_commit(workspace: Workspace, ref: str, paths: list[str]) -> Analysis:
-    scope, states, changed = workspace.scope, [], set[str]()
-
-    def relevant() -> list[str]:
-        # A site may have moved in from any file that changed.
-        return [
-            name
-            for name in scope.candidates()
-            if name in changed or name in wanted or (scope.covers(name) and name not in targets)
-        ]
-
-    wanted, targets = set(paths), set(scope.targets())
-    for commit in earlier_commits(workspace.project.tree.root, ref):
-        edits = edits_back_to(workspace.project, commit)
-        changed.update(edits)
-        with workspace.trying(edits):
-            states.append(_state(analyse(workspace, relevant())))
-    return replace(_compared(workspace, states, relevant()), unneeded=0)
-
-
-def _since_baseline(workspace: Workspace, path: Path, paths: list[str]) -> Analysis:
-    scope, state, wanted = workspace.scope, baseline.load(path), set(paths)
-    if not wanted.issuperset(record.path for record in state.records):
-        # A record from another file is free to match only if that file no longer has the site.
-        kinds = {(each.kind, each.enum) for each in _state(analyse(workspace, paths)).records}
-        wanted |= {record.path for record in state.records if (record.kind, record.enum) in kinds}
-        records = (each for each in state.records if scope.covers(each.path) or each.path in wanted)
-        state = structs.replace(state, records=tuple(records))
-        paths = [name for name in scope.candidates() if name in wanted]
-    analysis = _compared(workspace, [state], paths)
-    if not state.is_first_format:
-        return analysis
-    verdicts, count = tolerate(
-        state, analysis.verdicts, unchanged_since(workspace.project.tree, path)
-    )
-    return replace(analysis, verdicts=verdicts, tolerated=count)
-
-
-def _compared(workspace: Workspace, states: list[State], paths: list[str]) -> Analysis:
-    analysis = analyse(workspace, paths)
-    verdicts, others, unneeded = compare(
-        states, analysis.verdicts, analysis.other_findings, workspace.scope.covers
-    )
-    return replace(analysis, verdicts=verdicts, other_findings=others, unneeded=unneeded)

@@ -44,6 +44,15 @@ _ACTIONS = ("fix", "diff", "update_baseline", "prune_baseline", "add_ignores")
 @click.option("--exit-zero", is_flag=True, default=None, help="Exit with 0 despite findings.")
 @click.option("--since", metavar="REF", help="Report only what is new since a git ref.")
 @click.option("--baseline", type=click.Path(), help="Report only what is new since this file.")
+@click.option(
+    "--no-guard", is_flag=True, default=None, help="Do not compare uncommitted changes with HEAD."
+)
+@click.option(
+    "--no-suggestions", is_flag=True, default=None, help="Do not suggest places for new members."
+)
+@click.option(
+    "--no-sites", is_flag=True, default=None, help="Leave the list of sites out of a JSON report."
+)
 @click.option("--update-baseline", is_flag=True, help="Accept all findings into the baseline.")
 @click.option("--prune-baseline", is_flag=True, help="Renew the baseline, and accept nothing.")
 @click.option("--fix", is_flag=True, help="Insert the missing entries that follow a pattern.")
@@ -69,7 +78,7 @@ def check(paths: tuple[str, ...], stdin_filename: str | None, **options: Any) ->
         if action.endswith("baseline") and settings.baseline:
             _refuse_a_partial_upgrade(workspace, Path(settings.baseline))
         if action == "update_baseline" and settings.baseline:
-            analysis = revise_baseline(workspace, Path(settings.baseline), updating.updated)
+            analysis = revise_baseline(workspace, Path(settings.baseline), updating.updated, True)
             terminal.say(f"accepted {summary_line(analysis)}")
             return 0
         if action == "prune_baseline" and settings.baseline:
@@ -104,12 +113,13 @@ def _prune(workspace: Workspace, path: Path) -> None:
             f"{path} is too old to know of {counted(count, 'finding')}, which would fail once "
             "it is pruned; run --update-baseline instead"
         )
-    revise_baseline(workspace, path, updating.pruned)
+    revise_baseline(workspace, path, updating.pruned, False)
 
 
 def _check(workspace: Workspace, action: str) -> Analysis:
-    settings, analysis = workspace.settings, run_check(workspace)
-    written = {}
+    settings = workspace.settings
+    lists_sites = settings.format == "json" and not settings.no_sites
+    analysis, written = run_check(workspace, needs_every_site=lists_sites), {}
     if action == "fix":
         plan = plan_fixes(workspace, analysis.findings())
         written = fixing.write_fixes(plan, _view(workspace, analysis), "entry", "entries")
@@ -118,7 +128,7 @@ def _check(workspace: Workspace, action: str) -> Analysis:
         written = fixing.write_fixes(plan, _view(workspace, analysis), "directive", "directives")
     if written:
         workspace.edit(written)
-        analysis = run_check(workspace)
+        analysis = run_check(workspace, needs_every_site=lists_sites)
     view = _view(workspace, analysis)
     if action == "diff":
         fixing.show_fixes(plan_fixes(workspace, view.findings), view, settings.output)
@@ -132,13 +142,19 @@ def _check(workspace: Workspace, action: str) -> Analysis:
 
 
 def _mention_idle_patterns(workspace: Workspace, analysis: Analysis) -> None:
-    sites = [each.site for each in analysis.verdicts] if "." in workspace.scope.paths else None
+    has_all = "." in workspace.scope.paths and not analysis.is_partial
+    sites = [each.site for each in analysis.verdicts] if has_all else None
     for note in idle_patterns(workspace.settings, sites, workspace.project.tree.files):
         log.warning("%s", note)
 
 
 def _view(workspace: Workspace, analysis: Analysis) -> View:
-    tree, is_absolute = workspace.project.tree, workspace.settings.absolute_paths
+    settings = workspace.settings
     return View(
-        tree, analysis.findings(), analysis.listed_verdicts(), analysis.inactive, is_absolute
+        workspace.project.tree,
+        analysis.findings(),
+        [] if settings.no_sites else analysis.listed_verdicts(),
+        [] if settings.no_sites else analysis.inactive,
+        settings.absolute_paths,
+        suggestions=analysis.suggestions,
     )

@@ -41,7 +41,7 @@ def coverage(names: tuple[str, ...], old: str | None, form: str, **options: Any)
     if old is not None and form not in _LIKE_FORMATS:
         raise InputError("--like writes text or json")
     root, settings = configuration.load(options)
-    settings = replace(settings, strict=False, since=None, dependents=False)
+    settings = replace(settings, strict=False, since=None, no_guard=True, dependents=False)
     if settings.baseline and not options["baseline"] and not os.path.exists(settings.baseline):
         settings = replace(settings, baseline=None)  # it is configured, and not yet written
     output = options["output"]  # the configured one is where `check` writes

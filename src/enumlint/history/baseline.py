@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any, cast
@@ -12,14 +12,15 @@ from urllib.parse import quote, unquote
 import msgspec
 
 from enumlint.history.state import Record, State
+from enumlint.model.changes import EarlierEnum
 from enumlint.model.errors import InputError
 from enumlint.model.names import unqualified
 from enumlint.project.writing import write_atomically
 
-VERSION = 2
+VERSION = 3
 
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
-_NAMES = r"(?: (lacks|handles|accepts [\w-]+)\(([^()]*)\))"
+_NAMES = r"(?: (lacks|handles|skips|accepts [\w-]+)\(([^()]*)\))"
 _RECORD = re.compile(
     rf"(?P<status>whole|partial|unchecked) (?P<kind>[\w-]+)(?P<lists>{_NAMES}*): (?P<site>.*)",
     re.DOTALL,
@@ -38,11 +39,11 @@ class _Version1(msgspec.Struct, forbid_unknown_fields=True):
 
 class _Block(msgspec.Struct, forbid_unknown_fields=True):
     enum: str
-    members: str
+    members: list[str] | str  # of each enum of that name; format 2 has them all in one, sorted
     sites: dict[str, list[str]]  # by path
 
 
-class _Version2(msgspec.Struct, forbid_unknown_fields=True):
+class _Blocks(msgspec.Struct, forbid_unknown_fields=True):
     version: int
     enums: list[_Block | str]  # the strings are headings
 
@@ -60,10 +61,11 @@ def load(path: Path) -> State:
         version = msgspec.convert(document, _Header).version
         if version == 1:
             stored = msgspec.convert(document, _Version1)
-            return State(stored.enums, stored.sites, is_first_format=True)
-        if version != VERSION:
+            enums = (_unnumbered(name, members) for name, members in stored.enums.items())
+            return State(tuple(enums), stored.sites, is_first_format=True)
+        if version not in (2, VERSION):
             raise InputError(f"{path} has format version {version}; upgrade enumlint to read it")
-        return _state_of(msgspec.convert(document, _Version2))
+        return _state_of(msgspec.convert(document, _Blocks))
     except FileNotFoundError as error:
         raise InputError(f"no baseline at {path}; create it with --update-baseline") from error
     except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
@@ -71,7 +73,7 @@ def load(path: Path) -> State:
         raise InputError(f"{path} is not a usable baseline ({error}); {advice}") from error
 
 
-def _state_of(stored: _Version2) -> State:
+def _state_of(stored: _Blocks) -> State:
     blocks = [each for each in stored.enums if isinstance(each, _Block)]
     records = (
         _record(block.enum, path, line)
@@ -79,8 +81,38 @@ def _state_of(stored: _Version2) -> State:
         for path, lines in block.sites.items()
         for line in lines
     )
-    enums = {block.enum: tuple(block.members.split()) for block in blocks if block.enum}
-    return State(enums, tuple(records), lists_every_site=False)
+    enums = (enum for block in blocks if block.enum for enum in _enums_in(block))
+    return State(tuple(enums), tuple(records), is_baseline=True)
+
+
+def _enums_in(block: _Block) -> list[EarlierEnum]:
+    if isinstance(block.members, str):
+        return [_unnumbered(block.enum, block.members.split())]
+    return [EarlierEnum(block.enum, tuple(_numbered(each))) for each in block.members]
+
+
+def _unnumbered(name: str, members: Iterable[str]) -> EarlierEnum:
+    return EarlierEnum(name, tuple((each, None) for each in members))
+
+
+def _numbered(written: str) -> Iterator[tuple[str, int | None]]:
+    """As in C, a member without a number follows the one before it. `?` is an unknown number."""
+    value: int | None = -1
+    for member in written.split():
+        name, _, number = member.partition("=")
+        if number:
+            value = None if number == "?" else int(number)
+        elif value is not None:
+            value += 1
+        yield name, value
+
+
+def _written(enum: EarlierEnum) -> str:
+    members, expected = [], cast(int | None, 0)
+    for name, value in enum.members:
+        members.append(name if value == expected else f"{name}={'?' if value is None else value}")
+        expected = None if value is None else value + 1
+    return " ".join(members)
 
 
 def _record(enum: str, path: str, line: str) -> Record:
@@ -100,12 +132,13 @@ def _record(enum: str, path: str, line: str) -> Record:
         names.get("lacks", ()),
         names.get("handles", ()),
         accepted,
+        names.get("skips", ()),
     )
 
 
 def _line(record: Record) -> str:
     """The site's name comes last, since it may hold any character."""
-    lists = {"lacks": record.lacks, "handles": record.handles}
+    lists = {"lacks": record.lacks, "handles": record.handles, "skips": record.skips}
     lists |= {f"accepts {rule}": names for rule, names in record.accepted.items()}
     written = (
         f" {key}({' '.join(quote(name, safe='*') for name in names)})"
@@ -120,7 +153,10 @@ def save(path: Path, state: State) -> None:
 
     So two branches that change different enums change lines that lie apart, and git merges them.
     """
-    sites: dict[str, dict[str, list[str]]] = {name: defaultdict(list) for name in state.enums}
+    members = defaultdict(set)
+    for enum in state.enums:
+        members[enum.name].add(_written(enum))
+    sites: dict[str, dict[str, list[str]]] = {name: defaultdict(list) for name in members}
     for record in state.records:
         sites.setdefault(record.enum, defaultdict(list))[record.path].append(_line(record))
     entries = []
@@ -130,7 +166,7 @@ def save(path: Path, state: State) -> None:
             (name for name in sites if _heading(name) == letter),
             key=lambda name: (unqualified(name), name),
         )
-        entries += [_block(name, state.enums.get(name, ()), sites[name]) for name in names]
+        entries += [_block(name, sorted(members[name]), sites[name]) for name in names]
     text = (
         f'{{"version": {VERSION}, "enums": [\n'
         + "".join(f"{each},\n" for each in entries)
@@ -153,6 +189,6 @@ def _block(enum: str, members: Sequence[str], sites: dict[str, list[str]]) -> st
     )
     return (
         f'{{"enum": {json.dumps(enum)},\n'
-        f'  "members": {json.dumps(" ".join(members))},\n'
+        f'  "members": {json.dumps(members)},\n'
         f'  "sites": {{{files}\n}}}}'
     )

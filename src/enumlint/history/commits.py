@@ -1,17 +1,22 @@
 """An earlier commit's files, read from git's objects. The checkout is never touched."""
 
 import os
+import posixpath
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from enumlint.model.errors import InputError
 from enumlint.project.git import Git
 from enumlint.project.graph import Project
-from enumlint.project.tree import Edits, Tree, blob_id, is_under
+from enumlint.project.tree import SOURCE_SUFFIXES, Edits, Tree, UnreadableError, blob_id, is_under
 
 _DEEPEN = "fetch more history, with `git fetch --unshallow` or `fetch-depth: 0` in CI"
 _SUBMODULE, _LINK = "160000", "120000"
+_INCLUDED = re.compile(rb'#[ \t]*+(?:include|import|define)[^"<\n]*+["<](?:[^">\n]*/)?([^">\n]+)')
 
 
 class _Blob(NamedTuple):
@@ -53,16 +58,42 @@ def edits_back_to(project: Project, commit: str) -> Edits:
     tree, kept = project.tree, list[str]()
     blobs = dict(_blobs(Git(tree.root), commit, "", kept)) if commit else {}
     kept += tree.nested_clones
-    changed = {name: blob for name, blob in blobs.items() if _differs(project, name, blob)}
+    is_read = _reader_test(project)
+    changed = {
+        name: blob
+        for name, blob in blobs.items()
+        if is_read(name) and _differs(project, name, blob)
+    }
     if absent := changed.keys() - tree.files:
         for name in absent & _left_out_of_checkout(Git(tree.root)):
             del changed[name]
     added = {
         name
         for name in tree.files - blobs.keys()
-        if not os.path.isabs(name) and not any(is_under(name, path) for path in kept)
+        if is_read(name) and not os.path.isabs(name)
+        if not any(is_under(name, path) for path in kept)
     }
-    return {**_contents(changed), **dict.fromkeys(added)}
+    # A checkout may have other line ends than its commit.
+    contents = {
+        name: data
+        for name, data in _contents(changed).items()
+        if name not in tree.files or data.splitlines() != project.text_bytes(name).splitlines()
+    }
+    return {**contents, **dict.fromkeys(added)}
+
+
+def _reader_test(project: Project) -> Callable[[str], bool]:
+    """Whether a check may read a file. It is cheaper than the include graph, which is exact."""
+    tree, others, included = project.tree, defaultdict(list), set[str]()
+    for name in tree.files:
+        others[posixpath.basename(name)].append(name)
+    queue = [name for name in tree.files if name.endswith(SOURCE_SUFFIXES)]
+    for name in queue:
+        with suppress(UnreadableError):
+            fresh = set(map(os.fsdecode, _INCLUDED.findall(tree.read(name)))) - included
+            included |= fresh
+            queue += (each for base in fresh for each in others[base])
+    return lambda name: name.endswith(tree.suffixes) or posixpath.basename(name) in included
 
 
 def _left_out_of_checkout(git: Git) -> set[str]:
@@ -73,9 +104,8 @@ def _left_out_of_checkout(git: Git) -> set[str]:
 def _differs(project: Project, name: str, blob: _Blob) -> bool:
     tree = project.tree
     if name not in tree.files:
-        return name.endswith(tree.suffixes) and not os.path.lexists(tree.root / name)
-    is_read = name.endswith(tree.suffixes) or name in project.included_files
-    return is_read and project.digest(name) != blob.id
+        return not os.path.lexists(tree.root / name)
+    return project.digest(name) != blob.id
 
 
 def _blobs(git: Git, commit: str, prefix: str, kept: list[str]) -> Iterator[tuple[str, _Blob]]:

@@ -1,13 +1,13 @@
-"""Keeps only what is new since earlier states, and reports sites that stopped being whole."""
+"""Keeps the findings that a change brought, and adds those that only a change can show."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from enumlint.history.matching import Pairing
+from enumlint.history.guard import guarded_gaps, why_guarded
+from enumlint.history.past import Past
 from enumlint.history.state import Record, State, identities
-from enumlint.intent.checklist import unconditional
+from enumlint.model.enums import members_by_name
 from enumlint.model.findings import Finding, Related, Verdict
 from enumlint.model.names import listed
 from enumlint.rules.gaps import gap_finding
@@ -15,147 +15,97 @@ from enumlint.rules.silencing import keeping
 from enumlint.rules.unchecked import unchecked_finding
 from enumlint.rules.wording import narrowed
 
-_WAS_WHOLE = "it was whole before"
-_EARLIER = "the baseline, or the earlier commit"
+EARLIER = "the baseline, or the earlier commit"
 
 
-class Comparison(NamedTuple):
-    verdicts: list[Verdict]
-    other_findings: list[Finding]
-    unneeded: int  # accepted entries that no finding uses any more
+def unaccepted(
+    finding: Finding, records: Sequence[Record], old_gaps: Collection[str] = ()
+) -> Finding | None:
+    known = {name for record in records for name in record.accepted.get(finding.rule, ())}
+    known.update(old_gaps)
+    return None if known.issuperset(identities(finding)) else narrowed(finding, known)
 
 
-def compare(
-    states: Sequence[State],
-    verdicts: list[Verdict],
-    other_findings: list[Finding],
-    is_covered: Callable[[str], bool],
-) -> Comparison:
-    """During a merge there are several states, and what any of them had is not new."""
-    pairings = [Pairing(state, verdicts, other_findings) for state in states]
+def since(verdict: Verdict, pasts: Sequence[Past], state: State, keeps_old: bool) -> Verdict:
+    """During a merge a site has several pasts, and what any of them had is not new.
 
-    def records(index: int) -> list[Record]:
-        return list(filter(None, (pairing.earlier_record(index) for pairing in pairings)))
-
-    others = (
-        _unaccepted(each, records(index))
-        for index, each in enumerate(other_findings, len(verdicts))
-    )
-    accepted = (each.accepted for each in states[0].records if is_covered(each.path))
-    still_needed = (
-        each
-        for index, each in pairings[0].needed(verdicts).items()
-        if is_covered(records(index)[0].path)
-    )
-    return Comparison(
-        [_since(states, records(index), verdict) for index, verdict in enumerate(verdicts)],
-        list(filter(None, others)),
-        _count(accepted) - _count(still_needed),
-    )
-
-
-def _count(acceptances: Iterable[dict[str, tuple[str, ...]]]) -> int:
-    return sum(len(names) for accepted in acceptances for names in accepted.values())
-
-
-def _unaccepted(finding: Finding, records: list[Record]) -> Finding | None:
-    accepted = {name for record in records for name in record.accepted.get(finding.rule, ())}
-    return None if accepted.issuperset(identities(finding)) else narrowed(finding, accepted)
-
-
-def _since(states: Sequence[State], records: list[Record], verdict: Verdict) -> Verdict:
+    With `keeps_old`, the findings of the snapshot stay beside those of the change.
+    """
+    records = [each.record for each in pasts if each.record]
     if verdict.is_ignored:
         return verdict
     if verdict.status == "unchecked":
-        return _unchecked_since(states, records, verdict)
-    if not records:
-        return verdict
-    had_findings = bool(verdict.findings)
-    findings = list(filter(None, (_unaccepted(each, records) for each in verdict.findings)))
-    verdict = keeping(verdict, findings, _EARLIER)
-    accepted = {name for each in records for names in each.accepted.values() for name in names}
-    verdict = replace(verdict, accepted=tuple(name for name in verdict.gaps if name in accepted))
-    is_broken = verdict.status == "partial" and any(
-        each.is_guarded(verdict.excused) for each in records
+        return _unchecked_since(verdict, records, state, keeps_old)
+    past = _as_one(pasts)
+    no_news = (past.old_gaps | past.handed_on).intersection(verdict.strict_gaps + verdict.gaps)
+    new = {each: unaccepted(each, records, no_news) for each in verdict.findings}
+    if keeps_old:
+        findings = [_on_a_change(each, past) if new[each] else each for each in new]
+    else:
+        findings = [_on_a_change(each, past) for each in new.values() if each]
+        verdict = keeping(verdict, filter(None, new.values()), EARLIER)
+        accepted = {name for each in records for names in each.accepted.values() for name in names}
+        verdict = replace(verdict, accepted=tuple(filter(accepted.__contains__, verdict.gaps)))
+    gaps = guarded_gaps(verdict, past, is_known=bool(records) or state.is_baseline)
+    if gaps:
+        return _guarded(replace(verdict, findings=tuple(findings)), gaps, past)
+    reason = f"accepted earlier; {verdict.reason}" if new and not findings else verdict.reason
+    return replace(verdict, findings=tuple(findings), reason=reason)
+
+
+def _as_one(pasts: Sequence[Past]) -> Past:
+    known = [each for each in pasts if each.record] or pasts
+    return Past(
+        max((each.record for each in known), key=lambda each: bool(each and each.is_guarded())),
+        set().union(*(each.added for each in known)),
+        set().union(*(each.old_gaps for each in known)),
+        set().union(*(each.handed_on for each in known)),
     )
-    if is_broken:
-        findings = _broken(verdict, findings, {name for each in records for name in each.lacks})
-    known = {
-        name for state in states for each in records for name in state.enums.get(each.enum, ())
-    }
-    findings = [_with_arrivals(each, known) for each in findings]
-    if findings and is_broken:
-        return replace(
-            verdict,
-            findings=tuple(findings),
-            reason=_WAS_WHOLE,
-            evidence=("was-whole", *verdict.evidence),
-        )
-    if had_findings and not findings:
-        return replace(verdict, reason=f"accepted earlier; {verdict.reason}")
-    return replace(verdict, findings=tuple(findings))
 
 
-def _unchecked_since(states: Sequence[State], records: list[Record], verdict: Verdict) -> Verdict:
+def _guarded(verdict: Verdict, gaps: list[str], past: Past) -> Verdict:
+    """Reports `gaps`, whatever the site looks like."""
+    site, (evidence, reason) = verdict.site, why_guarded(verdict, past)
+    findings = list(verdict.findings)
+    reported = {name for each in findings for name in each.enumerators}
+    if not reported.issuperset(gaps):
+        own = next((each for each in findings if each.rule == site.gap_rule), None)
+        names = {*gaps, *(own.enumerators if own else ())}
+        in_order = [name for name in members_by_name(site.enum) if name in names]
+        findings = [
+            _on_a_change(gap_finding(site, in_order, reason), past),
+            *(each for each in findings if each is not own),
+        ]
+    return replace(
+        verdict, findings=tuple(findings), reason=reason, evidence=(evidence, *verdict.evidence)
+    )
+
+
+def _on_a_change(finding: Finding, past: Past) -> Finding:
+    enum = finding.site.enum if finding.site else None
+    names = [name for name in finding.enumerators if name in past.added]
+    if not enum or not names or len(past.added) == len(enum.enumerators):
+        return replace(finding, is_new=True)
+    members = members_by_name(enum)
+    return replace(
+        finding,
+        is_new=True,
+        message=f"{finding.message}; {listed(names)} {'is' if len(names) == 1 else 'are'} new",
+        template="",
+        arrivals=tuple(Related(members[name].location, f"{name} arrived here") for name in names),
+    )
+
+
+def _unchecked_since(
+    verdict: Verdict, records: list[Record], state: State, keeps_old: bool
+) -> Verdict:
     if any(each.status == "unchecked" for each in records):
-        return keeping(verdict, (), _EARLIER)
+        return verdict if keeps_old else keeping(verdict, (), EARLIER)
     names = {entry.name for entry in verdict.site.entries}
-    is_of_known_enum = names and any(
-        names.issubset(members)
-        for state in states
-        if not state.lists_every_site
-        for members in state.enums.values()
+    is_of_known_enum = (
+        names and state.is_baseline and any(names.issubset(each.names) for each in state.enums)
     )
     if not records and not is_of_known_enum:
         return verdict
-    return replace(
-        verdict,
-        findings=(unchecked_finding(verdict.site, f"{verdict.reason} (it was checked before)"),),
-    )
-
-
-def _broken(verdict: Verdict, findings: list[Finding], old_gaps: set[str]) -> list[Finding]:
-    """A new gap at a site that was whole is reported whatever the site looks like."""
-    site = verdict.site
-    gaps = [
-        name
-        for name in unconditional(site, verdict.gaps)
-        if name not in verdict.excused and name not in old_gaps
-    ]
-    reported = {name for each in findings for name in each.enumerators}
-    if (
-        reported.issuperset(gaps)
-        or not site.gap_rule
-        or site.is_selection()
-        or site.why_open_ended()
-    ):
-        return [
-            _with_suffix(each, f"; {_WAS_WHOLE}")
-            if each.location == site.location and gaps
-            else each
-            for each in findings
-        ]
-    return [
-        gap_finding(site, gaps, _WAS_WHOLE),
-        *(each for each in findings if each.rule != site.gap_rule),
-    ]
-
-
-def _with_arrivals(finding: Finding, known: set[str]) -> Finding:
-    arrivals = tuple(_arrivals(finding, known))
-    if not arrivals:
-        return finding
-    names = [name for name in finding.enumerators if name not in known]
-    suffix = f"; {listed(names)} {'is' if len(names) == 1 else 'are'} new"
-    return replace(_with_suffix(finding, suffix), arrivals=arrivals)
-
-
-def _arrivals(finding: Finding, known: set[str]) -> Iterator[Related]:
-    enum = finding.site.enum if finding.site else None
-    for member in enum.enumerators if enum and known else ():
-        if member.name in finding.enumerators and member.name not in known:
-            yield Related(member.location, f"{member.name} arrived here")
-
-
-def _with_suffix(finding: Finding, suffix: str) -> Finding:
-    return replace(finding, message=finding.message + suffix, template="")
+    finding = unchecked_finding(verdict.site, f"{verdict.reason} (it was checked before)")
+    return replace(verdict, findings=(replace(finding, is_new=True),))

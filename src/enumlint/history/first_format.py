@@ -19,7 +19,7 @@ def tolerate(
     """The verdicts without the findings that it could not know of, and their number."""
     pairing = Pairing(state, verdicts, [])
     kept = [
-        _tolerated(state, pairing.earlier_record(index), each, is_unchanged)
+        _tolerated(pairing, pairing.earlier_record(index), each, is_unchanged)
         for index, each in enumerate(verdicts)
     ]
     return kept, sum(len(each.findings) for each in verdicts) - sum(
@@ -28,7 +28,7 @@ def tolerate(
 
 
 def _tolerated(
-    state: State, record: Record | None, verdict: Verdict, is_unchanged: Callable[[str], bool]
+    pairing: Pairing, record: Record | None, verdict: Verdict, is_unchanged: Callable[[str], bool]
 ) -> Verdict:
     site = verdict.site
     if not verdict.findings:
@@ -47,7 +47,7 @@ def _tolerated(
         )
     if record.status == "unchecked":
         return keeping(verdict, (), _TOO_OLD)
-    known = set(state.enums.get(record.enum, ()))
+    known = pairing.members[record.enum]
     if site.enum is None:
         return verdict
     if (

@@ -5,7 +5,10 @@ from collections.abc import Collection, Iterable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from enumlint.model.changes import EarlierEnum, EnumChange
+from enumlint.model.enums import Enum, values_by_name
 from enumlint.model.findings import Finding, Verdict
 
 
@@ -19,18 +22,75 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     lacks: tuple[str, ...] = ()
     handles: tuple[str, ...] = ()
     accepted: dict[str, tuple[str, ...]] = {}
+    skips: tuple[str, ...] = ()  # the members that have no entry, and are no gaps
 
     def is_guarded(self, excused: Collection[str] = ()) -> bool:
         """Whether it was whole, but for gaps that are accepted or ignored by name."""
         known = set(excused).union(*self.accepted.values())
         return self.status == "whole" or (bool(self.lacks) and known.issuperset(self.lacks))
 
+    def with_entry(self, members: Iterable[str]) -> set[str]:
+        """Those of its enum's earlier members that it had an entry for."""
+        if self.status == "unchecked":
+            return set()
+        return set(self.handles or members).difference(self.lacks, self.skips)
+
 
 class State(Struct, frozen=True):
-    enums: dict[str, tuple[str, ...]]
-    records: tuple[Record, ...]
-    lists_every_site: bool = True  # else it leaves out the partial ones that nothing guards
+    enums: tuple[EarlierEnum, ...] = ()
+    records: tuple[Record, ...] = ()
+    is_baseline: bool = False  # it leaves out the sites that have only a few members
     is_first_format: bool = False  # written by rules that saw less than today's
+
+    def members(self) -> dict[str, set[str]]:
+        """By their enum's name."""
+        members: dict[str, set[str]] = defaultdict(set)
+        for enum in self.enums:
+            members[enum.name].update(enum.names)
+        return members
+
+    def renamed(self, changes: Iterable[EnumChange]) -> "State":
+        """With each enum and member under its present name."""
+        by_enum = {
+            each.earlier.name: each
+            for each in changes
+            if each.earlier and (each.renamed or each.earlier.name != each.enum.name)
+        }
+        if not by_enum:
+            return self
+        enums = (
+            _renamed_enum(each, by_enum[each.name]) if each.name in by_enum else each
+            for each in self.enums
+        )
+        records = (
+            _renamed_record(each, by_enum[each.enum]) if each.enum in by_enum else each
+            for each in self.records
+        )
+        return replace(self, enums=tuple(enums), records=tuple(records))
+
+
+def _present_names(names: tuple[str, ...], change: EnumChange) -> tuple[str, ...]:
+    """A member that only gained an alias keeps its name too."""
+    gone = set(change.renamed.values()).difference(values_by_name(change.enum))
+    earlier = set(names)
+    present = (new for new, old in change.renamed.items() if old in earlier)
+    return tuple(sorted((earlier - gone).union(present)))
+
+
+def _renamed_enum(enum: EarlierEnum, change: EnumChange) -> EarlierEnum:
+    members = tuple((name, None) for name in _present_names(enum.names, change))
+    return replace(enum, name=change.enum.name, members=members)
+
+
+def _renamed_record(record: Record, change: EnumChange) -> Record:
+    return replace(
+        record,
+        enum=change.enum.name,
+        lacks=_present_names(record.lacks, change),
+        handles=_present_names(record.handles, change),
+        skips=_present_names(record.skips, change),
+        accepted={rule: _present_names(names, change) for rule, names in record.accepted.items()},
+    )
 
 
 def identities(finding: Finding) -> tuple[str, ...]:
@@ -38,45 +98,60 @@ def identities(finding: Finding) -> tuple[str, ...]:
     return finding.enumerators or ("*",)
 
 
-def record_of(verdict: Verdict) -> Record:
-    site, accepted = verdict.site, _accepted(verdict.findings)
+def with_entry(verdict: Verdict) -> set[str]:
+    """The members that have an entry of their own at the site."""
+    entries = verdict.site.entries
+    names = {each.name for each in entries if each.name}
+    if any(not each.name or each.last_value is not None for each in entries):
+        # Slots, numbers and ranges stand for members that they do not name.
+        names.update(set(verdict.handled).difference(verdict.site.mentioned))
+    return names
+
+
+def record_of(verdict: Verdict, accepted: dict[str, tuple[str, ...]] | None = None) -> Record:
+    """By default, it accepts the verdict's own findings."""
+    site = verdict.site
+    accepted = accepted_by(verdict.findings) if accepted is None else accepted
     is_explained = set(verdict.excused).union(*accepted.values()).issuperset(verdict.gaps)
-    is_mostly_gaps = 0 < len(verdict.handled) < len(verdict.gaps) and not is_explained
-    return Record(
+    record = Record(
         site.location.path,
         "::".join(filter(None, [site.scope, site.name])),
         site.kind,
         "whole" if verdict.status == "complete" else verdict.status,
         site.enum.name if site.enum else "",
-        () if is_mostly_gaps else tuple(sorted(verdict.gaps)),
-        tuple(sorted(verdict.handled)) if is_mostly_gaps else (),
-        accepted,
+        tuple(sorted(verdict.gaps)),
+        accepted=accepted,
     )
+    if not site.enum or not site.gap_rule or verdict.status == "unchecked":
+        return record
+    own = with_entry(verdict)
+    if 0 < len(own) < len(verdict.gaps) and not is_explained:
+        return replace(record, lacks=(), handles=tuple(sorted(own)))
+    skips = values_by_name(site.enum).keys() - own - set(verdict.gaps)
+    return replace(record, skips=tuple(sorted(skips)))
 
 
 def record_of_file(finding: Finding) -> Record:
     return Record(
-        finding.location.path, finding.rule, "file", "unchecked", accepted=_accepted([finding])
+        finding.location.path, finding.rule, "file", "unchecked", accepted=accepted_by([finding])
     )
 
 
-def _accepted(findings: Iterable[Finding]) -> dict[str, tuple[str, ...]]:
+def accepted_by(findings: Iterable[Finding]) -> dict[str, tuple[str, ...]]:
     names: dict[str, set[str]] = defaultdict(set)
     for finding in findings:
         names[finding.rule].update(identities(finding))
     return {rule: tuple(sorted(names[rule])) for rule in sorted(names)}
 
 
-def members_of(verdicts: list[Verdict]) -> dict[str, tuple[str, ...]]:
-    """The members of each enum that has a site, by the enum's name."""
-    members: dict[str, set[str]] = defaultdict(set)
-    for enum in {verdict.site.enum for verdict in verdicts}:
-        if enum:
-            members[enum.name].update(each.name for each in enum.enumerators)
-    return {name: tuple(sorted(names)) for name, names in members.items()}
+def enums_of(verdicts: Iterable[Verdict]) -> list[Enum]:
+    return list(dict.fromkeys(each.site.enum for each in verdicts if each.site.enum))
 
 
-def state_of(verdicts: list[Verdict], other_findings: list[Finding]) -> State:
+def state_of(
+    verdicts: list[Verdict], other_findings: list[Finding], other_enums: Iterable[Enum] = ()
+) -> State:
     return State(
-        members_of(verdicts), (*map(record_of, verdicts), *map(record_of_file, other_findings))
+        tuple(map(EarlierEnum.of, (*enums_of(verdicts), *other_enums))),
+        (*map(record_of, verdicts), *map(record_of_file, other_findings)),
     )

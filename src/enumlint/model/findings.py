@@ -32,6 +32,7 @@ class Finding(Struct, frozen=True, cache_hash=True):
     # For each enumerator that is at fault only in some configurations, what sets those apart.
     circumstances: tuple[tuple[str, str], ...] = ()
     condition: str = ""
+    is_new: bool = False  # a change brought it
 
     @property
     def all_related(self) -> tuple[Related, ...]:

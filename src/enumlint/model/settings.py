@@ -28,6 +28,9 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     absolute_paths: bool = False
     since: str | None = None
     baseline: str | None = None
+    no_guard: bool = False
+    no_suggestions: bool = False
+    no_sites: bool = False
     dependents: bool = False
     tracked_only: bool = False
     exit_zero: bool = False

@@ -98,6 +98,10 @@ class Site(Struct, frozen=True, kw_only=True, cache_hash=True, omit_defaults=Tru
         """Whether it is of a sort that picks some members, as a set or a dispatch chain does."""
         return False
 
+    def matters_elsewhere(self) -> bool:
+        """Whether a change to it can put a site in another file at fault."""
+        return False
+
 
 class Branching(Site, frozen=True, kw_only=True):
     """A statement with an arm for each entry. It is named after its function."""
@@ -139,6 +143,9 @@ class Chain(Branching, frozen=True, kw_only=True):
     def is_selection(self) -> bool:
         return self.is_dispatch
 
+    def matters_elsewhere(self) -> bool:
+        return self.is_parser and bool(self.enum)
+
     def consequence(self) -> str:
         return _NEVER_PARSED if self.is_parser else super().consequence()
 
@@ -154,6 +161,9 @@ class Table(Site, frozen=True, kw_only=True):
     is_nested: bool = False  # a row of another table
     is_sized: bool = False  # the number of its entries is stated somewhere
     is_called: bool = False  # its entries are called or dereferenced, untested
+
+    def matters_elsewhere(self) -> bool:
+        return self.is_parser and bool(self.enum)
 
     def consequence(self) -> str:
         if self.is_serialiser:
@@ -196,6 +206,9 @@ class Binding(Site, frozen=True, kw_only=True):
     def consequence(self) -> str:
         return self.unbound_value
 
+    def matters_elsewhere(self) -> bool:
+        return bool(self.enum)
+
     def why_open_ended(self) -> str:
         return self.open_ended
 
@@ -222,6 +235,9 @@ class Calls(MemberList, frozen=True, kw_only=True):
     qualifiers: tuple[str, ...] = ()  # the scopes that its keys are written with
     is_declared: bool = False
     open_ended: str = ""
+
+    def matters_elsewhere(self) -> bool:
+        return self.spread == "project" and bool(self.enum)
 
     def describe(self) -> str:
         where = f" in {self.scope}" if self.scope and self.spread == "function" else ""

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 
 from msgspec import structs
 
@@ -166,8 +166,20 @@ class Project:
         ]
 
     @property
-    def included_files(self) -> Collection[str]:
+    def included_files(self) -> Set[str]:
         return self._overview.includers.keys()
+
+    def direct_includers(self, header: str) -> list[str]:
+        return self._overview.includers.get(header, [])
+
+    def included_by(self, names: Iterable[str]) -> set[str]:
+        """`names`, and all that they include."""
+        found, fresh = set[str](), set(names)
+        while fresh := fresh - found:
+            found |= fresh
+            includes = (self.includes(name, self.flags.include_dirs, NO_LEEWAY) for name in fresh)
+            fresh = {header for each in includes for header in each.values() if header}
+        return found
 
     def includers(self, header: str, suffixes: str | tuple[str, ...] = "") -> Iterator[str]:
         """The files that include `header`: direct ones first, and among them the nearest."""
@@ -179,9 +191,7 @@ class Project:
 
         seen, level = {header}, {header}
         while level:
-            level = {
-                name for below in level for name in self._overview.includers.get(below, ())
-            } - seen
+            level = {name for below in level for name in self.direct_includers(below)} - seen
             seen |= level
             yield from sorted((name for name in level if name.endswith(suffixes)), key=distance)
 

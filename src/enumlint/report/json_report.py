@@ -2,6 +2,7 @@
 
 import json
 
+from enumlint.model.changes import Suggestion
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location
 from enumlint.report.view import View
@@ -14,6 +15,7 @@ def render(view: View) -> str:
     report = {
         "version": VERSION,
         "findings": [_finding(view, finding) for finding in view.findings],
+        "suggestions": [_suggestion(view, each) for each in view.suggestions],
         "sites": [_site(view, verdict) for verdict in view.verdicts],
         "inactive": [place_fields(view, location) for location in view.inactive],
     }
@@ -43,6 +45,17 @@ def _finding(view: View, finding: Finding) -> dict[str, object]:
             {**place_fields(view, related.location), "message": related.message}
             for related in finding.all_related
         ],
+    }
+
+
+def _suggestion(view: View, suggestion: Suggestion) -> dict[str, object]:
+    return {
+        "kind": suggestion.kind,
+        "path": view.path(suggestion.location.path),
+        "line": suggestion.location.line,
+        "enum": suggestion.enum.name,
+        "enumerators": suggestion.enumerators,
+        "message": suggestion.message,
     }
 
 

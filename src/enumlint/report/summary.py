@@ -10,8 +10,11 @@ _MOST_HEADERS = 2
 
 def summary_line(analysis: Analysis) -> str:
     states = Counter(verdict.status for verdict in analysis.listed_verdicts())
+    files = counted(len(analysis.paths), "file")
+    if analysis.is_partial:
+        files = f"the {files} that the change can affect"
     parts = [
-        f"{counted(len(analysis.findings()), 'finding')} in {counted(analysis.file_count, 'file')}",
+        f"{counted(len(analysis.findings()), 'finding')} in {files}",
         f"{counted(len(analysis.listed_verdicts()), 'site')}: {states['complete']} complete, "
         f"{states['partial']} partial, {states['unchecked']} unchecked{_wanted_headers(analysis)}",
     ]
@@ -21,6 +24,10 @@ def summary_line(analysis: Analysis) -> str:
         parts.append(f"{counted(analysis.failed_files, 'file')} not checked")
     if analysis.vendored_files:
         parts.append(f"{counted(analysis.vendored_files, 'vendored file')} not checked")
+    if analysis.suggestions:
+        parts.append(counted(len(analysis.suggestions), "suggestion"))
+    if analysis.comparison:
+        parts.append(analysis.comparison)
     if analysis.unneeded:
         entries = counted(analysis.unneeded, "baseline entry", "baseline entries")
         parts.append(f"{entries} no longer needed")

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from enumlint.model.changes import Suggestion
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location, Position
 from enumlint.project.tree import Tree, UnreadableError
@@ -33,6 +34,7 @@ class View:
     inactive: list[Location] = field(default_factory=list)
     absolute_paths: bool = False
     width: int = 0  # of the terminal; zero where there is none
+    suggestions: list[Suggestion] = field(default_factory=list)
     fixable: set[Finding] = field(default_factory=set)
     fixes: dict[Finding, list[tuple[Location, str]]] = field(default_factory=dict)
     _here: str = field(default_factory=lambda: os.path.realpath(os.getcwd()))

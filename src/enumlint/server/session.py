@@ -41,7 +41,7 @@ class Session:
         self.verdicts, self.findings, self._unlisted = [], [], set()
         try:
             self._root, settings = self._load(self._folder)
-            self._settings = replace(settings, dependents=False)
+            self._settings = replace(settings, dependents=False, no_guard=True, no_suggestions=True)
         finally:
             self._stamps = self._stamp()
         self.workspace = open_workspace(

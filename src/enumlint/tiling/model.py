@@ -114,6 +114,9 @@ class KeySite(TilingSite, frozen=True, kw_only=True):
     faults: tuple[Fault, ...] = ()
     unknown: tuple[str, ...] = ()  # macros from absent headers
 
+    def matters_elsewhere(self) -> bool:
+        return self.declares
+
 
 class CallSite(TilingSite, frozen=True, kw_only=True):
     call: Call

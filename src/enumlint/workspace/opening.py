@@ -13,7 +13,7 @@ from enumlint.project.flags import Flags, read_flags
 from enumlint.project.graph import Project
 from enumlint.project.ownership import Ownership
 from enumlint.project.scope import Scope
-from enumlint.project.tree import Tree, is_under
+from enumlint.project.tree import HEADER_SUFFIXES, SHARED_SUFFIXES, UNIT_SUFFIXES, Tree, is_under
 from enumlint.registry import LANGUAGES, language_of
 from enumlint.workspace.cache import Cache, CachedSummaries
 from enumlint.workspace.workspace import Tuning, Workspace
@@ -45,8 +45,9 @@ def open_workspace(
         project, names, settings.exclude, Ownership(tree, settings.vendored, settings.tests)
     )
     workspace = Workspace(scope, settings, cache, tuning or Tuning())
-    workspace.scan_ahead()
-    if not (scope.targets() or scope.vendored()) or _has_only_copies(scope):
+    if not settings.since:  # which need not look at any file if none has changed
+        workspace.scan_ahead()
+    if not _has_sources(scope):
         unless = ", unless excluded" if settings.exclude else ""
         raise InputError(f"no C or C++ source file in {', '.join(paths)}{unless}")
     for name, why in scope.skipped():
@@ -81,7 +82,16 @@ def _own_flags(settings: Settings, tree: Tree) -> tuple[Flags, list[str]]:
     return read_flags(arguments, tree.root, tree)
 
 
-def _has_only_copies(scope: Scope) -> bool:
-    """They say nothing without an original."""
+def _has_sources(scope: Scope) -> bool:
+    """Copies alone are not enough, since they say nothing without an original."""
+    files = scope.project.tree.files
+    surely_c = (
+        name
+        for name in files
+        if name.endswith(UNIT_SUFFIXES + HEADER_SUFFIXES) and not name.endswith(SHARED_SUFFIXES)
+    )
+    if any(scope.covers(name) and scope.included([name]) for name in surely_c):
+        return True
     languages = map(language_of, scope.candidates())
-    return not scope.project.sources and all(each and each.trigger for each in languages)
+    has_only_copies = not scope.project.sources and all(each and each.trigger for each in languages)
+    return bool(scope.targets() or scope.vendored()) and not has_only_copies

@@ -49,6 +49,7 @@ class Workspace:
         self.project = scope.project
         self.settings = settings
         self.worker_count = settings.jobs or usable_cores()
+        self.is_plain = tuning.plain
         self._cache = cache
         self._tuning = tuning
         self._pool: Pool | None = None
@@ -176,7 +177,7 @@ class Workspace:
     def _job(self, task: Task[R], path: str, variant: Variant) -> Job[R]:
         flags = self.project.flags_for(path, variant.command)
         declared = self.settings.complete_calls
-        job = Job(task, path, path, flags, complete_calls=declared, plain=self._tuning.plain)
+        job = Job(task, path, path, flags, complete_calls=declared, plain=self.is_plain)
         return job.under(variant)
 
     def run(self, jobs: Iterable[Job[R]]) -> dict[Job[R], R | Failure]:

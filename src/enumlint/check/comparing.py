@@ -1,0 +1,194 @@
+"""Compares the tree with an earlier state: a commit, or a baseline."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from msgspec import structs
+
+from enumlint.check.analysis import Analysis, analyse
+from enumlint.check.listers import listers_of
+from enumlint.check.tracing import Trace, files_of, trace
+from enumlint.history import baseline
+from enumlint.history.commits import earlier_commits, edits_back_to, unchanged_since
+from enumlint.history.comparison import EARLIER, since, unaccepted
+from enumlint.history.first_format import tolerate
+from enumlint.history.matching import Pairing
+from enumlint.history.past import pasts_of
+from enumlint.history.state import State, state_of
+from enumlint.history.suggestions import suggestions_for
+from enumlint.model.errors import InputError
+from enumlint.model.names import counted
+from enumlint.model.sites import Entry, Site
+from enumlint.project.git import Git
+from enumlint.rules.silencing import keeping
+from enumlint.workspace.workspace import Workspace
+
+Targets = Callable[[], list[str]]  # naming them takes a look at every file
+
+
+def since_commit(workspace: Workspace, ref: str, targets: Targets, reads_all: bool) -> Analysis:
+    commits = earlier_commits(workspace.project.tree.root, ref)
+    traces = [trace(workspace, edits_back_to(workspace.project, each)) for each in commits]
+    if reads_all or any(each.edits for each in traces):
+        workspace.scan_ahead()
+        analysis = _since_traces(workspace, traces, targets(), reads_all)
+    else:
+        analysis = Analysis([], [], [], (), 0, is_partial=True)
+    return replace(analysis, comparison=_in_words(ref, commits, traces))
+
+
+def _since_traces(
+    workspace: Workspace, traces: list[Trace], paths: list[str], reads_all: bool
+) -> Analysis:
+    """Unless it `reads_all`, it reads only the files that the change can put at fault."""
+    edited = set().union(*(each.files for each in traces))
+    if reads_all:
+        own, now = paths, analyse(workspace, _with_edited(workspace, paths, edited))
+    else:
+        listers = listers_of(
+            workspace.project, {one for each in traces for one in each.enums}, paths
+        )
+        own = [name for name in paths if name in edited or name in listers]
+        read = _with_edited(workspace, own, edited)
+        now = analyse(workspace, read, is_wanted=partial(_is_reached, workspace, traces))
+    analysis = _against_commits(workspace, now, traces, keeps_old=False)
+    # An unchecked site is a finding if no site at all can be checked. Only the whole tree can tell.
+    is_in_doubt = any(each.findings for each in analysis.verdicts) and all(
+        each.status == "unchecked" for each in analysis.verdicts
+    )
+    if is_in_doubt and not reads_all:
+        return _since_traces(workspace, traces, paths, reads_all=True)
+    return replace(analysis, paths=tuple(own), is_partial=not reads_all)
+
+
+def _is_reached(workspace: Workspace, traces: list[Trace], site: Site) -> bool:
+    return workspace.is_plain or any(each.reaches(site) for each in traces)
+
+
+def with_guard(workspace: Workspace, analysis: Analysis) -> Analysis:
+    """Adds what the uncommitted changes bring. Without a commit there is nothing to add."""
+    root = workspace.project.tree.root
+    if not Git(root).answer("rev-parse", "--verify", "--quiet", "HEAD:./"):
+        return analysis
+    try:
+        commits = earlier_commits(root, "HEAD")
+        traces = [trace(workspace, edits_back_to(workspace.project, each)) for each in commits]
+    except InputError as error:
+        return replace(analysis, comparison=f"not compared with HEAD, because {error}")
+    if any(each.edits for each in traces):
+        analysis = _against_commits(workspace, analysis, traces, keeps_old=True)
+    return replace(analysis, comparison=_in_words("HEAD", commits, traces))
+
+
+def _in_words(ref: str, commits: list[str], traces: list[Trace]) -> str:
+    earlier = " and ".join(each[:7] or "no commit yet" for each in commits)
+    changed = counted(len(traces[0].edits), "file")
+    return f"compared the working tree with {ref} ({earlier}): {changed} changed"
+
+
+def _with_edited(workspace: Workspace, paths: list[str], edited: set[str]) -> list[str]:
+    """A site may have moved to or from any file that was edited, asked for or not."""
+    scope, wanted = workspace.scope, set(paths)
+    return [
+        name
+        for name in scope.candidates()
+        if name in wanted
+        or (name in edited and (scope.covers(name) or not scope.ownership.is_vendored(name)))
+    ]
+
+
+def _against_commits(
+    workspace: Workspace, analysis: Analysis, traces: list[Trace], keeps_old: bool
+) -> Analysis:
+    """The earlier state is read only for the sites that the change reaches."""
+    is_reached = partial(_is_reached, workspace, traces)
+    reached = [each for each in analysis.verdicts if is_reached(each.site)]
+    paths = [name for each in reached for name in files_of(each.site)]
+    paths += (each.location.path for each in analysis.other_findings)
+    pairings = []
+    for each in traces:
+        with workspace.trying(each.edits):
+            before = analyse(
+                workspace, _with_edited(workspace, paths, each.files), False, is_reached
+            )
+        own = [one for one in before.verdicts if is_reached(one.site)]
+        state = state_of(own, before.other_findings, each.earlier_enums)
+        pairings.append(Pairing(state, reached, analysis.other_findings, each.present_enums))
+    compared = _compared(
+        workspace,
+        replace(analysis, verdicts=reached),
+        pairings,
+        lambda site: any(each.has_edited(site) for each in traces),
+        keeps_old,
+    )
+    new = iter(compared.verdicts)
+    verdicts = [
+        next(new) if is_reached(each.site) else each if keeps_old else keeping(each, (), EARLIER)
+        for each in analysis.verdicts
+    ]
+    return replace(compared, verdicts=verdicts)
+
+
+def since_baseline(workspace: Workspace, path: Path, paths: list[str]) -> Analysis:
+    """A baseline does not say which files have changed, so all are read."""
+    scope, state, wanted = workspace.scope, baseline.load(path), set(paths)
+    analysis = analyse(workspace, paths)
+    if not wanted.issuperset(record.path for record in state.records):
+        # A record from another file is free to match only if that file no longer has the site.
+        own = state_of(analysis.verdicts, analysis.other_findings).records
+        kinds = {(each.kind, each.enum) for each in own}
+        wanted |= {record.path for record in state.records if (record.kind, record.enum) in kinds}
+        records = (each for each in state.records if scope.covers(each.path) or each.path in wanted)
+        state = structs.replace(state, records=tuple(records))
+        wider = analyse(workspace, [name for name in scope.candidates() if name in wanted])
+        analysis = replace(wider, paths=analysis.paths)
+    analysis = against_baseline(workspace, analysis, state, keeps_old=False)
+    analysis = replace(analysis, comparison=f"compared the working tree with {path.name}")
+    if not state.is_first_format:
+        return analysis
+    is_unchanged = unchanged_since(workspace.project.tree, path)
+    verdicts, count = tolerate(state, analysis.verdicts, is_unchanged)
+    return replace(analysis, verdicts=verdicts, tolerated=count)
+
+
+def against_baseline(
+    workspace: Workspace, analysis: Analysis, state: State, keeps_old: bool
+) -> Analysis:
+    pairing = Pairing(state, analysis.verdicts, analysis.other_findings)
+    compared = _compared(workspace, analysis, [pairing], lambda site: True, keeps_old)
+    return replace(compared, unneeded=pairing.unneeded(workspace.scope.covers))
+
+
+def _compared(
+    workspace: Workspace,
+    analysis: Analysis,
+    pairings: list[Pairing],
+    is_edited: Callable[[Site], bool],
+    keeps_old: bool,
+) -> Analysis:
+    def text_of(entry: Entry) -> str:
+        start, end = entry.span or (0, 0)
+        return workspace.project.texts.source(entry.location.path).code[start:end]
+
+    pasts = list(zip(*(pasts_of(each, is_edited, text_of) for each in pairings), strict=True))
+    verdicts = [
+        since(verdict, own, pairings[0].state, keeps_old)
+        for verdict, own in zip(analysis.verdicts, pasts, strict=True)
+    ]
+    others = (
+        unaccepted(finding, [one for each in pairings if (one := each.earlier_record(index))])
+        for index, finding in enumerate(analysis.other_findings, len(verdicts))
+    )
+    suggestions = (
+        []
+        if workspace.settings.no_suggestions
+        else suggestions_for(verdicts, pasts, pairings[0].changes.values(), workspace.scope)
+    )
+    return replace(
+        analysis,
+        verdicts=verdicts,
+        other_findings=analysis.other_findings if keeps_old else list(filter(None, others)),
+        suggestions=suggestions,
+    )

@@ -1,0 +1,196 @@
+"""From the files that changed to the enums and sites that may have changed with them."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from enumlint.model.enums import Enum, values_by_name
+from enumlint.model.facts import Facts, Failure
+from enumlint.model.sites import Site
+from enumlint.project.graph import Project
+from enumlint.project.tree import UNIT_SUFFIXES, Edits
+from enumlint.project.users import splicers_of, users_of
+from enumlint.reading.enums import ReadEnums
+from enumlint.syntax.definitions import definitions_in, enum_texts_in
+from enumlint.syntax.encoding import encode
+from enumlint.syntax.summary import written_enums
+from enumlint.workspace.workspace import Workspace
+
+T = TypeVar("T")
+_SCOPED = re.compile(r"\benum\s+(?:class|struct)\b")
+
+
+class Touched(NamedTuple):
+    """An enum whose sites must be looked at. Without members, it is all that its file declares."""
+
+    path: str
+    name: str = ""
+    members: tuple[str, ...] = ()
+    is_scoped: bool = False
+
+    @classmethod
+    def of(cls, enum: Enum) -> "Touched":
+        members = (*values_by_name(enum), *enum.inactive_names)
+        return cls(enum.location.path, enum.name, members, enum.is_scoped)
+
+
+@dataclass
+class Trace:
+    edits: Edits  # what turns the tree into its earlier state
+    files: set[str] = field(default_factory=set)  # edited, or resting on something that was
+    # Those that changed, or whose sites did in a way that matters to other sites.
+    enums: set[Touched] = field(default_factory=set)
+    earlier_enums: list[Enum] = field(default_factory=list)
+    present_enums: list[Enum] = field(default_factory=list)
+
+    def has_edited(self, site: Site) -> bool:
+        return not self.files.isdisjoint(files_of(site))
+
+    def reaches(self, site: Site) -> bool:
+        """Whether the change can have put it at fault."""
+        if self.has_edited(site) or site.problem or not site.enum:
+            return True
+        members, home = values_by_name(site.enum), site.enum.location.path
+        return any(
+            each.path == home and (not each.members or not members.keys().isdisjoint(each.members))
+            for each in self.enums
+        )
+
+
+def files_of(site: Site) -> set[str]:
+    return {site.location.path, *(entry.location.path for entry in site.entries)}
+
+
+def trace(workspace: Workspace, edits: Edits) -> Trace:
+    found, project = Trace(edits, set(edits)), workspace.project
+    if not edits:
+        return found
+    workspace.scan_ahead()
+    sources = [name for name in edits if not name.endswith(project.tree.other_suffixes)]
+
+    def texts() -> dict[str, set[tuple[str, str]]]:
+        read = project.texts.source
+        return {name: set(read(name).derived(definitions_in)) for name in sources}
+
+    before, after = _in_both_states(workspace, edits, texts)
+    for name in sources:
+        found.files |= users_of(project, name, {each for each, _ in before[name] ^ after[name]})
+    found.files |= _cut_off(workspace, edits)
+    found.files |= splicers_of(project, found.files)
+    _follow_enums(workspace, found)
+    _follow_sites(workspace, found)
+    return found
+
+
+def _in_both_states(workspace: Workspace, edits: Edits, look: Callable[[], T]) -> tuple[T, T]:
+    with workspace.trying(edits):
+        before = look()
+    return before, look()
+
+
+def _cut_off(workspace: Workspace, edits: Edits) -> set[str]:
+    """The files that no longer include a header whose enums or macros they use."""
+    project = workspace.project
+    now = {name: set(project.direct_includers(name)) for name in project.included_files}
+    with workspace.trying(edits):
+        lost = {
+            header: (project.files_that_see(header), _declared_within(project, header))
+            for header in project.included_files
+            if not project.included_files.isdisjoint(
+                set(project.direct_includers(header)) - now.get(header, set())
+            )
+            or header not in now
+        }
+    return {
+        path
+        for saw, declared in lost.values()
+        for path in saw.difference(edits)
+        for name in declared.keys() - project.closure(path, project.flags).keys()
+        if not declared[name].isdisjoint(project.texts.words(path))
+    }
+
+
+def _declared_within(project: Project, header: str) -> dict[str, set[bytes]]:
+    def names(path: str) -> Iterable[str]:
+        return *project.summary(path).enum_identifiers.split(), *project.texts.source(path).macros
+
+    return {path: set(map(encode, names(path))) for path in project.closure(header, project.flags)}
+
+
+def _follow_enums(workspace: Workspace, found: Trace) -> None:
+    """An enum may take its values from another, so those that name a changed one are read too."""
+    project, seen = workspace.project, set[str]()
+    homes = {name for name in found.files if not name.endswith(project.tree.other_suffixes)}
+    while homes:
+        seen |= homes
+        (before, old_texts), (after, new_texts) = _in_both_states(
+            workspace, found.edits, partial(_enums_in, workspace, homes)
+        )
+        found.earlier_enums += before
+        found.present_enums += after
+        old, new = ({_without_places(enum): enum for enum in each} for each in (before, after))
+        changed = {Touched.of((old | new)[key]) for key in old.keys() ^ new.keys()}
+        changed |= {Touched(each.location.path) for each in after if each.is_truncated}
+        # Clang was shown one configuration, and the text shows the others.
+        changed |= {
+            Touched(path, each.name, tuple(each.members.split()), bool(_SCOPED.search(text)))
+            for path, text in old_texts ^ new_texts
+            for each in written_enums(text)
+            if not any(
+                one.path == path and set(one.members).issuperset(each.members.split())
+                for one in changed
+            )
+        }
+        found.enums |= changed
+        homes = {
+            path
+            for enum in changed
+            for path in project.files_that_see(enum.path) - seen
+            if not set(enum.members).isdisjoint(project.summary(path).enum_identifiers.split())
+        }
+
+
+def _enums_in(workspace: Workspace, paths: set[str]) -> tuple[list[Enum], set[tuple[str, str]]]:
+    """As clang sees them, and each one's text with its file."""
+    project = workspace.project
+    homes = [
+        path
+        for path in sorted(paths & project.tree.files)
+        if project.summary(path).has_enum or not path.endswith(UNIT_SUFFIXES)
+    ]
+    results = workspace.ask(dict.fromkeys(homes, ReadEnums())).values()
+    return (
+        [enum for each in results if not isinstance(each, Failure) for enum in each],
+        {(path, text) for path in homes for text in enum_texts_in(project.texts.source(path))},
+    )
+
+
+def _without_places(enum: Enum) -> object:
+    members = tuple((each.name, each.key, each.conditions) for each in enum.enumerators)
+    return enum.location.path, enum.name, members, enum.is_truncated
+
+
+def _follow_sites(workspace: Workspace, found: Trace) -> None:
+    """A stub follows its binding, a printer its parser, and a registry its calls in any file."""
+    scope = workspace.scope
+
+    def contents() -> Counter[tuple[Touched, object]]:
+        own = (name for name in scope.candidates() if name in found.files)
+        paths = [
+            name for name in own if scope.covers(name) or not scope.ownership.is_vendored(name)
+        ]
+        return Counter(
+            (Touched.of(site.enum), (site.name, *((each.name, each.text) for each in site.entries)))
+            if site.enum
+            else (Touched(site.location.path), site)
+            for facts in workspace.facts(paths).values()
+            if isinstance(facts, Facts)
+            for site in facts.sites
+            if site.matters_elsewhere()
+        )
+
+    before, after = _in_both_states(workspace, found.edits, contents)
+    found.enums |= {enum for enum, _ in (before - after) + (after - before)}

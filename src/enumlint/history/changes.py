@@ -1,0 +1,134 @@
+"""Finds each enum's earlier self, and records how it has changed."""
+
+import difflib
+from collections import defaultdict
+from collections.abc import Iterable
+
+from enumlint.copies.names import keys_of, match_names
+from enumlint.intent.sentinels import Sentinels
+from enumlint.model.changes import EarlierEnum, EnumChange
+from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, values_by_name
+from enumlint.model.locations import Location
+
+_ALIKE = 0.5  # of their names, for an enum to be another one renamed
+
+
+def changes_between(
+    earlier: Iterable[EarlierEnum], present: Iterable[Enum]
+) -> dict[Enum, EnumChange]:
+    """A record for every present enum. It is empty for one that has not changed."""
+    now = {enum: EarlierEnum.of(enum) for enum in present}
+    unchanged, names = set(now.values()), {enum.name for enum in now}
+    before = dict.fromkeys(earlier)
+    by_name = defaultdict(list)
+    for each in before:
+        if each not in unchanged:
+            by_name[each.name].append(each)
+    gone = [each for name, group in by_name.items() if name not in names for each in group]
+    return {
+        enum: EnumChange(enum, own)
+        if own in before
+        else _change(_namesake(own, by_name[enum.name]) or _renamed(own, gone), enum)
+        for enum, own in now.items()
+    }
+
+
+def _namesake(own: EarlierEnum, candidates: list[EarlierEnum]) -> EarlierEnum | None:
+    """Several enums may share a name, and #if branches make several of one definition."""
+
+    def rank(other: EarlierEnum) -> tuple[bool, float, int]:
+        likeness = _likeness(own, other)
+        is_in_place = other.path == own.path and (likeness > 0 or ANONYMOUS not in own.name)
+        return is_in_place, likeness, len(set(own.members).intersection(other.members))
+
+    best = max(candidates, key=rank, default=None)
+    return best if best and any(rank(best)) else None
+
+
+def _renamed(own: EarlierEnum, gone: list[EarlierEnum]) -> EarlierEnum | None:
+    best = max(gone, key=lambda other: _likeness(own, other), default=None)
+    return best if best and _likeness(own, best) >= _ALIKE else None
+
+
+def _likeness(one: EarlierEnum, other: EarlierEnum) -> float:
+    own, theirs = keys_of(one.names), keys_of(other.names)
+    return len(own & theirs) / max(1, len(own), len(theirs))
+
+
+def _change(earlier: EarlierEnum | None, enum: Enum) -> EnumChange:
+    now = values_by_name(enum)
+    if earlier is None:
+        return EnumChange(enum, None, added=tuple(now))
+    before = dict(earlier.members)
+    renamed = _renames(earlier, enum)
+    renamed |= _new_aliases(before, enum, renamed)
+    values = {name: (before.get(renamed.get(name, name)), value) for name, value in now.items()}
+    return EnumChange(
+        enum,
+        earlier,
+        added=tuple(name for name in now if name not in before and name not in renamed),
+        removed=tuple(name for name in before if name not in now and name not in renamed.values()),
+        renamed=renamed,
+        renumbered={
+            name: (old, new)
+            for name, (old, new) in values.items()
+            if old is not None and new is not None and old != new
+        },
+    )
+
+
+def _renames(earlier: EarlierEnum, enum: Enum) -> dict[str, str]:
+    """A new name is an old member's if it is spelled alike, or takes its value or its place."""
+    before, now = dict(earlier.members), values_by_name(enum)
+    if before.keys() <= now.keys() or now.keys() <= before.keys():
+        return {}
+    renamed = {
+        new: old
+        for new, old in match_names(tuple(now), earlier.names).items()
+        if new not in before and old not in now
+    }
+    # A member that takes a reserved slot, or the place of a count, is a new one.
+    sentinels = Sentinels([Enumerator(*each, Location("")) for each in earlier.members])
+    free = {
+        name: value
+        for name, value in before.items()
+        if value is not None and name not in now and name not in renamed.values()
+        if name not in sentinels.nulls and name not in sentinels.markers
+    }
+    by_value = {value: name for name, value in free.items()}
+    same_value = (
+        (name, by_value[value]) for name, value in now.items() if value and value in by_value
+    )
+    for new, old in (*_replacements(earlier.names, [*now], renamed), *same_value):
+        if old in free and new not in before and new not in renamed:
+            renamed[new] = old
+            del free[old]
+    return renamed
+
+
+def _replacements(
+    before: tuple[str, ...], now: list[str], renamed: dict[str, str]
+) -> Iterable[tuple[str, str]]:
+    """Each name that stands where another stood."""
+    matcher = difflib.SequenceMatcher(None, before, [renamed.get(each, each) for each in now])
+    for tag, old_start, old_end, start, end in matcher.get_opcodes():
+        if tag == "replace" and old_end - old_start == end - start:
+            yield from zip(now[start:end], before[old_start:old_end], strict=True)
+
+
+def _new_aliases(
+    before: dict[str, int | None], enum: Enum, renamed: dict[str, str]
+) -> dict[str, str]:
+    """Each new name for a member that has kept its value, as in `New, Old = New`."""
+    sentinels = Sentinels(enum.enumerators)
+    kept = {
+        each.key: old
+        for each in reversed(enum.enumerators)
+        if (old := renamed.get(each.name, each.name)) in before
+        if before[old] in (None, each.value) and each.name not in sentinels.markers
+    }
+    return {
+        each.name: kept[each.key]
+        for each in enum.enumerators
+        if each.key in kept and each.name not in before and each.name not in renamed
+    }

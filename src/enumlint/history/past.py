@@ -1,0 +1,106 @@
+"""What each site was in an earlier state: which of its gaps are old, and which members are new."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from enumlint.history.matching import Pairing
+from enumlint.history.state import Record, with_entry
+from enumlint.model.enums import members_by_name, values_by_name
+from enumlint.model.findings import Verdict
+from enumlint.model.sites import Entry, Site
+from enumlint.syntax.lexer import split_words
+
+
+@dataclass
+class Past:
+    record: Record | None  # None for a site that the earlier state does not know
+    added: set[str] = field(default_factory=set)  # to its enum
+    old_gaps: set[str] = field(default_factory=set)  # the members that had no entry there
+    handed_on: set[str] = field(default_factory=set)  # to the other parts of a split site
+
+
+def pasts_of(
+    pairing: Pairing, is_edited: Callable[[Site], bool], text_of: Callable[[Entry], str]
+) -> list[Past]:
+    """One for each verdict."""
+    pasts = [
+        _past(pairing, pairing.earlier_record(index), verdict, is_edited(verdict.site))
+        for index, verdict in enumerate(pairing.verdicts)
+    ]
+    _follow_splits(pairing, pasts, text_of)
+    return pasts
+
+
+def _past(pairing: Pairing, record: Record | None, verdict: Verdict, is_edited: bool) -> Past:
+    enum = verdict.site.enum
+    if enum is None:
+        return Past(record)
+    change, members = pairing.changes[enum], members_by_name(enum)
+    if record and record.status == "unchecked" and not change.earlier:
+        return Past(record, old_gaps=set(members))  # its enum may only have come within reach
+    added = set(change.added)
+    if record is None:
+        return Past(None, added, set() if is_edited else members.keys() - added)
+    # An entry counts under every name of its value.
+    had = {members[name].key for name in record.with_entry(members.keys() - added) & members.keys()}
+    without_entry = {name for name, member in members.items() if member.key not in had}
+    return Past(record, added, (without_entry - added).union(record.lacks))
+
+
+def _follow_splits(pairing: Pairing, pasts: list[Past], text_of: Callable[[Entry], str]) -> None:
+    """Entries that went from one site to others are not lost, and those others are not new."""
+    verdicts, owners = pairing.verdicts, {old: new for new, old in pairing.pairs.items()}
+    gains: dict[str, dict[int, set[str]]] = defaultdict(dict)
+    for index, (verdict, past) in enumerate(zip(verdicts, pasts, strict=True)):
+        if (enum := verdict.site.enum) and verdict.site.gap_rule:
+            own = with_entry(verdict) - past.added
+            if gained := own & past.old_gaps if past.record else own:
+                gains[enum.name][index] = gained
+    for old, record in enumerate(pairing.state.records):
+        if record.enum not in gains or (owner := owners.get(old)) in gains[record.enum]:
+            continue
+        parts = dict(_parts(pairing, record, owner, gains[record.enum], text_of))
+        if not parts:
+            continue
+        lead = min(parts) if owner is None else owner
+        pasts[lead] = _past(pairing, record, verdicts[lead], is_edited=True)
+        for index in parts.keys() - {lead}:
+            pasts[lead].handed_on |= with_entry(verdicts[index])
+            if pasts[index].record is None:
+                pasts[index] = Past(record, old_gaps=set(verdicts[index].strict_gaps))
+
+
+def _parts(
+    pairing: Pairing,
+    record: Record,
+    owner: int | None,
+    gains: dict[int, set[str]],
+    text_of: Callable[[Entry], str],
+) -> Iterator[tuple[int, set[str]]]:
+    """The sites that gained only what this one gave up. If it is gone, they must have it all."""
+    had = record.with_entry(pairing.members[record.enum])
+    if owner is None:
+        parts = {index: gained for index, gained in gains.items() if gained <= had}
+        enums = filter(None, (pairing.verdicts[index].site.enum for index in parts))
+        remaining = had.intersection(name for enum in enums for name in values_by_name(enum))
+        yield from parts.items() if remaining <= set().union(*parts.values()) else ()
+        return
+    site = pairing.verdicts[owner].site
+    lost = had - with_entry(pairing.verdicts[owner])
+    for index, gained in gains.items():
+        if gained <= had and gained <= lost | _sent_to(pairing.verdicts[index].site, site, text_of):
+            yield index, gained
+
+
+def _sent_to(part: Site, site: Site, text_of: Callable[[Entry], str]) -> set[str | None]:
+    """The members whose arms at `site` call the function of `part`."""
+    function, sent, labels = part.name.rpartition("::")[2], set[str | None](), []
+    for entry in site.entries:
+        labels.append(entry.name)
+        arm = text_of(entry).rstrip()
+        if function in split_words(arm):
+            sent.update(labels)
+        if not arm.endswith(":"):
+            labels = []
+    return sent
