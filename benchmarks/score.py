@@ -11,12 +11,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 import click
-from checkouts import Row, by_commit, checkout, rows
+from checkouts import Row, by_commit, checkout, rows, work_tree
 
-from enumlint.check.analysis import analyse
 from enumlint.check.run import run_check
-from enumlint.history.comparison import compare
-from enumlint.history.state import state_of
 from enumlint.intent import evidence
 from enumlint.model.findings import Finding
 from enumlint.model.settings import Settings
@@ -150,12 +147,9 @@ def since() -> None:
     """Compares the commit that broke each site with its parent."""
 
     def is_found(row: Row) -> bool:
-        with _opened(checkout(row["repo"], row["broken_by"] + "^")) as workspace:
-            earlier = state_of(analyse(workspace, workspace.scope.targets()).verdicts, [])
-        with _opened(checkout(row["repo"], row["broken_by"])) as workspace:
-            verdicts = analyse(workspace, workspace.scope.targets()).verdicts
-        compared = compare([earlier], verdicts, [], lambda path: True).verdicts
-        found = (each for verdict in compared for each in verdict.findings)
+        tree, settings = work_tree(row["repo"], row["broken_by"]), Settings(since="HEAD^")
+        with closing(open_workspace(tree, settings, [str(tree)])) as workspace:
+            found = run_check(workspace, needs_every_site=False).findings()
         return any(_is_the_bug(each, row, [row["broken_enumerator"]]) for each in found)
 
     _count_found((row, is_found(row)) for row in rows("fixes") if row["broken_by"])

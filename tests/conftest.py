@@ -15,6 +15,22 @@ def project(tmp_path):
     return Project(root)
 
 
+@pytest.fixture(params=["since", "baseline"])
+def remember(request, project):
+    """Makes `files` the earlier state, and returns the option that compares with it."""
+
+    def remember(files):
+        project.write(files)
+        if request.param == "since":
+            project.commit()
+            return "--since=HEAD"
+        option = "--baseline=baseline.json"
+        assert project.run("check", option, "--update-baseline").returncode == 0
+        return option
+
+    return remember
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

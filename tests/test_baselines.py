@@ -107,7 +107,7 @@ def test_branches_that_touch_different_enums_merge(project, is_new):
             '{"version": 2, "enums": [{"enum": "", "members": "", "sites": {"a": ["odd"]}}]}',
             "cannot read the site 'odd'",
         ),
-        ('{"version": 3}', "upgrade enumlint"),
+        ('{"version": 4}', "upgrade enumlint"),
     ],
 )
 def test_a_corrupt_or_newer_baseline_is_never_overwritten(project, text, cause):
@@ -147,8 +147,8 @@ def test_version_1_opens_whole_passes_guards_and_is_left_as_it_is(released):
     assert released.git("status", "--short", "baseline.json") == ""
 
 
-def test_an_update_turns_version_1_into_version_2_that_guards_the_same(released):
-    assert json.loads(update(released).read("baseline.json"))["version"] == 2
+def test_an_update_turns_version_1_into_version_3_that_guards_the_same(released):
+    assert json.loads(update(released).read("baseline.json"))["version"] == 3
     assert released.findings(BASELINE) == []
     assert add_sin(released).findings(BASELINE) == BROKEN_BY_SIN
 

@@ -9,35 +9,24 @@ WHOLE = (
     "switch (d) { case Day::Fri: case Day::Sat: work(); break; case Day::Sun: rest(); default: ; }"
 )
 PARTIAL = "switch (d) { case Day::Fri: case Day::Sat: ; }"
-BASELINE = "--baseline=baseline.json"
 
 
 def function(*statements, name="plan"):
     return f"{INCLUDE}void {name}(Day d) {{\n" + "\n".join(statements) + "\n}\n"
 
 
-@pytest.fixture(params=["since", "baseline"])
-def remember(request, project):
-    """Makes `files` the earlier state, and returns the option that compares with it."""
-
-    def remember(files):
-        project.write({"day.h": DAY, **files})
-        if request.param == "since":
-            project.commit()
-            return "--since=HEAD"
-        assert project.run("check", BASELINE, "--update-baseline").returncode == 0
-        return BASELINE
-
-    return remember
+@pytest.fixture
+def remember(remember):
+    return lambda files: remember({"day.h": DAY, **files})
 
 
 def test_a_new_enumerator_breaks_a_whole_site_in_an_unchanged_file(project, remember):
     option = remember({"a.cpp": function(WHOLE)})
     assert project.findings(option) == []
     project.write({"day.h": WITH_MON})
-    assert project.findings() == []
+    assert project.findings("--no-guard") == []
     (finding,) = project.report(option)["findings"]
-    assert finding["message"].endswith("Mon is not handled (it was whole before); Mon is new")
+    assert "Mon is not handled (it was whole before); Mon is new; " in finding["message"]
     assert finding["related"][0] == {
         "path": "day.h",
         "line": 1,
@@ -57,7 +46,7 @@ def test_ignoring_one_member_keeps_the_guard(project, remember):
     option = remember({"day.h": WITH_MON, "a.cpp": ignoring})
     assert project.findings(option) == []
     project.write({"day.h": WITH_MON.replace("Mon", "Mon, Tue")})
-    assert project.findings() == []
+    assert project.findings("--no-guard") == []
     assert project.findings(option) == ["a.cpp missing-case Tue"]
 
 
@@ -102,7 +91,7 @@ def test_subsets_dispatch_chains_and_ignored_sites_may_stay_behind(project, reme
 def test_moving_and_renaming_bring_no_gap_back(project, remember, after):
     option = remember({"a.cpp": function(PARTIAL, WHOLE)})
     project.write(after)
-    assert len(project.findings()) == 1
+    assert len(project.findings("--no-guard")) == 1
     assert project.findings(option) == []
     assert project.findings(option, max(name for name in after if name.endswith(".cpp"))) == []
 
@@ -118,7 +107,7 @@ def test_a_copy_of_an_accepted_site_is_new(project, remember):
 def test_a_site_that_can_no_longer_be_checked(project, remember):
     option = remember({"a.cpp": function(WHOLE)})
     (project.root / "day.h").unlink()
-    assert project.findings() == []
+    assert project.findings("--no-guard") == []
     assert project.findings(option) == ["a.cpp unchecked-site"]
 
 
@@ -126,7 +115,7 @@ def test_accepted_unchecked_files_and_sites_stay_accepted_when_renamed(project, 
     option = remember({"binary.c": b"\0", "a.cpp": name_switch("Fri", "Sat").replace("Day", "Sdk")})
     (project.root / "binary.c").rename(project.root / "blob.c")
     (project.root / "a.cpp").rename(project.root / "b.cpp")
-    assert len(project.findings()) == 2
+    assert len(project.findings("--no-guard")) == 2
     assert project.findings(option) == []
 
 

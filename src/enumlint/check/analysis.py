@@ -17,7 +17,7 @@ from enumlint.registry import FEATURES
 from enumlint.rules.judge import Terms
 from enumlint.rules.unchecked import unchecked_file
 from enumlint.suppression.directives import Directives
-from enumlint.suppression.holding_back import held_back_in_tests, held_back_unchecked
+from enumlint.suppression.holding_back import asked_for, held_back_in_tests, held_back_unchecked
 from enumlint.workspace.workspace import Workspace
 
 
@@ -94,6 +94,7 @@ def _judged(
     judged, partly_checked = merged(list(map(judge, in_order)), settings.strict)
     verdicts = []
     for verdict in map(policy.apply, map(directives.apply, judged)):
+        verdict = asked_for(verdict, demand(verdict.site), settings)
         is_test = scope.ownership.is_test(verdict.site.location.path)
         verdicts.append(held_back_in_tests(verdict, demand(verdict.site)) if is_test else verdict)
     declared = {each.site for each in verdicts if demand(each.site).is_declared}

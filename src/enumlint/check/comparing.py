@@ -14,10 +14,11 @@ from enumlint.history import baseline
 from enumlint.history.commits import earlier_commits, edits_back_to, unchanged_since
 from enumlint.history.comparison import EARLIER, since, unaccepted
 from enumlint.history.first_format import tolerate
+from enumlint.history.guard import Guard
 from enumlint.history.matching import Pairing
-from enumlint.history.past import pasts_of
+from enumlint.history.past import as_one, pasts_of
 from enumlint.history.state import State, state_of
-from enumlint.history.suggestions import suggestions_for
+from enumlint.history.suggestions import places, renumberings
 from enumlint.model.errors import InputError
 from enumlint.model.names import counted
 from enumlint.model.sites import Entry, Site
@@ -172,7 +173,8 @@ def _compared(
         start, end = entry.span or (0, 0)
         return workspace.project.texts.source(entry.location.path).code[start:end]
 
-    pasts = list(zip(*(pasts_of(each, is_edited, text_of) for each in pairings), strict=True))
+    by_state = (pasts_of(each, is_edited, text_of) for each in pairings)
+    pasts = list(map(as_one, zip(*by_state, strict=True)))
     verdicts = [
         since(verdict, own, pairings[0].state, keeps_old)
         for verdict, own in zip(analysis.verdicts, pasts, strict=True)
@@ -184,7 +186,7 @@ def _compared(
     suggestions = (
         []
         if workspace.settings.no_suggestions
-        else suggestions_for(verdicts, pasts, pairings[0].changes.values(), workspace.scope)
+        else [*places(map(Guard, verdicts, pasts)), *renumberings(pairings[0].changes.values())]
     )
     return replace(
         analysis,

@@ -8,7 +8,8 @@ from enumlint.check.tracing import Touched
 from enumlint.copies.names import stems_of
 from enumlint.model.names import Affixes, unqualified, words
 from enumlint.project.graph import Project
-from enumlint.project.users import users_of
+from enumlint.project.tree import HEADER_SUFFIXES
+from enumlint.project.users import splicers_of, users_of
 from enumlint.syntax.encoding import encode
 
 _MOST_SAMPLED = 24
@@ -72,21 +73,32 @@ class _Search:
         if path in self._users:
             return True
         if path not in self._seeing:
-            # Its includer or the build may supply the enum.
-            if self._enum.is_scoped and self._name not in data:
-                return False
-            is_pasted = path in self._beside and self._has_pasted_member(path, data)
-            return is_pasted or len(self._members & self._project.texts.words(path)) > 1
+            return self._is_named_unseen(path)
         strings = _plain(b"".join(_STRING.findall(data)))
         return (
             self._has_pasted_member(path, data)
-            or bool(_NUMBERED_CASE.search(data))
+            or len(_NUMBERED_CASE.findall(data)) >= _SPELLED * len(self._members)
             or sum(stem in strings for stem in self._sample) >= max(2, _SPELLED * len(self._sample))
         )
 
+    def _is_named_unseen(self, path: str) -> bool:
+        """A file need not include the enum: its includer or the build may supply it."""
+        project, data = self._project, self._project.text_bytes(path)
+        is_part = path in self._beside and not path.endswith(HEADER_SUFFIXES)
+        if self._enum.is_scoped and self._name not in data and not is_part:
+            return False
+        is_pasted = path in self._beside and self._has_pasted_member(path, data)
+        return is_pasted or len(self._members & project.texts.words(path)) > 1
+
     @cached_property
     def _users(self) -> set[str]:
-        return users_of(self._project, self._enum.path, self._enum.members)
+        """Those that name a member, or use a macro or a fragment that does."""
+        project, members = self._project, self._enum.members
+        parts = set(filter(self._is_named_unseen, self._beside - self._seeing))
+        users = parts.union(
+            *(users_of(project, each, members) for each in (self._enum.path, *parts))
+        )
+        return users | splicers_of(project, users)
 
     @cached_property
     def _beside(self) -> set[str]:
@@ -136,6 +148,14 @@ class _Search:
             before = data[max(0, start - 200) : start - 1]
             head = _HEAD_BACKWARDS.findall(before[::-1])[0][::-1]
             is_table = b'"' in body or b"const" in head or b"static" in head
-            if is_table and not names.isdisjoint(_VARIABLE.findall(head)):
+            own = names.intersection(_VARIABLE.findall(head)) if is_table else ()
+            if any(self._may_be_index_of(name, path, data) for name in own):
                 return True
         return False
+
+    def _may_be_index_of(self, array: bytes, path: str, data: bytes) -> bool:
+        """One that only its own file indexes, by numbers or a loop's counter, is other data."""
+        if path in self._project.included_files or array in self._defined_apart:
+            return True
+        index = rb"[^\]]" if self._name and self._name in data else rb"(?![\d\s]*\]|[ijkn]\])"
+        return bool(re.search(rb"%b\s*(?:\.at\(|\[\s*+%b)" % (re.escape(array), index), data))

@@ -17,6 +17,7 @@ from enumlint.model.findings import Finding, Verdict
 from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.rules.conditions import with_condition
 from enumlint.rules.silencing import keeping
+from enumlint.suppression.holding_back import held_back_without_a_change
 from enumlint.suppression.policy import RuleFilter
 from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import identifiers_in
@@ -55,6 +56,7 @@ def _as_asked_for(workspace: Workspace, analysis: Analysis) -> Analysis:
         return scope.covers(path) or any(scope.covers(each.location.path) for each in members)
 
     def finished(verdict: Verdict) -> Verdict:
+        verdict = held_back_without_a_change(verdict)
         verdict = keeping(verdict, filter(is_selected, verdict.findings), "the choice of rules")
         if not verdict.findings:
             return verdict

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -10,12 +10,10 @@ from typing import NamedTuple, TypeVar
 from enumlint.model.enums import Enum, values_by_name
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.sites import Site
-from enumlint.project.graph import Project
 from enumlint.project.tree import UNIT_SUFFIXES, Edits
 from enumlint.project.users import splicers_of, users_of
 from enumlint.reading.enums import ReadEnums
 from enumlint.syntax.definitions import definitions_in, enum_texts_in
-from enumlint.syntax.encoding import encode
 from enumlint.syntax.summary import written_enums
 from enumlint.workspace.workspace import Workspace
 
@@ -92,32 +90,16 @@ def _in_both_states(workspace: Workspace, edits: Edits, look: Callable[[], T]) -
 
 
 def _cut_off(workspace: Workspace, edits: Edits) -> set[str]:
-    """The files that no longer include a header whose enums or macros they use."""
+    """The files that no longer include some header, however indirectly."""
     project = workspace.project
     now = {name: set(project.direct_includers(name)) for name in project.included_files}
     with workspace.trying(edits):
-        lost = {
-            header: (project.files_that_see(header), _declared_within(project, header))
+        saw = {
+            header: set(project.includers(header))
             for header in project.included_files
-            if not project.included_files.isdisjoint(
-                set(project.direct_includers(header)) - now.get(header, set())
-            )
-            or header not in now
+            if not now.get(header, set()).issuperset(project.direct_includers(header))
         }
-    return {
-        path
-        for saw, declared in lost.values()
-        for path in saw.difference(edits)
-        for name in declared.keys() - project.closure(path, project.flags).keys()
-        if not declared[name].isdisjoint(project.texts.words(path))
-    }
-
-
-def _declared_within(project: Project, header: str) -> dict[str, set[bytes]]:
-    def names(path: str) -> Iterable[str]:
-        return *project.summary(path).enum_identifiers.split(), *project.texts.source(path).macros
-
-    return {path: set(map(encode, names(path))) for path in project.closure(header, project.flags)}
+    return {path for header in saw for path in saw[header].difference(project.includers(header))}
 
 
 def _follow_enums(workspace: Workspace, found: Trace) -> None:

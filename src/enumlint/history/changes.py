@@ -4,6 +4,8 @@ import difflib
 from collections import defaultdict
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from enumlint.copies.names import keys_of, match_names
 from enumlint.intent.sentinels import Sentinels
 from enumlint.model.changes import EarlierEnum, EnumChange
@@ -59,8 +61,10 @@ def _change(earlier: EarlierEnum | None, enum: Enum) -> EnumChange:
     now = values_by_name(enum)
     if earlier is None:
         return EnumChange(enum, None, added=tuple(now))
-    before = dict(earlier.members)
-    renamed = _renames(earlier, enum)
+    # A member under an #if that is not taken here has not gone.
+    members = tuple(each for each in earlier.members if each[0] not in enum.inactive_names)
+    before = dict(members)
+    renamed = _renames(replace(earlier, members=members), enum)
     renamed |= _new_aliases(before, enum, renamed)
     values = {name: (before.get(renamed.get(name, name)), value) for name, value in now.items()}
     return EnumChange(

@@ -1,55 +1,87 @@
 """The new gaps that are reported because of what their site had before."""
 
+from functools import cached_property
+
 from enumlint.history.past import Past
 from enumlint.intent.checklist import unconditional
+from enumlint.model.enums import values_by_name
 from enumlint.model.findings import Verdict
 
-NEARLY_ALL = 0.75  # of the members; benchmarks/replay.py fits this
+NEARLY_ALL = 0.7  # of the members; benchmarks/replay.py fits this
 
 
-def new_gaps(verdict: Verdict, past: Past) -> list[str]:
-    """Those that the user has not accepted, at a site that shows all its entries."""
-    site = verdict.site
-    if not site.gap_rule or site.why_open_ended():
-        return []
-    known = {*verdict.excused, *past.old_gaps, *past.handed_on}
-    return [name for name in unconditional(site, verdict.gaps) if name not in known]
+class Guard:
+    """A site beside its past."""
 
+    def __init__(self, verdict: Verdict, past: Past) -> None:
+        self.verdict, self.past = verdict, past
 
-def guarded_gaps(verdict: Verdict, past: Past, is_known: bool) -> list[str]:
-    """Every new gap at a site that was whole; the new members at one that had nearly all."""
-    if not is_known or verdict.site.is_selection() or not (gaps := new_gaps(verdict, past)):
-        return []
-    if past.record and past.record.is_guarded(verdict.excused):
-        return gaps
-    had, total = share_before(verdict, past)
-    if had < NEARLY_ALL * total:
-        return []
-    handled = {*verdict.handled, *past.handed_on}
-    return [
-        name for name in gaps if name in past.added and neighbour(verdict, past, name) in handled
-    ]
+    @cached_property
+    def new_gaps(self) -> list[str]:
+        """Those that the user has not accepted, at a site that shows all its entries."""
+        verdict, past, site = self.verdict, self.past, self.verdict.site
+        if not site.gap_rule or site.why_open_ended() or verdict.is_ignored:
+            return []
+        known = {*verdict.excused, *past.old_gaps, *past.handed_on}
+        return [name for name in unconditional(site, verdict.gaps) if name not in known]
 
+    @cached_property
+    def missing_new_members(self) -> list[str]:
+        return [name for name in self.new_gaps if name in self.past.added]
 
-def why_guarded(verdict: Verdict, past: Past) -> tuple[str, str]:
-    """An id for `evidence`, and the reason in words."""
-    if past.record and past.record.status == "whole":
-        return "was-whole", "it was whole before"
-    had, total = share_before(verdict, past)
-    return "was-nearly-whole", f"it had {had} of {total} members before"
+    @cached_property
+    def old_members(self) -> list[str]:
+        """Those that a site of its kind can have, in the order of their declaration."""
+        verdict = self.verdict
+        real = {*verdict.handled, *verdict.gaps} - self.past.added
+        members = values_by_name(verdict.site.enum) if verdict.site.enum else ()
+        return [name for name in members if name in real]
 
+    @cached_property
+    def had(self) -> set[str]:
+        lacked = set(self.verdict.gaps)
+        return set(self.old_members) - (
+            lacked & self.past.old_gaps if self.past.records else lacked
+        )
 
-def share_before(verdict: Verdict, past: Past) -> tuple[int, int]:
-    """How many of the old members it had, and how many those are."""
-    members = {*verdict.handled, *verdict.gaps} - past.added
-    lacked = past.old_gaps if past.record else members
-    return len(members - lacked.intersection(verdict.gaps)), len(members)
+    @property
+    def share(self) -> float:
+        return len(self.had) / max(1, len(self.old_members))
 
+    def neighbours(self, name: str) -> tuple[list[str], list[str]]:
+        """The old members above a new one, and those below it. The nearest come first."""
+        assert self.verdict.site.enum
+        names, old = list(values_by_name(self.verdict.site.enum)), set(self.old_members)
+        at = names.index(name)
+        above, below = reversed(names[:at]), names[at:]
+        return [each for each in above if each in old], [each for each in below if each in old]
 
-def neighbour(verdict: Verdict, past: Past, name: str) -> str:
-    """The old member above a new one; below it, if the new one stands first."""
-    assert verdict.site.enum
-    old = {*verdict.handled, *verdict.gaps} - past.added
-    names = [each.name for each in verdict.site.enum.enumerators]
-    at = names.index(name)
-    return next(filter(old.__contains__, [*reversed(names[:at]), *names[at:]]), "")
+    def neighbour(self, name: str) -> str:
+        """The old member above a new one; below it, if the new one stands first."""
+        above, below = self.neighbours(name)
+        return next(iter(above or below), "")
+
+    def reported(self) -> list[str]:
+        """Every new gap at a site that was whole; the new members at one that had nearly all.
+
+        A site with several old gaps may leave out a whole group, so it must have the neighbour.
+        """
+        if self.verdict.site.is_selection():
+            return []
+        if any(each.is_guarded(self.verdict.excused) for each in self.past.records):
+            return self.new_gaps
+        if not self.missing_new_members or self.share < NEARLY_ALL:
+            return []
+        has_one_gap = len(self.old_members) - len(self.had) <= 1
+        return [
+            name
+            for name in self.missing_new_members
+            if has_one_gap or self.neighbour(name) in self.had
+        ]
+
+    def why(self) -> tuple[str, str]:
+        """An id for `evidence`, and the reason in words."""
+        if any(each.status == "whole" for each in self.past.records):
+            return "was-whole", "it was whole before"
+        counts = f"{len(self.had)} of {len(self.old_members)}"
+        return "was-nearly-whole", f"it had {counts} members before"

@@ -1,7 +1,7 @@
 """What each site was in an earlier state: which of its gaps are old, and which members are new."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from enumlint.history.matching import Pairing
@@ -14,10 +14,21 @@ from enumlint.syntax.lexer import split_words
 
 @dataclass
 class Past:
-    record: Record | None  # None for a site that the earlier state does not know
+    records: list[Record]  # none for a site that was not known, and two during a merge
     added: set[str] = field(default_factory=set)  # to its enum
     old_gaps: set[str] = field(default_factory=set)  # the members that had no entry there
     handed_on: set[str] = field(default_factory=set)  # to the other parts of a split site
+
+
+def as_one(pasts: Sequence[Past]) -> Past:
+    """During a merge a site has a past on each side, and what either had is not new."""
+    known = [each for each in pasts if each.records] or pasts
+    return Past(
+        [record for each in known for record in each.records],
+        set().union(*(each.added for each in known)),
+        set().union(*(each.old_gaps for each in known)),
+        set().union(*(each.handed_on for each in known)),
+    )
 
 
 def pasts_of(
@@ -35,17 +46,17 @@ def pasts_of(
 def _past(pairing: Pairing, record: Record | None, verdict: Verdict, is_edited: bool) -> Past:
     enum = verdict.site.enum
     if enum is None:
-        return Past(record)
+        return Past([record] if record else [])
     change, members = pairing.changes[enum], members_by_name(enum)
     if record and record.status == "unchecked" and not change.earlier:
-        return Past(record, old_gaps=set(members))  # its enum may only have come within reach
+        return Past([record], old_gaps=set(members))  # its enum may only have come within reach
     added = set(change.added)
     if record is None:
-        return Past(None, added, set() if is_edited else members.keys() - added)
+        return Past([], added, set() if is_edited else members.keys() - added)
     # An entry counts under every name of its value.
     had = {members[name].key for name in record.with_entry(members.keys() - added) & members.keys()}
     without_entry = {name for name, member in members.items() if member.key not in had}
-    return Past(record, added, (without_entry - added).union(record.lacks))
+    return Past([record], added, (without_entry - added).union(record.lacks))
 
 
 def _follow_splits(pairing: Pairing, pasts: list[Past], text_of: Callable[[Entry], str]) -> None:
@@ -55,7 +66,7 @@ def _follow_splits(pairing: Pairing, pasts: list[Past], text_of: Callable[[Entry
     for index, (verdict, past) in enumerate(zip(verdicts, pasts, strict=True)):
         if (enum := verdict.site.enum) and verdict.site.gap_rule:
             own = with_entry(verdict) - past.added
-            if gained := own & past.old_gaps if past.record else own:
+            if gained := own & past.old_gaps if past.records else own:
                 gains[enum.name][index] = gained
     for old, record in enumerate(pairing.state.records):
         if record.enum not in gains or (owner := owners.get(old)) in gains[record.enum]:
@@ -67,8 +78,8 @@ def _follow_splits(pairing: Pairing, pasts: list[Past], text_of: Callable[[Entry
         pasts[lead] = _past(pairing, record, verdicts[lead], is_edited=True)
         for index in parts.keys() - {lead}:
             pasts[lead].handed_on |= with_entry(verdicts[index])
-            if pasts[index].record is None:
-                pasts[index] = Past(record, old_gaps=set(verdicts[index].strict_gaps))
+            if not pasts[index].records:
+                pasts[index] = Past([record], old_gaps=set(verdicts[index].strict_gaps))
 
 
 def _parts(

@@ -1,30 +1,84 @@
 """Where a change may have to be followed, though nothing is surely wrong."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from typing import NamedTuple
 
-from enumlint.history.guard import neighbour, new_gaps, share_before
-from enumlint.history.past import Past
+from enumlint.history.guard import Guard
+from enumlint.intent.sentinels import Sentinels
+from enumlint.intent.vocabulary import lowered
 from enumlint.model.changes import EnumChange, Suggestion
-from enumlint.model.findings import Verdict
-from enumlint.model.names import listed
-from enumlint.project.scope import Scope
+from enumlint.model.names import counted, listed, words
+
+_MOST = 0.6  # of the members
+_LONGEST_RUN = 3  # of neighbours that count
+_MOST_NAMESAKES = 3  # with more, or a quarter of a large enum, a name is like them all
 
 
-def suggestions_for(
-    verdicts: list[Verdict],
-    pasts: Sequence[Sequence[Past]],
-    changes: Iterable[EnumChange],
-    scope: Scope,
-) -> list[Suggestion]:
-    """The likeliest come first."""
-    found = []
-    for verdict, (past, *_) in zip(verdicts, pasts, strict=True):
-        site = verdict.site
-        if verdict.findings or verdict.is_ignored or not site.enum:
+class _Reason(NamedTuple):
+    strength: int
+    like: str
+    words: str
+
+
+def places(guards: Iterable[Guard]) -> list[Suggestion]:
+    """The sites without a finding where a new member probably belongs, the likeliest first."""
+    ranked = []
+    for guard in guards:
+        site = guard.verdict.site
+        if guard.verdict.findings or not site.enum:
             continue
-        names = [name for name in new_gaps(verdict, past) if name in past.added]
-        names = [name for name in names if neighbour(verdict, past, name) in verdict.handled]
-        if names:
-            like = neighbour(verdict, past, names[0])
-            found.append(Suggestion("place", site.location, site.enum, tuple(names), like, like))
-    return found
+        reasons = {name: why for name in guard.missing_new_members if (why := _reason(guard, name))}
+        if reasons:
+            names = sorted(reasons, key=lambda name: -reasons[name].strength)
+            best = reasons[names[0]]
+            message = f"{site.describe()} may need {listed(names)}: {best.words}"
+            found = Suggestion("place", site.location, site.enum, tuple(names), message, best.like)
+            ranked.append(((-best.strength, -guard.share, site.location), found))
+    return [found for _, found in sorted(ranked, key=lambda each: each[0])]
+
+
+def _reason(guard: Guard, name: str) -> _Reason | None:
+    above, below = guard.neighbours(name)
+    if (neighbour := guard.neighbour(name)) in guard.had:
+        run = len(list(takewhile(guard.had.__contains__, above[:_LONGEST_RUN])))
+        strength = 2 + run + (not guard.had.isdisjoint(below[:1]))
+        side = "above" if above else "below"
+        return _Reason(strength, neighbour, f"it has {neighbour}, the member {side} {name}")
+    namesakes = _namesakes(name, guard.old_members)
+    own = [each for each in namesakes if each in guard.had]
+    if own and 2 * len(own) >= len(namesakes):
+        return _Reason(1, own[0], f"it has {own[0]}, whose name is most like {name}")
+    if guard.share >= _MOST:
+        nearest = next(each for each in (*above, *below) if each in guard.had)
+        return _Reason(0, nearest, f"it has {len(guard.had)} of the {len(above + below)} others")
+    return None
+
+
+def _namesakes(name: str, others: list[str]) -> list[str]:
+    """Those that share the most words with it."""
+    own = set(lowered(words(name)))
+    theirs = {other: set(lowered(words(other))) for other in others}
+    likeness = {other: len(own & each) / max(1, len(own | each)) for other, each in theirs.items()}
+    most = max(likeness.values(), default=0)
+    best = [other for other in others if likeness[other] == most]
+    return best if most and len(best) <= max(_MOST_NAMESAKES, len(others) // 4) else []
+
+
+def renumberings(changes: Iterable[EnumChange]) -> Iterator[Suggestion]:
+    """One for each enum whose real members have other values now. Its count is meant to move."""
+    seen = set()
+    for change in changes:
+        enum = change.enum
+        markers = Sentinels(enum.enumerators).markers if change.renumbered else ()
+        names = tuple(name for name in change.renumbered if name not in markers)
+        if not names or enum.identity in seen:
+            continue
+        seen.add(enum.identity)
+        old, new = change.renumbered[names[0]]
+        others = f", and {counted(len(names) - 1, 'other member')} moved too" if names[1:] else ""
+        message = (
+            f"{names[0]} was {old} and is now {new}{others}; "
+            "if these numbers are stored or sent, keep them and add new members at the end"
+        )
+        yield Suggestion("renumbered", enum.location, enum, names, message)

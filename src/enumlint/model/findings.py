@@ -32,6 +32,7 @@ class Finding(Struct, frozen=True, cache_hash=True):
     # For each enumerator that is at fault only in some configurations, what sets those apart.
     circumstances: tuple[tuple[str, str], ...] = ()
     condition: str = ""
+    needs_change: bool = False  # by default, it is reported only if a change brought it
     is_new: bool = False  # a change brought it
 
     @property

@@ -7,12 +7,20 @@ from enumlint.model.findings import Finding
 from enumlint.model.locations import Location
 from enumlint.report.view import View, printable
 
-_MOST_SHOWN = 10  # warnings of one step
+_MOST_SHOWN = 10  # warnings of one step, and as many notices
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def render(view: View) -> str:
+    notices = (
+        _annotation(view, "notice", "suggestion", each.location, each.message)
+        for each in view.suggestions[:_MOST_SHOWN]
+    )
+    return _warnings(view) + "".join(notices)
+
+
+def _warnings(view: View) -> str:
     firsts, repeats = _by_site(view.findings)
     arrivals = list(_arrivals(view))
     own = [_command(view, each, each.location, each.message) for each in firsts]
@@ -57,6 +65,10 @@ def _place(view: View, finding: Finding) -> str:
 
 
 def _command(view: View, finding: Finding, place: Location, message: str) -> str:
+    return _annotation(view, finding.severity, finding.rule, place, message)
+
+
+def _annotation(view: View, level: str, title: str, place: Location, message: str) -> str:
     path = printable(view.repository_path(place.path).translate(_IN_PROPERTY))
-    properties = f"file={path},line={place.line},col={place.column},title=enumlint {finding.rule}"
-    return f"::{finding.severity} {properties}::{printable(message.translate(_IN_MESSAGE))}\n"
+    properties = f"file={path},line={place.line},col={place.column},title=enumlint {title}"
+    return f"::{level} {properties}::{printable(message.translate(_IN_MESSAGE))}\n"

@@ -12,7 +12,7 @@ def summary_line(analysis: Analysis) -> str:
     states = Counter(verdict.status for verdict in analysis.listed_verdicts())
     files = counted(len(analysis.paths), "file")
     if analysis.is_partial:
-        files = f"the {files} that the change can affect"
+        files += " that the change can affect"
     parts = [
         f"{counted(len(analysis.findings()), 'finding')} in {files}",
         f"{counted(len(analysis.listed_verdicts()), 'site')}: {states['complete']} complete, "

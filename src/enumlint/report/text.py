@@ -1,15 +1,19 @@
 """The `text` and `concise` formats."""
 
+import shlex
 from collections.abc import Iterator
 
 from click import style
 
 from enumlint.model.findings import Finding
 from enumlint.model.locations import Location
+from enumlint.registry import comment_mark_of
 from enumlint.report.view import View, printable
+from enumlint.suppression.directives import ignore_request
 
 _COLOURS = {"warning": "yellow", "error": "red"}
 _WIDEST_EXCERPT = 160
+_MOST_SUGGESTED = 5
 
 
 def concise(view: View) -> str:
@@ -17,7 +21,8 @@ def concise(view: View) -> str:
 
 
 def full(view: View) -> str:
-    return "".join(line + "\n" for finding in view.findings for line in _block(view, finding))
+    lines = [line for finding in view.findings for line in _block(view, finding)]
+    return "".join(f"{line}\n" for line in (*lines, *_suggestions(view)))
 
 
 def _headline(view: View, finding: Finding) -> str:
@@ -33,10 +38,34 @@ def _block(view: View, finding: Finding) -> Iterator[str]:
         note = style("note:", fg="cyan")
         yield f"{printable(view.place(related.location))}: {note} {printable(related.message)}"
     if finding in view.fixable:
-        yield f"{'':>6} = {style('help:', fg='cyan')} enumlint check --fix can mend this"
+        yield _help("enumlint check --fix can mend this")
     elif finding.site and finding.rule == finding.site.gap_rule:
-        yield f"{'':>6} = {style('help:', fg='cyan')} --fix cannot mend this"
+        yield _help("--fix cannot mend this")
+    if finding.is_new and finding.site:
+        place = finding.site.location
+        directive = f"{comment_mark_of(place.path)} enumlint: {ignore_request([finding])}"
+        yield _help(f"if it is meant, write `{directive}` above line {place.line}")
     yield ""
+
+
+def _help(text: str) -> str:
+    return f"{'':>6} = {style('help:', fg='cyan')} {printable(text)}"
+
+
+def _suggestions(view: View) -> Iterator[str]:
+    """A short list, and then the commands that show every place."""
+    places = [each for each in view.suggestions if each.kind == "place"]
+    others = [each for each in view.suggestions if each.kind != "place"]
+    shown = places[:_MOST_SUGGESTED]
+    for each in (*others[:_MOST_SUGGESTED], *shown):
+        place = style(printable(view.place(each.location)) + ":", bold=True)
+        yield f"{place} {style('suggestion:', fg='cyan')} {printable(each.message)}"
+    more = f"{len(places) - len(shown)} more; " if len(places) > len(shown) else ""
+    firsts = {each.enum.identity: each for each in reversed(shown)}
+    for each in reversed(firsts.values()):
+        command = shlex.join(["enumlint", "coverage", each.enumerators[0], "--like", each.like])
+        yield _help(f"{more}to see every such place, run {command}")
+        more = ""
 
 
 def _excerpt(view: View, location: Location) -> Iterator[str]:

@@ -32,6 +32,24 @@ def held_back_in_tests(verdict: Verdict, demand: Demand) -> Verdict:
     return replace(verdict, reason=reason, evidence=("test", *verdict.evidence))
 
 
+def asked_for(verdict: Verdict, demand: Demand, settings: Settings) -> Verdict:
+    """What the user demands, or selects by its rule's name, needs no change to be reported."""
+    if not any(each.needs_change for each in verdict.findings):
+        return verdict
+    findings = (
+        replace(each, needs_change=False)
+        if demand.is_made or each.rule in settings.select
+        else each
+        for each in verdict.findings
+    )
+    return replace(verdict, findings=tuple(findings))
+
+
+def held_back_without_a_change(verdict: Verdict) -> Verdict:
+    kept = (each for each in verdict.findings if each.is_new or not each.needs_change)
+    return keeping(verdict, kept, "the default for code that has not changed", is_accepted=False)
+
+
 def held_back_unchecked(
     verdicts: list[Verdict], declared: Collection[Site], scope: Scope, settings: Settings
 ) -> list[Verdict]:

@@ -42,15 +42,13 @@ def judge_array(site: Array, terms: Terms) -> Verdict:
         return unchecked(replace(site, problem=site.doubt), is_reported=site.tie != "names")
     situation = Situation(site, checklist, tally, terms.context)
     intent = weigh(situation)
+    echoed = {
+        each.name
+        for each in entries
+        if each.name and checklist.is_echoed(checklist.key(each.name), each.text)
+    }
+    unnamed = tuple(each.name for each in checklist.required.values() if each.name not in echoed)
     if not fault:
-        echoed = {
-            each.name
-            for each in entries
-            if each.name and checklist.is_echoed(checklist.key(each.name), each.text)
-        }
-        unnamed = tuple(
-            each.name for each in checklist.required.values() if each.name not in echoed
-        )
         slips = tuple(wrong_name_finding(site, each) for each in misnamed(entries, checklist))
         return Verdict(
             site,
@@ -82,6 +80,7 @@ def judge_array(site: Array, terms: Terms) -> Verdict:
         tally.handled,
         findings,
         tally.gaps,
+        passed_over=unnamed,
         evidence=intent.evidence,
     )
 

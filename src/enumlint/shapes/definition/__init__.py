@@ -1,5 +1,7 @@
 """An enum's own definition. It is a site only where something in it seems amiss."""
 
+from msgspec.structs import replace
+
 from enumlint.model.findings import Verdict
 from enumlint.reading.feature import Shape
 from enumlint.rules.judge import Terms
@@ -12,6 +14,7 @@ from enumlint.shapes.definition.values import duplicate_values
 def _judge(site: EnumDefinition, terms: Terms) -> Verdict:
     is_own = site.enum and not terms.context.is_foreign(site.enum)
     findings = (*stale_markers(site, terms), *duplicate_values(site, terms)) if is_own else ()
+    findings = tuple(replace(each, needs_change=True) for each in findings)
     return Verdict(site, "complete", "it is an enum's definition", findings=findings)
 
 

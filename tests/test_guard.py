@@ -1,0 +1,234 @@
+"""What a change must and must not bring, against a commit and against a baseline."""
+
+import json
+
+import pytest
+
+OPS = ["Neg", "Abs", "Exp", "Log", "Sin", "Cos", "Tan", "Erf"]
+INCLUDE = '#include "op.h"\n'
+
+
+def enum(*members):
+    return {"op.h": "enum class Op {\n" + "".join(f"  {each},\n" for each in members) + "};\n"}
+
+
+def dispatch(members, name="run", rest="default: break;"):
+    cases = "".join(f"    case Op::{each}: step(); rest(); break;\n" for each in members)
+    return f"void {name}(Op op) {{\n  switch (op) {{\n{cases}    {rest}\n  }}\n}}\n"
+
+
+def names(members, name="name", rest='default: return "?";'):
+    cases = "".join(f'    case Op::{each}: return "{each}";\n' for each in members)
+    return f"const char* {name}(Op op) {{\n  switch (op) {{\n{cases}    {rest}\n  }}\n}}\n"
+
+
+def suggestions(project, *options):
+    found = project.report(*options)["suggestions"]
+    return [" ".join([each["kind"], each["path"], *each["enumerators"]]) for each in found]
+
+
+def test_a_plain_check_guards_uncommitted_changes_beside_the_snapshot(project):
+    files = {"run.cpp": INCLUDE + dispatch(OPS), "name.cpp": INCLUDE + names(OPS[:-1])}
+    project.write(enum(*OPS) | files).commit().write(enum(*OPS, "Fresh"))
+    snapshot = ["name.cpp missing-case Erf Fresh"]
+    assert project.findings() == [*snapshot, "run.cpp missing-case Fresh"]
+    assert project.findings("--no-guard") == snapshot
+    head = project.git("rev-parse", "--short=7", "HEAD").strip()
+    summary = project.run("check").stderr
+    assert f"compared the working tree with HEAD ({head}): 1 file changed" in summary
+    assert project.write({"enumlint.toml": "no-guard = true"}).findings() == snapshot
+    assert project.write({"enumlint.toml": ""}).commit().findings() == snapshot
+
+
+def test_a_plain_check_without_a_commit_compares_nothing(project):
+    project.write(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS[1:])})
+    assert "compared" not in project.run("check").stderr
+    project.git("init", "--quiet")
+    done = project.run("check")
+    assert (done.returncode, "compared" in done.stderr) == (0, False)
+
+
+def test_a_plain_check_says_why_it_could_not_compare(project):
+    project.write(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS)}).commit()
+    blob = project.git("rev-parse", "HEAD:op.h").strip()
+    (project.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    done = project.write(enum(*OPS, "Fresh")).run("check")
+    assert done.returncode == 0
+    assert "not compared with HEAD, because git lacks the earlier content of op.h" in done.stderr
+
+
+def test_text_from_an_editor_is_guarded(project):
+    project.write(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS)}).commit()
+    typed = enum(*OPS, "Fresh")["op.h"]
+    found = project.findings("--stdin-filename=op.h", "--dependents", stdin=typed)
+    assert found == ["run.cpp missing-case Fresh"]
+
+
+def test_a_site_that_had_nearly_every_member_is_asked_for_the_new_one_alone(project, remember):
+    option = remember(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS[1:])})
+    (finding,) = project.write(enum(*OPS, "Fresh")).report(option)["findings"]
+    assert finding["enumerators"] == ["Fresh"]
+    assert "(it had 7 of 8 members before)" in finding["message"]
+    assert "whole" not in finding["message"]
+
+
+def test_an_entry_that_is_taken_from_a_whole_site(project, remember):
+    option = remember(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS)})
+    project.write({"run.cpp": INCLUDE + dispatch(OPS[1:])})
+    assert project.findings(option) == ["run.cpp missing-case Neg"]
+
+
+def test_a_member_that_shifts_an_array_of_numbers_is_named(project, remember):
+    array = "const int kCost[] = {3, 1, 4, 1, 5, 9, 2, 6};\nint f(Op o) { return kCost[(int)o]; }\n"
+    option = remember(enum(*OPS) | {"cost.cpp": INCLUDE + array})
+    project.write(enum(*OPS[:2], "Fresh", *OPS[2:]))
+    assert project.findings(option) == ["cost.cpp array-mismatch Fresh Erf"]
+    project.run("check", option, "--add-ignores")
+    assert project.findings(option) == []
+
+
+SPLITS = {
+    "by its default": names(OPS[4:], "more") + names(OPS[:4], rest="default: return more(op);"),
+    "by its labels": names(OPS[4:], "more")
+    + names(OPS[:4], rest=" ".join(f"case Op::{op}:" for op in OPS[4:]) + " return more(op);"),
+    "into two others": names(OPS[:4], "first") + names(OPS[4:], "second"),
+}
+
+
+@pytest.mark.parametrize("split", SPLITS.values(), ids=SPLITS)
+def test_splitting_a_switch_raises_nothing(project, remember, split):
+    option = remember(enum(*OPS) | {"name.cpp": INCLUDE + names(OPS)})
+    project.write({"name.cpp": INCLUDE + split})
+    assert project.findings("--no-guard")
+    assert project.findings(option) == []
+
+
+def test_a_split_that_loses_an_entry_or_misses_a_new_member(project, remember):
+    option = remember(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS)})
+    split = dispatch(OPS[5:], "more") + dispatch(OPS[:4], rest="default: more(op);")
+    project.write(enum(*OPS, "Fresh") | {"run.cpp": INCLUDE + split})
+    assert project.findings(option) == ["run.cpp missing-case Sin Fresh"]
+
+
+def test_a_small_switch_does_not_take_the_place_of_a_deleted_one(project, remember):
+    option = remember(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS)})
+    project.write({"run.cpp": INCLUDE + dispatch(OPS[:2], "other")})
+    assert project.findings(option) == []
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        [*OPS[:-1], "ErrorFunction"],
+        ["First", *OPS[:-1], "ErrorFunction"],
+        [*OPS[:-1], "ErrorFunction", "Erf = ErrorFunction"],
+        ["Erf", *OPS[:-1]],
+    ],
+)
+def test_a_member_with_an_old_gap_may_be_renamed_or_moved(project, remember, members):
+    option = remember(enum(*OPS) | {"name.cpp": INCLUDE + names(OPS[:-1])})
+    found = project.write(enum(*members)).findings(option)
+    assert found == ["name.cpp missing-case First"] * ("First" in members)
+
+
+def test_a_member_that_takes_a_reserved_slot_is_new(project, remember):
+    option = remember(enum(*OPS, "Reserved1") | {"run.cpp": INCLUDE + dispatch(OPS)})
+    assert project.write(enum(*OPS, "Fresh")).findings(option) == ["run.cpp missing-case Fresh"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            {
+                "name.cpp": INCLUDE
+                + "// enumlint: ignore(Erf)\n"
+                + names(OPS[:-1]).replace("\n", " ")
+            },
+            {},
+        ),
+        (enum(*OPS[:-1], "Erf = Tan"), enum(*OPS)),
+        (enum(*OPS[:-1], "Erf  /* enumlint: sentinel */"), enum(*OPS)),
+    ],
+    ids=["directive", "alias", "sentinel"],
+)
+def test_taking_away_the_excuse_of_an_old_gap_raises_nothing(project, remember, before, after):
+    plain = {"name.cpp": INCLUDE + names(OPS[:-1])}
+    option = remember(enum(*OPS) | plain | before)
+    assert project.findings("--no-guard") == []
+    project.write(plain | after)
+    assert project.findings("--no-guard") == ["name.cpp missing-case Erf"]
+    assert project.findings(option) == []
+
+
+def test_a_finding_on_a_change_says_how_to_accept_it_and_that_works(project, remember):
+    files = {"run.cpp": INCLUDE + dispatch(OPS[1:]), "name.cpp": INCLUDE + names(OPS[1:])}
+    option = remember(enum(*OPS) | files)
+    text = project.write(enum(*OPS, "Fresh")).run("check", option).stdout
+    assert text.count("; --add-ignores accepts this [missing-case]") == 2
+    assert text.count("if it is meant, write `// enumlint: ignore(Fresh)` above line 3") == 2
+    assert project.run("check", option, "--add-ignores").returncode == 0
+    assert project.findings(option) == suggestions(project, option) == []
+    found = project.write(enum(*OPS, "Fresh", "Next")).findings(option)
+    assert found == ["name.cpp missing-case Next", "run.cpp missing-case Next"]
+
+
+def test_a_fault_in_an_enum_is_reported_only_when_it_is_new(project, remember):
+    numbered = [f"{name} = {min(at, 4) + max(0, at - 5) + (at > 5)}" for at, name in enumerate(OPS)]
+    option = remember(enum(*numbered))
+    assert project.findings() == project.findings(option) == []
+    old = ["op.h duplicate-value Sin Cos"]
+    assert project.findings("--select=duplicate-value") == project.findings("--strict") == old
+    fresh = [each.replace("Cos = 4", "Cos = 5") for each in numbered]
+    found = project.write(enum(*fresh, "Twist = 7")).findings(option)
+    assert found == ["op.h duplicate-value Erf Twist"]
+
+
+@pytest.fixture
+def suggesting(project):
+    """Seven places have the member above the new one, and one does not."""
+    places = {f"near{count}.cpp": INCLUDE + dispatch(OPS[-count:]) for count in (2, 3, 4, 5)}
+    places |= {f"more{n}.cpp": INCLUDE + dispatch(OPS[-2:], f"more{n}") for n in range(3)}
+    project.write(enum(*OPS) | places | {"far.cpp": INCLUDE + dispatch(OPS[:2])})
+    return project.commit().write(enum(*OPS, "Fresh"))
+
+
+def test_suggestions_say_why_come_likeliest_first_and_never_fail(suggesting):
+    report = suggesting.report()
+    assert report["findings"] == []
+    assert [each["path"] for each in report["suggestions"]][:3] == [
+        f"near{count}.cpp" for count in (5, 4, 3)
+    ]
+    assert report["suggestions"][0] == {
+        "kind": "place",
+        "path": "near5.cpp",
+        "line": 3,
+        "enum": "Op",
+        "enumerators": ["Fresh"],
+        "message": "the switch in run may need Fresh: it has Erf, the member above Fresh",
+    }
+    assert len(report["suggestions"]) == 7
+    assert suggesting.report("--no-suggestions")["suggestions"] == []
+
+
+def test_the_list_of_suggestions_is_short_and_ends_with_the_command_for_the_rest(suggesting):
+    *listed, last = suggesting.run("check").stdout.splitlines()
+    assert [": suggestion: " in line for line in listed] == [True] * 5
+    assert last.endswith("2 more; to see every such place, run enumlint coverage Fresh --like Erf")
+    rest = suggesting.run(*last.partition("run enumlint ")[2].split(), "--format=json").stdout
+    assert len({each["path"] for each in json.loads(rest)["places"]}) == 7
+
+
+def test_which_formats_show_suggestions(suggesting):
+    notices = suggesting.run("check", "--format=github").stdout.splitlines()
+    assert [line.startswith("::notice file=") for line in notices] == [True] * 7
+    for form in ("concise", "msvc", "gitlab", "sarif"):
+        assert "Fresh" not in suggesting.run("check", f"--format={form}").stdout
+
+
+def test_shifted_numbers_are_a_suggestion_at_the_enum(project, remember):
+    option = remember(enum(*OPS, "Count") | {"run.cpp": INCLUDE + dispatch(OPS[:2])})
+    assert suggestions(project.write(enum(*OPS, "Fresh", "Count")), option) == []
+    project.write(enum(*OPS[:6], "Fresh", *OPS[6:], "Count"))
+    assert suggestions(project, option) == ["renumbered op.h Tan Erf"]
+    assert project.findings(option) == []
