@@ -21,7 +21,7 @@ def test_every_piece_of_evidence_is_in_the_docs():
 @pytest.mark.parametrize("rule", RULE_IDS)
 def test_the_bad_example_fires_and_the_good_one_does_not(project, rule):
     bad, good = project.run("explain", rule).stdout.split("Bad:")[1].split("Good:")
-    options = ["--strict"] if rule == "tiling-unselected-value" else []
+    options = ["--strict"] if rule == "tiling-unselected-value" else [f"--select=*,{rule}"]
     for text, rules in ((bad, {rule}), (good, set())):
         blocks = re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL)
         project.write({f"example.{SUFFIXES[language]}": code for language, code in blocks})
