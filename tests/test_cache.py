@@ -109,7 +109,8 @@ def test_an_enum_read_under_other_macros_is_not_reused(project, first):
 def test_an_enum_is_read_afresh_where_only_its_errors_differ(project):
     project.write({"a.cpp": LACKS_SUN.replace("Sun }", "Sun, More(X) }")}).commit()
     project.write({"a.cpp": LACKS_SUN.replace("Sun }", "Sun, More }")})
-    assert project.findings("--since=HEAD", "-j1") == ["a.cpp missing-case Sun More"]
+    (site,) = project.report("--since=HEAD", "-j1")["sites"]
+    assert (site["status"], site["missing"]) == ("partial", ["Sun", "More"])
 
 
 @pytest.mark.parametrize(

@@ -110,6 +110,64 @@ def test_a_split_that_loses_an_entry_or_misses_a_new_member(project, remember):
     assert project.findings(option) == ["run.cpp missing-case Sin Fresh"]
 
 
+def test_merging_switches_raises_nothing(project):
+    parts = names(OPS[:2], "first") + names(OPS[2:4], "second") + names(OPS[4:7], "third")
+    project.write(enum(*OPS) | {"name.cpp": INCLUDE + parts}).commit()
+    project.write({"name.cpp": INCLUDE + names(OPS[:7])})
+    assert project.findings("--no-guard") == ["name.cpp missing-case Erf"]
+    assert project.findings("--since=HEAD") == []
+
+
+def test_renaming_a_site_does_not_hide_an_entry_that_it_lost(project, remember):
+    option = remember(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS)})
+    project.write({"run.cpp": INCLUDE + dispatch(OPS[1:], "execute")})
+    assert project.findings(option) == ["run.cpp missing-case Neg"]
+
+
+def test_a_member_under_a_new_condition(project, remember):
+    option = remember(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS[1:])})
+    project.write({"op.h": enum(*OPS)["op.h"].replace("};", "#ifdef GPU\n  Fresh,\n#endif\n};")})
+    assert project.findings(option) == ["run.cpp missing-case Fresh"]
+
+
+def test_a_member_that_a_namesake_enum_already_has(project, remember):
+    files = {"a/op.h": enum(*OPS, "Fresh")["op.h"], "a/run.cpp": INCLUDE + dispatch(OPS[:5])}
+    option = remember(
+        files | {"b/op.h": enum(*OPS)["op.h"], "b/run.cpp": INCLUDE + dispatch(OPS[1:])}
+    )
+    project.write({"b/op.h": files["a/op.h"]})
+    assert project.findings(option) == ["b/run.cpp missing-case Fresh"]
+
+
+def test_a_stub_that_its_mended_binding_leaves_behind(project, remember):
+    def binding(members):
+        values = "".join(f'.value("{each}", Op::{each})' for each in members)
+        return {
+            "bind.cpp": INCLUDE + f'void f(py::module_ m) {{ py::enum_<Op>(m, "Op"){values}; }}'
+        }
+
+    stub = "import enum\nclass Op(enum.Enum):\n" + "".join(f"    {op} = ...\n" for op in OPS[1:])
+    option = remember(enum(*OPS) | binding(OPS[1:]) | {"m.pyi": stub})
+    assert project.write(binding(OPS)).findings(option) == ["m.pyi stub-mismatch Neg"]
+
+
+def test_a_member_that_replaces_another_needs_its_entry(project, remember):
+    option = remember(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS[1:])})
+    project.write(enum(*OPS[:-1], "Fresh") | {"run.cpp": INCLUDE + dispatch(OPS[1:-1])})
+    assert project.findings(option) == ["run.cpp missing-case Fresh"]
+
+
+def test_a_chain_of_constants_is_guarded_and_one_that_does_work_is_suggested(project, remember):
+    def chain(name, arm):
+        links = " else ".join(f"if (op == Op::{op}) {arm(n)}" for n, op in enumerate(OPS))
+        return {f"{name}.cpp": INCLUDE + f"int {name}(Op op) {{ {links} return 0; }}"}
+
+    work = chain("work", lambda n: f"step{n}();")
+    option = remember(enum(*OPS) | work | chain("cost", lambda n: f"return {n + 5};"))
+    assert project.write(enum(*OPS, "Fresh")).findings(option) == ["cost.cpp missing-entry Fresh"]
+    assert suggestions(project, option) == ["place work.cpp Fresh"]
+
+
 def test_a_small_switch_does_not_take_the_place_of_a_deleted_one(project, remember):
     option = remember(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS)})
     project.write({"run.cpp": INCLUDE + dispatch(OPS[:2], "other")})
@@ -122,6 +180,7 @@ def test_a_small_switch_does_not_take_the_place_of_a_deleted_one(project, rememb
         [*OPS[:-1], "ErrorFunction"],
         ["First", *OPS[:-1], "ErrorFunction"],
         [*OPS[:-1], "ErrorFunction", "Erf = ErrorFunction"],
+        [*OPS[:-1], "First", "ErfApproximated"],
         ["Erf", *OPS[:-1]],
     ],
 )

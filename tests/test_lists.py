@@ -52,7 +52,7 @@ BROKEN = ["one.cpp missing-entry Cyan", "set.cpp missing-entry Cyan"]
 
 def test_since_guards_a_list_that_was_whole(project):
     project.write(WHOLE).commit().write({"ink.h": WITH_CYAN})
-    assert project.findings() == []
+    assert project.findings("--no-guard") == []
     assert project.findings("--since=HEAD") == BROKEN
 
 

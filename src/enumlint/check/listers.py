@@ -6,14 +6,18 @@ from functools import cached_property
 
 from enumlint.check.tracing import Touched
 from enumlint.copies.names import stems_of
+from enumlint.model.limits import LimitError
 from enumlint.model.names import Affixes, unqualified, words
 from enumlint.project.graph import Project
 from enumlint.project.tree import HEADER_SUFFIXES
 from enumlint.project.users import splicers_of, users_of
-from enumlint.syntax.encoding import encode
+from enumlint.syntax.encoding import decode, encode
+from enumlint.syntax.lexer import strip_comments
+from enumlint.syntax.tokens import Stream
 
 _MOST_SAMPLED = 24
 _SPELLED = 1 / 3  # of the members, in a copy or an array of names
+_LONGEST_BODY = 20_000  # bytes of an initialiser whose slots are counted
 _STRING = re.compile(rb'"[^"\n]*"')
 _NUMBERED_CASE = re.compile(rb"case[\s(]+-?\d")
 _INITIALISERS = [re.compile(each) for each in (rb"=\s*+\{", rb"\]\s*+\{", rb">\s*+[\w:]++\s*+\{")]
@@ -149,9 +153,20 @@ class _Search:
             head = _HEAD_BACKWARDS.findall(before[::-1])[0][::-1]
             is_table = b'"' in body or b"const" in head or b"static" in head
             own = names.intersection(_VARIABLE.findall(head)) if is_table else ()
-            if any(self._may_be_index_of(name, path, data) for name in own):
+            is_indexed = any(self._may_be_index_of(name, path, data) for name in own)
+            if is_indexed and self._may_lack_a_slot(body[:_LONGEST_BODY]):
                 return True
         return False
+
+    def _may_lack_a_slot(self, body: bytes) -> bool:
+        """Designators name their members, and with far more slots than values none is missing."""
+        code = strip_comments(decode(body))
+        try:
+            stream = Stream.of_code(code, 0, len(code))
+        except LimitError:
+            return True
+        slots = stream.split(range(len(stream)))
+        return not code.lstrip().startswith((".", "[")) and len(slots) <= 2 * self._enum.highest + 4
 
     def _may_be_index_of(self, array: bytes, path: str, data: bytes) -> bool:
         """One that only its own file indexes, by numbers or a loop's counter, is other data."""

@@ -1,5 +1,6 @@
 """From the files that changed to the enums and sites that may have changed with them."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -28,11 +29,14 @@ class Touched(NamedTuple):
     name: str = ""
     members: tuple[str, ...] = ()
     is_scoped: bool = False
+    highest: float = math.inf  # of its values
 
     @classmethod
     def of(cls, enum: Enum) -> "Touched":
         members = (*values_by_name(enum), *enum.inactive_names)
-        return cls(enum.location.path, enum.name, members, enum.is_scoped)
+        values = (math.inf if each.value is None else each.value for each in enum.enumerators)
+        highest = max(values, default=0) + len(enum.inactive_names)
+        return cls(enum.location.path, enum.name, members, enum.is_scoped, highest)
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any, cast
@@ -39,7 +39,7 @@ class _Version1(msgspec.Struct, forbid_unknown_fields=True):
 
 class _Block(msgspec.Struct, forbid_unknown_fields=True):
     enum: str
-    members: list[str] | str  # of each enum of that name; format 2 has them all in one, sorted
+    members: dict[str, list[str]] | str  # by path; format 2 has all of that name in one, sorted
     sites: dict[str, list[str]]  # by path
 
 
@@ -88,7 +88,11 @@ def _state_of(stored: _Blocks) -> State:
 def _enums_in(block: _Block) -> list[EarlierEnum]:
     if isinstance(block.members, str):
         return [_unnumbered(block.enum, block.members.split())]
-    return [EarlierEnum(block.enum, tuple(_numbered(each))) for each in block.members]
+    return [
+        EarlierEnum(block.enum, tuple(_numbered(written)), path)
+        for path, enums in block.members.items()
+        for written in enums
+    ]
 
 
 def _unnumbered(name: str, members: Iterable[str]) -> EarlierEnum:
@@ -153,9 +157,9 @@ def save(path: Path, state: State) -> None:
 
     So two branches that change different enums change lines that lie apart, and git merges them.
     """
-    members = defaultdict(set)
-    for enum in state.enums:
-        members[enum.name].add(_written(enum))
+    members: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for name, path_of_enum, written in sorted({(e.name, e.path, _written(e)) for e in state.enums}):
+        members[name].setdefault(path_of_enum, []).append(written)
     sites: dict[str, dict[str, list[str]]] = {name: defaultdict(list) for name in members}
     for record in state.records:
         sites.setdefault(record.enum, defaultdict(list))[record.path].append(_line(record))
@@ -166,7 +170,7 @@ def save(path: Path, state: State) -> None:
             (name for name in sites if _heading(name) == letter),
             key=lambda name: (unqualified(name), name),
         )
-        entries += [_block(name, sorted(members[name]), sites[name]) for name in names]
+        entries += [_block(name, members[name], sites[name]) for name in names]
     text = (
         f'{{"version": {VERSION}, "enums": [\n'
         + "".join(f"{each},\n" for each in entries)
@@ -183,7 +187,7 @@ def _heading(enum: str) -> str:
     return letter if letter in ascii_uppercase else ""
 
 
-def _block(enum: str, members: Sequence[str], sites: dict[str, list[str]]) -> str:
+def _block(enum: str, members: dict[str, list[str]], sites: dict[str, list[str]]) -> str:
     files = ",".join(
         f"\n    {json.dumps(path)}: {json.dumps(sorted(sites[path]))}" for path in sorted(sites)
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from enumlint.copies.names import keys_of, match_names
+from enumlint.copies.names import keys_of, match_names, respellings, stems_of
 from enumlint.intent.sentinels import Sentinels
 from enumlint.model.changes import EarlierEnum, EnumChange
 from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, values_by_name
@@ -24,13 +24,18 @@ def changes_between(
     before = dict.fromkeys(earlier)
     by_name = defaultdict(list)
     for each in before:
-        if each not in unchanged:
-            by_name[each.name].append(each)
-    gone = [each for name, group in by_name.items() if name not in names for each in group]
+        by_name[each.name].append(each)
+    gone = [each for each in before if each.name not in names]
+
+    def earlier_self(own: EarlierEnum) -> EarlierEnum | None:
+        # A namesake that still stands in its own file is another enum.
+        free = [
+            each for each in by_name[own.name] if each.path == own.path or each not in unchanged
+        ]
+        return _namesake(own, free) or _renamed(own, gone)
+
     return {
-        enum: EnumChange(enum, own)
-        if own in before
-        else _change(_namesake(own, by_name[enum.name]) or _renamed(own, gone), enum)
+        enum: EnumChange(enum, own) if own in before else _change(earlier_self(own), enum)
         for enum, own in now.items()
     }
 
@@ -91,6 +96,11 @@ def _renames(earlier: EarlierEnum, enum: Enum) -> dict[str, str]:
         for new, old in match_names(tuple(now), earlier.names).items()
         if new not in before and old not in now
     }
+    own, theirs = stems_of(tuple(now)), stems_of(earlier.names)
+    renamed |= respellings(
+        {name: own[name] for name in now if name not in before and name not in renamed},
+        {name: theirs[name] for name in before if name not in now and name not in renamed.values()},
+    )
     # A member that takes a reserved slot, or the place of a count, is a new one.
     sentinels = Sentinels([Enumerator(*each, Location("")) for each in earlier.members])
     free = {

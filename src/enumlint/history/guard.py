@@ -66,7 +66,8 @@ class Guard:
 
         A site with several old gaps may leave out a whole group, so it must have the neighbour.
         """
-        if self.verdict.site.is_selection():
+        site = self.verdict.site
+        if site.is_selection() and not all(each.result for each in site.entries):
             return []
         if any(each.is_guarded(self.verdict.excused) for each in self.past.records):
             return self.new_gaps

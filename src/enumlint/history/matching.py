@@ -10,10 +10,13 @@ from enumlint.history.state import Record, State, enums_of, record_of, record_of
 from enumlint.model.enums import Enum, values_by_name
 from enumlint.model.findings import Finding, Verdict
 
+_FEW_MEMBERS = 3  # with no more, one of them tells two sites apart
+
 
 class _Stage(NamedTuple):
     fields: tuple[str, ...]
     needs_likeness: bool
+    slack: int = 0  # members that may be treated differently, however small the enum
 
 
 # A record that an earlier stage matches is spoken for, so a copy never inherits its gaps.
@@ -24,6 +27,7 @@ _STAGES = (
     _Stage(("kind", "path", "enum"), True),  # renamed
     _Stage(("kind", "enum"), True),
     _Stage(("kind", "site"), True),
+    _Stage(("path", "enum"), True, slack=1),  # renamed or rewritten, and edited too
 )
 
 
@@ -111,4 +115,5 @@ class Pairing:
             )
         shared = self.members[old.enum].intersection(values_by_name(enum))
         is_same_enum = 2 * len(shared) > len(enum.enumerators)
-        return is_same_enum and self._distance(old, index) <= len(shared) // 10
+        slack = stage.slack if len(shared) > _FEW_MEMBERS else 0
+        return is_same_enum and self._distance(old, index) <= max(len(shared) // 10, slack)

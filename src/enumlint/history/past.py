@@ -40,6 +40,7 @@ def pasts_of(
         for index, verdict in enumerate(pairing.verdicts)
     ]
     _follow_splits(pairing, pasts, text_of)
+    _follow_merges(pairing, pasts)
     return pasts
 
 
@@ -56,7 +57,10 @@ def _past(pairing: Pairing, record: Record | None, verdict: Verdict, is_edited: 
     # An entry counts under every name of its value.
     had = {members[name].key for name in record.with_entry(members.keys() - added) & members.keys()}
     without_entry = {name for name, member in members.items() if member.key not in had}
-    return Past([record], added, (without_entry - added).union(record.lacks))
+    old_gaps = (without_entry - added).union(record.lacks)
+    # A name that took another's place and not its entry is no mere renaming.
+    replacing = change.renamed.keys() & set(verdict.gaps) - old_gaps
+    return Past([record], added | replacing, old_gaps)
 
 
 def _follow_splits(pairing: Pairing, pasts: list[Past], text_of: Callable[[Entry], str]) -> None:
@@ -69,7 +73,10 @@ def _follow_splits(pairing: Pairing, pasts: list[Past], text_of: Callable[[Entry
             if gained := own & past.old_gaps if past.records else own:
                 gains[enum.name][index] = gained
     for old, record in enumerate(pairing.state.records):
-        if record.enum not in gains or (owner := owners.get(old)) in gains[record.enum]:
+        owner = owners.get(old)
+        if record.enum not in gains or owner in gains[record.enum]:
+            continue
+        if owner is not None and not verdicts[owner].site.gap_rule:
             continue
         parts = dict(_parts(pairing, record, owner, gains[record.enum], text_of))
         if not parts:
@@ -80,6 +87,19 @@ def _follow_splits(pairing: Pairing, pasts: list[Past], text_of: Callable[[Entry
             pasts[lead].handed_on |= with_entry(verdicts[index])
             if not pasts[index].records:
                 pasts[index] = Past([record], old_gaps=set(verdicts[index].strict_gaps))
+
+
+def _follow_merges(pairing: Pairing, pasts: list[Past]) -> None:
+    """A new site that has just the entries of several deleted ones has their gaps too."""
+    paired, deleted = set(pairing.pairs.values()), defaultdict(list)
+    for old, record in enumerate(pairing.state.records):
+        if old not in paired:
+            deleted[record.enum].append(record.with_entry(pairing.members[record.enum]))
+    for verdict, past in zip(pairing.verdicts, pasts, strict=True):
+        if (enum := verdict.site.enum) and not past.records:
+            own = with_entry(verdict) - past.added
+            if own and own == set().union(*filter(own.issuperset, deleted[enum.name])):
+                past.old_gaps = values_by_name(enum).keys() - past.added
 
 
 def _parts(

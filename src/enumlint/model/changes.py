@@ -1,5 +1,7 @@
 """How an enum differs from its earlier self."""
 
+import os
+
 from msgspec import Struct
 
 from enumlint.model.enums import Enum
@@ -7,16 +9,17 @@ from enumlint.model.locations import Location
 
 
 class EarlierEnum(Struct, frozen=True, cache_hash=True):
-    """What an earlier state knows of an enum. An old baseline has neither order nor values."""
+    """What an earlier state knows of an enum. An old baseline has no order, values or path."""
 
     name: str
     members: tuple[tuple[str, int | None], ...]  # each with its value
-    path: str = ""  # a baseline has none
+    path: str = ""  # empty where it is not known
 
     @classmethod
     def of(cls, enum: Enum) -> "EarlierEnum":
         members = tuple((each.name, each.value) for each in enum.enumerators)
-        return cls(enum.name, members, enum.location.path)
+        path = enum.location.path  # one outside the root differs between machines
+        return cls(enum.name, members, "" if os.path.isabs(path) else path)
 
     @property
     def names(self) -> tuple[str, ...]:
