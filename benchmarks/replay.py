@@ -29,7 +29,7 @@ _CUTS = (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 _FOLLOWED_AT_LEAST = 0.9
 _FOLLOWED = ("same-commit", "later")
 _ENUM = re.compile(r"\benum\b[^;{}()=]*\{([^{}]*)\}\s*\w*")
-_HAD = re.compile(r"\(it had (\d+) of (\d+) members before\)")
+_HAD = re.compile(r"\(it had (\d+) of the (\d+) older members\)")
 
 only_option = click.option("--only", default="", help="Part of a repository's name.")
 
@@ -189,16 +189,21 @@ def finished(only: str) -> None:
     by_commit = defaultdict(list)
     for commit, places in _commits(only).items():
         by_commit[commit.repo, commit.parent, commit.commit] += places
-    outcomes, failed = Counter[str](), 0
+    labels = {
+        (row["commit"], row["file"], int(row["line"])): row["label"] for row in rows("finished")
+    }
+    outcomes, labelled, failed = Counter[str](), Counter[str](), 0
     for (repo, parent, commit), places in by_commit.items():
         findings, _ = _check(work_tree(repo, commit), parent)
         failed += bool(findings)
         for finding in findings:
+            path, line = finding.location.path, finding.location.line
             outcomes[outcome := _what_became_of(finding, places)] += 1
-            place = f"{finding.location.path}:{finding.location.line}"
-            print(outcome, repo, commit[:9], place, finding.message)
+            labelled[label := labels.get((commit, path, line), "unlabelled")] += 1
+            print(outcome, label, repo, commit[:9], f"{path}:{line}", finding.message)
     print(f"commits with a finding: {_share(failed, len(by_commit))}")
-    print("findings:", ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()))
+    for title, counts in (("what became of them", outcomes), ("labels", labelled)):
+        print(f"{title}: {', '.join(f'{count} {name}' for name, count in counts.items())}")
 
 
 def _what_became_of(finding: Finding, places: list[Row]) -> str:

@@ -4,7 +4,7 @@ ENUMLINT_CLONES is a pattern for the repositories' git directories, such as
 `/clones/{owner}/{name}/.git`.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -14,7 +14,9 @@ import click
 from checkouts import Row, by_commit, checkout, rows, work_tree
 
 from enumlint.check.run import run_check
-from enumlint.intent import evidence
+from enumlint.intent import decision
+from enumlint.intent.classes import CLASSES
+from enumlint.intent.excuses import EXCUSES
 from enumlint.model.findings import Finding
 from enumlint.model.settings import Settings
 from enumlint.workspace.opening import open_workspace
@@ -64,7 +66,7 @@ def _label(finding: Finding, group: list[Row]) -> str:
 @click.argument("tables", nargs=-1, required=True)
 @only_option
 def precision(tables: tuple[str, ...], only: str) -> None:
-    """The labels of what a whole tree gets. TABLES: findings, unseen, copies, labels."""
+    """The labels of what a whole tree gets. TABLES: findings, second, unseen, copies, labels."""
     seen, total = Counter[str](), Counter[str]()
     for repo, workspace, group in _labelled_trees(tables, only):
         total.update(row["label"] for row in group)
@@ -87,15 +89,18 @@ def precision(tables: tuple[str, ...], only: str) -> None:
 @click.argument("tables", nargs=-1, required=True)
 @only_option
 def each_piece(tables: tuple[str, ...], only: str) -> None:
-    """The findings that each piece of evidence brings (+) and takes away (-), by their labels."""
-    effects: dict[str, list[str]] = defaultdict(list)
+    """The findings that each class brings (+) and each excuse takes away (-), by their labels."""
+    effects: dict[str, list[str]] = {each.id: [] for each in (*CLASSES, *EXCUSES)}
     for repo, workspace, group in _labelled_trees(tables, only):
         analysis = run_check(workspace)
         with_all = {(each.location, each.rule): each for each in analysis.findings()}
         held = {name for verdict in analysis.verdicts for name in verdict.evidence}
-        for piece in (each for each in evidence.EVIDENCE if each.id in held):
-            others = tuple(each for each in evidence.EVIDENCE if each is not piece)
-            with patch.object(evidence, "EVIDENCE", others):
+        for piece in effects.keys() & held:
+            with patch.multiple(
+                decision,
+                CLASSES=[each for each in CLASSES if each.id != piece],
+                EXCUSES=[each for each in EXCUSES if each.id != piece],
+            ):
                 without = {
                     (each.location, each.rule): each for each in run_check(workspace).findings()
                 }
@@ -107,9 +112,9 @@ def each_piece(tables: tuple[str, ...], only: str) -> None:
                 counts = " ".join(
                     f"{sign}{count} {label}" for (sign, label), count in sorted(changes.items())
                 )
-                effects[piece.id].append(f"{repo.partition('/')[2]} {counts}")
-    for piece in evidence.EVIDENCE:
-        print(f"{piece.id}: {'; '.join(effects[piece.id]) or 'no effect'}")
+                effects[piece].append(f"{repo.partition('/')[2]} {counts}")
+    for piece, own in effects.items():
+        print(f"{piece}: {'; '.join(own) or 'no effect'}")
 
 
 def _is_the_bug(finding: Finding, row: Row, names: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""The baseline file: accepting, pruning, merging, and its two formats."""
+"""The baseline file: accepting, pruning, merging, and its three formats."""
 
 import json
 import shutil
@@ -157,3 +157,33 @@ def test_updating_some_paths_of_version_1_does_not_make_the_others_fail(released
     error = released.error("check", BASELINE, "--update-baseline", "name.cpp")
     assert "run --update-baseline without paths" in error
     assert released.findings(BASELINE) == []
+
+
+@pytest.fixture
+def second(project):
+    """A project with the version 2 baseline that commit 4e2073e wrote for it."""
+    shutil.copytree(REPOSITORY / "tests/data/second_baseline", project.root, dirs_exist_ok=True)
+    return project.commit()
+
+
+def test_version_2_passes_and_guards_though_the_rules_now_report_more(second):
+    assert "tokens.cpp missing-entry tK tL tM tN tO" in second.findings()
+    assert second.findings(BASELINE) == []
+    assert "1 finding that the baseline is too old" in second.run("check", BASELINE).stderr
+    assert add_sin(second).findings(BASELINE) == BROKEN_BY_SIN
+    second.write({"tokens.cpp": second.read("tokens.cpp").replace("tO }", "tO, tP }")})
+    assert "tokens.cpp missing-entry tK tL tM tN tO tP" in second.findings(BASELINE)
+
+
+def test_an_update_turns_version_2_into_version_3_that_guards_the_same(second):
+    assert json.loads(update(second).read("baseline.json"))["version"] == 3
+    assert second.findings(BASELINE) == []
+    assert add_sin(second).findings(BASELINE) == BROKEN_BY_SIN
+
+
+def test_pruning_keeps_a_new_member_failing_at_a_nearly_whole_site(project):
+    more = ["Mon", "Tue", "Wed"]
+    plan = DISPATCH.replace("case Day::Sun", "case Day::Mon: case Day::Wed: case Day::Sun")
+    update(project.write({**days(*more), "plan.cpp": plan})).write(days(*more, "Thu"))
+    failing = ["plan.cpp missing-case Thu"]
+    assert project.findings(BASELINE, "--prune-baseline") == project.findings(BASELINE) == failing

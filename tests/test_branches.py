@@ -290,3 +290,21 @@ def test_a_directive_elsewhere_in_the_file_adds_no_configuration(project):
     with_one = project.write({"a.cpp": declared}).report()
     assert [site["status"] for site in with_one["sites"]] == ["complete"]
     assert [site["status"] for site in without["sites"]] == ["complete"]
+
+
+def test_a_row_macro_with_too_few_arguments_is_no_member(project):
+    rows = "#ifdef FISH\n#define F ROW\nF(Cod, 1)\nF(Eel, 2)\nF(Ray, 3)\n#endif\n"
+    rows += "#ifdef NETS\n#define N ROW\nN(Seine)\nN(Trawl)\n#endif\n"
+    source = """#define FISH
+enum class Fish {
+#define ROW(name, number) name,
+#include "rows.inc"
+#undef ROW
+};
+const std::pair<Fish, const char*> names[] = {
+#define ROW(name, number) {Fish::name, #name},
+#include "rows.inc"
+};
+"""
+    report = project.write({"rows.inc": rows, "fish.cpp": source}).report()
+    assert (report["findings"], [each["status"] for each in report["sites"]]) == ([], ["complete"])

@@ -42,8 +42,11 @@ def test_each_form_is_paired_and_its_missing_member_is_appended(project, line_en
 
     project.write({path: saved(path, text.replace("$", "")) for path, (text, _) in COPIES.items()})
     project.write({"ink.h": INK})
-    assert project.findings() == [f"{path} copy-mismatch INK_PALE_PINK" for path in sorted(COPIES)]
-    assert project.run("check", "--fix").returncode == 0
+    expected = [f"{path} copy-mismatch INK_PALE_PINK" for path in sorted(COPIES)]
+    assert project.findings("--select=copy-mismatch") == expected
+    without_numbers = {each.split()[0] for each in set(expected).difference(project.findings())}
+    assert without_numbers == {"auto.py", "strings.py"}
+    assert project.run("check", "--select=copy-mismatch", "--fix").returncode == 0
     assert {path: (project.root / path).read_bytes() for path in COPIES} == {
         path: saved(path, text.replace("$", added)) for path, (text, added) in COPIES.items()
     }
@@ -234,3 +237,12 @@ def test_a_value_that_may_not_fit_the_copy_s_type_is_left(project):
     copy = "enum Ink : byte { Red = 0, DarkGreen = 1, Blue = 2, Cyan = 3 }\n"
     project.write({"ink.h": INK.replace("PINK", "PINK = 256"), "Ink.cs": copy})
     assert "too small for 256" in project.run("check", "--fix").stderr
+
+
+def test_a_constant_with_an_ending_of_its_own_is_still_the_member(project):
+    names = ["SLIDE", "PIVOT", "HINGE", "WELD", "BALL"]
+    constants = "".join(f"{name} = {at}\n" for at, name in enumerate(names)).replace(
+        "WELD", "WELDS"
+    )
+    files = {"joint.h": f"enum joint {{ {', '.join(names)} }};", "joint.py": constants}
+    assert [each["status"] for each in project.write(files).report()["sites"]] == ["complete"]

@@ -15,13 +15,13 @@ def explained(project, *arguments):
     return title, rows
 
 
-def test_a_reported_site_shows_its_reading_its_evidence_and_a_directive_that_works(project):
+def test_a_reported_site_shows_its_reading_its_reason_and_a_directive_that_works(project):
     title, rows = explained(project.write({"a.cpp": LACKS_SUN}), "a.cpp:5")
     assert title == "a.cpp:3:3: the switch in name"
     assert rows["enum"] == "Day, declared at a.cpp:1:12"
     assert rows["entries"] == '2: Fri = "Fri", Sat = "Sat"'
     assert (rows["this line"], rows["lacks"]) == ('Sat = "Sat"', "Sun")
-    assert rows["for"].startswith("+4 name-table")
+    assert rows["verdict"] == "partial; name table: its strings are the members' names"
     directive = rows["to silence"].split("`")[1]
     project.write({"a.cpp": LACKS_SUN.replace("  switch", f"  {directive}\n  switch")})
     assert project.findings() == []
@@ -29,10 +29,10 @@ def test_a_reported_site_shows_its_reading_its_evidence_and_a_directive_that_wor
     assert rows["silenced"].startswith("by the directive on line 3: the switch in name lacks Sun")
 
 
-def test_a_quiet_site_shows_what_speaks_against_it_and_how_to_have_it_reported(project):
-    source = "enum E { A, B, C, D, F };\nvoid f(E e) {\n  switch (e) { case A: g(); break; }\n}\n"
+def test_a_quiet_site_shows_its_one_excuse_and_how_to_have_it_reported(project):
+    source = "enum E { OFF, B, C };\nvoid f(E e) {\n  switch (e) { case B: case C: g(); }\n}\n"
     _, rows = explained(project.write({"a.cpp": source}), "a.cpp:3")
-    assert "-2 picks-a-few" in rows["against"]
+    assert rows["verdict"].startswith("partial; no choice: the member means none")
     assert "reported" not in rows
     assert rows["to report"].startswith("`// enumlint: complete` above line 3")
 

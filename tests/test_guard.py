@@ -68,7 +68,7 @@ def test_a_site_that_had_nearly_every_member_is_asked_for_the_new_one_alone(proj
     option = remember(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS[1:])})
     (finding,) = project.write(enum(*OPS, "Fresh")).report(option)["findings"]
     assert finding["enumerators"] == ["Fresh"]
-    assert "(it had 7 of 8 members before)" in finding["message"]
+    assert "(it had 7 of the 8 older members)" in finding["message"]
     assert "whole" not in finding["message"]
 
 
@@ -291,3 +291,29 @@ def test_shifted_numbers_are_a_suggestion_at_the_enum(project, remember):
     project.write(enum(*OPS[:6], "Fresh", *OPS[6:], "Count"))
     assert suggestions(project, option) == ["renumbered op.h Tan Erf"]
     assert project.findings(option) == []
+
+
+def test_a_new_member_is_real_whatever_its_name_unless_it_is_a_count(project, remember):
+    option = remember(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS)})
+    assert project.write(enum("Off", *OPS)).findings(option) == ["run.cpp missing-case Off"]
+    assert project.write(enum(*OPS, "None")).findings(option) == ["run.cpp missing-case None"]
+    assert project.write(enum(*OPS, "Fence  /* keep last */")).findings(option) == []
+
+
+def costs(members):
+    cases = "".join(f"case Op::{op}: return {n + 2}; " for n, op in enumerate(members))
+    return INCLUDE + f"int cost(Op op) {{\n  switch (op) {{ {cases}default: return 0; }}\n}}\n"
+
+
+def test_a_converter_is_reported_on_a_change_or_on_request(project):
+    project.write(enum(*OPS) | {"old.cpp": costs(OPS[:-1])}).commit()
+    old = ["old.cpp missing-case Erf"]
+    assert project.findings() == []
+    assert project.findings("--strict") == project.findings("--select=missing-case") == old
+    assert "silenced   by the default for code" in project.run("explain", "old.cpp:3").stdout
+    project.write({"new.cpp": costs(OPS[1:]).replace("cost", "weight")})
+    assert project.findings() == project.findings("--since=HEAD") == ["new.cpp missing-case Neg"]
+    assert project.commit().write({"enumlint.toml": 'complete-enums = ["Op"]'}).findings() == [
+        "new.cpp missing-case Neg",
+        *old,
+    ]

@@ -74,4 +74,17 @@ def test_a_member_that_only_the_printer_has_is_a_gap_of_the_parser(project):
     assert project.write({"a.cpp": WITH_CYAN + parser}).findings() == []
     printer = f'const char* code(Ink i) {{ switch (i) {{ {cases} }} return "?"; }}\n'
     project.write({"a.cpp": WITH_CYAN + parser + printer})
-    assert project.findings() == ["a.cpp missing-entry Cyan"]
+    assert project.findings() == []
+    assert project.findings("--select=missing-entry") == ["a.cpp missing-entry Cyan"]
+
+
+def test_hooks_that_share_their_keys_across_files_are_no_list(project):
+    header = """enum stage { ST_POWER, ST_CLOCK, ST_MEMORY, ST_DISK, ST_NET, ST_USER };
+#define HOOK(s, f) static const struct { enum stage s_; const char *n; } hook_##f = { s, #s }
+"""
+    pairs = {"a": ("POWER", "DISK"), "b": ("MEMORY", "DISK"), "c": ("NET", "USER")}
+    files = {
+        f"{name}.c": '#include "boot.h"\n' + "".join(f"HOOK(ST_{s}, {name}{s});\n" for s in stages)
+        for name, stages in pairs.items()
+    }
+    assert project.write({"boot.h": header, **files}).report()["sites"] == []

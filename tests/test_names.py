@@ -3,10 +3,10 @@
 import pytest
 from support import DAY
 
-from enumlint.intent.sentinels import Sentinels
 from enumlint.model.enums import Enumerator
 from enumlint.model.locations import Location
 from enumlint.model.names import Affixes, echoes, words
+from enumlint.model.sentinels import Sentinels
 
 
 @pytest.mark.parametrize(

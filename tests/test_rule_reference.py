@@ -3,7 +3,8 @@ import re
 import pytest
 from support import REPOSITORY
 
-from enumlint.intent.evidence import EVIDENCE
+from enumlint.intent.classes import CLASSES
+from enumlint.intent.excuses import EXCUSES
 from enumlint.rules.catalogue import RULE_IDS, explanations
 
 SUFFIXES = {"cpp": "cpp", "c": "c", "python": "pyi", "py": "py"}
@@ -13,9 +14,9 @@ def test_every_rule_has_a_section():
     assert tuple(explanations()) == RULE_IDS
 
 
-def test_every_piece_of_evidence_is_in_the_docs():
+def test_every_class_and_excuse_is_in_the_docs():
     page = (REPOSITORY / "docs/intent.md").read_text()
-    assert [each.id for each in EVIDENCE if f"| `{each.id}` |" not in page] == []
+    assert [each.id for each in (*CLASSES, *EXCUSES) if f"`{each.id}`" not in page] == []
 
 
 @pytest.mark.parametrize("rule", RULE_IDS)

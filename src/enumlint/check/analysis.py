@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enumlint.check.context import ProjectContext
 from enumlint.check.joining import joined
 from enumlint.check.merging import merged
-from enumlint.intent.weighing import Demand
+from enumlint.intent.decision import Demand
 from enumlint.model.changes import Suggestion
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.findings import Finding, Verdict

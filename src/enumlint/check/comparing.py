@@ -8,14 +8,15 @@ from pathlib import Path
 from msgspec import structs
 
 from enumlint.check.analysis import Analysis, analyse
+from enumlint.check.context import ProjectContext
 from enumlint.check.listers import listers_of
 from enumlint.check.tracing import Trace, files_of, trace
 from enumlint.history import baseline
 from enumlint.history.commits import earlier_commits, edits_back_to, unchanged_since
 from enumlint.history.comparison import EARLIER, since, unaccepted
-from enumlint.history.first_format import tolerate
 from enumlint.history.guard import Guard
 from enumlint.history.matching import Pairing
+from enumlint.history.old_formats import tolerate
 from enumlint.history.past import as_one, pasts_of
 from enumlint.history.state import State, state_of
 from enumlint.history.suggestions import places, renumberings
@@ -147,7 +148,7 @@ def since_baseline(workspace: Workspace, path: Path, paths: list[str]) -> Analys
         analysis = replace(wider, paths=analysis.paths)
     analysis = against_baseline(workspace, analysis, state, keeps_old=False)
     analysis = replace(analysis, comparison=f"compared the working tree with {path.name}")
-    if not state.is_first_format:
+    if state.baseline_format == baseline.VERSION:
         return analysis
     is_unchanged = unchanged_since(workspace.project.tree, path)
     verdicts, count = tolerate(state, analysis.verdicts, is_unchanged)
@@ -174,11 +175,10 @@ def _compared(
         return workspace.project.texts.source(entry.location.path).code[start:end]
 
     by_state = (pasts_of(each, is_edited, text_of) for each in pairings)
-    pasts = list(map(as_one, zip(*by_state, strict=True)))
-    verdicts = [
-        since(verdict, own, pairings[0].state, keeps_old)
-        for verdict, own in zip(analysis.verdicts, pasts, strict=True)
-    ]
+    pasts, context = map(as_one, zip(*by_state, strict=True)), ProjectContext(workspace)
+    guards = [Guard(*each, context) for each in zip(analysis.verdicts, pasts, strict=True)]
+    verdicts = [since(each, pairings[0].state, keeps_old) for each in guards]
+    quiet = (guard for guard, each in zip(guards, verdicts, strict=True) if not each.findings)
     others = (
         unaccepted(finding, [one for each in pairings if (one := each.earlier_record(index))])
         for index, finding in enumerate(analysis.other_findings, len(verdicts))
@@ -186,7 +186,7 @@ def _compared(
     suggestions = (
         []
         if workspace.settings.no_suggestions
-        else [*places(map(Guard, verdicts, pasts)), *renumberings(pairings[0].changes.values())]
+        else [*places(quiet), *renumberings(pairings[0].changes.values())]
     )
     return replace(
         analysis,

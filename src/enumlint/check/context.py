@@ -1,4 +1,4 @@
-"""Answers what evidence asks about the rest of the project."""
+"""Answers what the judge asks about the rest of the project."""
 
 import os
 import zlib
@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from enumlint.check.uses import UseFinder
-from enumlint.intent import thresholds
 from enumlint.intent.checklist import tally_of
-from enumlint.intent.situation import Situation, Use
+from enumlint.intent.situation import Situation
 from enumlint.model.enums import Enum, Enumerator
 from enumlint.model.facts import Facts
-from enumlint.model.sites import Array, Branching, Site, Switch, Table
+from enumlint.model.sites import Site
+from enumlint.model.uses import Use
 from enumlint.model.variants import AS_GIVEN
 from enumlint.project.build_files import warns_of_switches
 from enumlint.suppression.policy import Policy
@@ -20,6 +20,8 @@ from enumlint.syntax.encoding import encode
 from enumlint.workspace.workspace import Workspace
 
 _MOST_FILES_SAMPLED = 60
+# Of its enums, for a project to leave switches without a default partial by habit.
+_FEWEST_FOR_A_HABIT, _SHARE_FOR_A_HABIT = 4, 0.2
 
 
 class ProjectContext:
@@ -35,28 +37,18 @@ class ProjectContext:
         self._workspace = workspace
         self._finder = UseFinder(workspace.scope)
         self.policy = Policy(workspace.settings, workspace.project, self)
-        self._by_file: dict[tuple[str, Enum | None], list[Site]] = defaultdict(list)
-        self._situations: dict[Site, Situation] = {}
         for site in sites:
-            if site.gap_rule and not isinstance(site, Array) and not site.problem:
-                self._by_file[site.location.path, site.enum].append(site)
-                self._by_enum[site.enum].append(site)
-
-    def siblings(self, site: Site) -> list[Situation]:
-        others = self._by_file[site.location.path, site.enum]
-        by_place = {other.location: other for other in reversed(others)}
-        return [
-            self._situation(other) for place, other in by_place.items() if place != site.location
-        ]
+            self._by_enum[site.enum].append(site)
 
     def parsers_and_printers(self, enum: Enum) -> list[Situation]:
         if enum not in self._named:
-            ownership = self._workspace.scope.ownership
+            ownership, checklist = self._workspace.scope.ownership, self.policy.checklist(enum)
+            assert checklist
             sites = [*self._by_enum[enum], *self._sites_elsewhere(enum)]
             self._named[enum] = [
-                self._situation(site)
+                Situation(site, site.traits(), checklist, tally_of(site, checklist), self)
                 for site in sorted(sites, key=lambda site: site.location)
-                if isinstance(site, Branching | Table) and not site.problem
+                if site.traits().direction in ("from-member", "to-member") and not site.problem
                 if not ownership.is_test(site.location.path)
             ]
         return self._named[enum]
@@ -88,13 +80,6 @@ class ProjectContext:
         others = set(self._workspace.project.sources) - self._paths
         return all(ownership.is_test(path) or ownership.is_vendored(path) for path in others)
 
-    def _situation(self, site: Site) -> Situation:
-        if site not in self._situations:
-            checklist = self.policy.checklist(site.enum)
-            assert checklist
-            self._situations[site] = Situation(site, checklist, tally_of(site, checklist), self)
-        return self._situations[site]
-
     def uses(self, enum: Enum, names: Collection[str]) -> dict[str, list[Use]]:
         patterns = self._workspace.scope.ownership.patterns
         question = (
@@ -117,15 +102,12 @@ class ProjectContext:
     def comment_on(self, member: Enumerator) -> str:
         return self._finder.comment_at(member.location)
 
-    def keeps_switches_whole(self, enum: Enum) -> bool | None:
+    def allows_partial_switches(self, enum: Enum) -> bool:
         """The enum's own switches say nothing: a new member leaves them all partial at once."""
-        if self.warns_of_switches is not None:
-            return self.warns_of_switches
-        others = [
-            is_partial for name, is_partial in self._bare_switches.items() if name != enum.identity
-        ]
-        needed = max(thresholds.HABIT_FEWEST_ENUMS, thresholds.HABIT_SHARE_OF_ENUMS * len(others))
-        return False if sum(others) >= needed else None
+        if (warns := self.warns_of_switches) is not None:
+            return not warns
+        others = [each for name, each in self._bare_switches.items() if name != enum.identity]
+        return sum(others) >= max(_FEWEST_FOR_A_HABIT, _SHARE_FOR_A_HABIT * len(others))
 
     @cached_property
     def warns_of_switches(self) -> bool | None:
@@ -145,11 +127,7 @@ class ProjectContext:
         partial: dict[str, bool] = defaultdict(bool)
         for facts in self._workspace.facts(sample, AS_GIVEN).values():
             for site in facts.sites if isinstance(facts, Facts) else ():
-                if (
-                    isinstance(site, Switch)
-                    and site.enum
-                    and site.subject == "enum"
-                    and not (site.has_default or site.problem)
-                ):
-                    partial[site.enum.identity] |= bool(self._situation(site).tally.gaps)
+                is_bare = site.traits().form == "no-default" and not site.problem
+                if is_bare and (checklist := self.policy.checklist(site.enum)):
+                    partial[checklist.enum.identity] |= bool(tally_of(site, checklist).gaps)
         return partial

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from enumlint.model.enums import Enum, Enumerator, Key, values_by_name
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location
-from enumlint.model.sites import Array, Site
+from enumlint.model.sites import Site
 from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.rules.judge import COMPLETE
 from enumlint.rules.wording import narrowed, with_names
@@ -45,7 +45,7 @@ def merged(verdicts: list[Verdict], is_strict: bool) -> tuple[list[Verdict], lis
 def _without_choices(group: list[Verdict]) -> list[Verdict]:
     """An entry that some configurations have is a choice, though a macro may hide its #if."""
     site = group[0].site
-    if len(group) == 1 or isinstance(site, Array):
+    if len(group) == 1 or site.traits().is_positional:
         return group
     chosen = {entry.name for each in group for entry in each.site.entries if entry.name}
 

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from enumlint.intent.situation import Use
 from enumlint.model.enums import Enum, members_by_name
 from enumlint.model.limits import LimitError
 from enumlint.model.locations import Location
 from enumlint.model.names import Affixes, echoes, unqualified
+from enumlint.model.uses import Use
 from enumlint.project.scope import Scope
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import before_template_arguments
@@ -22,6 +22,7 @@ from enumlint.syntax.tokens import Stream
 
 _ENUM_HEAD = re.compile(r"\benum\b[^;{}()]*$")
 _QUALIFIER_BACKWARDS = re.compile(r"\s*+::\s*+(\w+)")
+_LOOP_TEST = re.compile(r"\bfor\s*\([^;]*;[^;{}]*$")
 _BEFORE = 240
 _AFTER = 120  # characters that are enough to tell a mention's role
 _MOST_OF_A_KIND = 3  # for one member in one file
@@ -85,7 +86,15 @@ def _use_at(source: Source, offset: int) -> Use | None:
         if at is None
         else next(mentions_in(stream, range(at, at + 1), [stream.text[at]]), None)
     )
-    return _classified(stream, mention, source.locate(offset)) if mention else None
+    return _classified(stream, mention, source, offset) if mention else None
+
+
+def _is_a_constant(stream: Stream, first: int) -> bool:
+    """Whether the expression that starts at a token sizes an array, or defines a constant."""
+    head = stream.text[:first]
+    if stream.text[first - 1] == "[":
+        return stream.is_declared_at(first - 2)
+    return "define" in head[-4:] or (head[-1:] == ["="] and "constexpr" in head)
 
 
 def _may_be_of(source: Source, offset: int, enum: Enum) -> bool:
@@ -97,13 +106,22 @@ def _may_be_of(source: Source, offset: int, enum: Enum) -> bool:
     return bool(qualifier) and (qualifier in own or own in qualifier)
 
 
-def _classified(stream: Stream, mention: Mention, place: Location) -> Use:
-    text, (first, last) = stream.text, mention.span
+def _classified(stream: Stream, mention: Mention, source: Source, offset: int) -> Use:
+    text, (first, last), place = stream.text, mention.span, source.locate(offset)
     before, after, opener = text[first - 1], text[last + 1], stream.parent[first]
-    if mention.role == "ordered" or after in ("+", "-", "*") or before in ("+", "-", "%", "*"):
-        return Use("bound", place)
+    is_in_a_loop = bool(_LOOP_TEST.search(source.code, max(0, offset - _BEFORE), offset))
+    if (after, text[last + 2]) == ("+", "1") and (is_in_a_loop or _is_a_constant(stream, first)):
+        return Use("last", place)
+    if before == "%" or (mention.operator in ("<", "!=") and is_in_a_loop):
+        return Use("loop", place)
+    if before in ("&", "&=", "~") or after == "&":
+        return Use("bits", place)
+    if mention.role == "ordered":
+        return Use("bound" if mention.operator in ("<", ">") else "ordered", place)
     if mention.role == "compared":
         return Use("compared", place)
+    if after in ("+", "-", "*") or before in ("+", "-", "*"):
+        return Use("bound", place)
     if mention.role == "index":
         is_size = stream.is_declared_at(first - 2)
         return Use("size" if is_size else "listed", place)

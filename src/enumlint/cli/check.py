@@ -90,13 +90,13 @@ def check(paths: tuple[str, ...], stdin_filename: str | None, **options: Any) ->
 
 
 def _refuse_a_partial_upgrade(workspace: Workspace, path: Path) -> None:
-    """Version 2 ends the allowance for what version 1 could not know, in every file."""
+    """Rewriting it ends the allowance for what an older version could not know, in every file."""
     scope, root = workspace.scope, workspace.project.tree.root
     if "." in scope.paths or not path.exists():
         return
     state = baseline.load(path)
     others = (each.path for each in state.records if not scope.covers(each.path))
-    if not state.is_first_format or all(map(scope.ownership.is_vendored, others)):
+    if state.baseline_format == baseline.VERSION or all(map(scope.ownership.is_vendored, others)):
         return
     with closing(open_workspace(root, workspace.settings, [str(root)])) as whole:
         count = run_check(whole).tolerated
@@ -108,7 +108,8 @@ def _refuse_a_partial_upgrade(workspace: Workspace, path: Path) -> None:
 
 
 def _prune(workspace: Workspace, path: Path) -> None:
-    if baseline.load(path).is_first_format and (count := run_check(workspace).tolerated):
+    is_old = baseline.load(path).baseline_format < baseline.VERSION
+    if is_old and (count := run_check(workspace).tolerated):
         raise InputError(
             f"{path} is too old to know of {counted(count, 'finding')}, which would fail once "
             "it is pruned; run --update-baseline instead"

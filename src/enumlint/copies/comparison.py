@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from enumlint.copies.crossing import differing
 from enumlint.copies.names import stems_of
 from enumlint.copies.site import Copy
-from enumlint.intent import vocabulary
 from enumlint.intent.checklist import Checklist
+from enumlint.model import vocabulary
 from enumlint.model.enums import Enumerator, values_by_name
 from enumlint.model.findings import EACH, NAMES, Finding, Verdict
 from enumlint.model.names import counted, listed, squash
@@ -52,7 +54,14 @@ def judge_copy(site: Copy, terms: Terms) -> Verdict:
     else:
         reported, evidence, reason = gaps, "copy", "copy: it has most members of its original"
     wrong = [each for each in differing(site) if site.values_cross and each[0].name in handled]
-    findings = (_mismatch(site, reported, wrong),) if reported or wrong else ()
+    # Without numbers that agree, it may be a list of its own that began as a copy.
+    do_numbers_agree = site.values_cross or 2 * len(differing(site)) <= len(handled)
+    needs_change = not (has_numbers and do_numbers_agree) and not site.declared
+    findings = (
+        (replace(_mismatch(site, reported, wrong), needs_change=needs_change),)
+        if reported or wrong
+        else ()
+    )
     if not gaps and not findings:
         return Verdict(site, "complete", COMPLETE, (), handled, (), strict_gaps)
     return Verdict(

@@ -9,9 +9,9 @@ from enumlint.copies.catalogue import FEWEST_SHARED
 from enumlint.copies.names import match_names, respellings, stems_of, type_likeness
 from enumlint.copies.site import Copy
 from enumlint.intent.checklist import Checklist
-from enumlint.intent.sentinels import Sentinels
 from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, values_by_name
 from enumlint.model.names import unqualified, words
+from enumlint.model.sentinels import Sentinels
 from enumlint.project.tree import HEADER_SUFFIXES
 
 _WIDTHS = (8, 16, 32, 64)

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from enumlint.intent.vocabulary import lowered
 from enumlint.model.names import squash, words
+from enumlint.model.vocabulary import lowered
 
 _MOST = 0.6  # of the members, for a word to be their prefix or suffix
 _NEARLY_ALL = 0.8  # of those, for the next word to belong to it

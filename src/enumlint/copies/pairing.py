@@ -80,6 +80,9 @@ def _with_same_names(
     for enum in enums:
         own = {name for name in enum.members if name in places}
         if len(own) >= FEWEST_SHARED:
+            # A name with an ending of its own may still be a member: `WARDS`, `TYPE_`.
+            lacked = set(enum.members) - own
+            own |= {name for name in places if not lacked.isdisjoint((name[:-1], name[:-2]))}
             rivals = (each for each in enums if 2 * len(own.intersection(each.members)) > len(own))
             entries = sorted(places.pop(name) for name in own)
             for at in entries:

@@ -1,4 +1,4 @@
-"""The account of one site: what was read, what was weighed, and what would change the verdict."""
+"""The account of one site: what was read, the reason, and what would change the verdict."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -6,7 +6,6 @@ from typing import NamedTuple
 from enumlint.check.context import ProjectContext
 from enumlint.copies.site import Copy
 from enumlint.intent.checklist import Checklist
-from enumlint.intent.evidence import EVIDENCE
 from enumlint.model.facts import Facts
 from enumlint.model.findings import Verdict
 from enumlint.model.locations import Location
@@ -50,7 +49,7 @@ def account_of(
         rows.append(("when", all_of(site.conditions)))
     if own := entries_at(site, asked)[:_MOST_ENTRIES]:
         rows.append(("this line", ", ".join(map(_entry, own))))
-    rows += [*_contents(verdict, checklist), *_evidence(verdict), *_outcome(verdict)]
+    rows += [*_contents(verdict, checklist), *_outcome(verdict)]
     if workspace.scope.ownership.is_vendored(site.location.path):
         rows.append(("note", "this file is vendored, so it is checked only when it is named"))
     rows += _remedies(verdict)
@@ -120,12 +119,6 @@ def _entry(entry: Entry) -> str:
     key = entry.name or ("" if entry.value is None else str(entry.value))
     result = f'"{entry.text}"' if entry.text is not None else entry.result
     return " = ".join(filter(None, (key, result))) or "?"
-
-
-def _evidence(verdict: Verdict) -> Iterator[Row]:
-    held = [each for each in EVIDENCE if each.id in verdict.evidence]
-    for each in sorted(held, key=lambda each: (each.weight < 0, -abs(each.weight))):
-        yield "for" if each.weight > 0 else "against", f"{each.weight:+} {each.id}: {each.reason}"
 
 
 def _outcome(verdict: Verdict) -> Iterator[Row]:

@@ -62,7 +62,7 @@ def load(path: Path) -> State:
         if version == 1:
             stored = msgspec.convert(document, _Version1)
             enums = (_unnumbered(name, members) for name, members in stored.enums.items())
-            return State(tuple(enums), stored.sites, is_first_format=True)
+            return State(tuple(enums), stored.sites, baseline_format=1)
         if version not in (2, VERSION):
             raise InputError(f"{path} has format version {version}; upgrade enumlint to read it")
         return _state_of(msgspec.convert(document, _Blocks))
@@ -82,7 +82,7 @@ def _state_of(stored: _Blocks) -> State:
         for line in lines
     )
     enums = (enum for block in blocks if block.enum for enum in _enums_in(block))
-    return State(tuple(enums), tuple(records), is_baseline=True)
+    return State(tuple(enums), tuple(records), baseline_format=stored.version)
 
 
 def _enums_in(block: _Block) -> list[EarlierEnum]:

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from enumlint.copies.names import keys_of, match_names, respellings, stems_of
-from enumlint.intent.sentinels import Sentinels
 from enumlint.model.changes import EarlierEnum, EnumChange
 from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, values_by_name
 from enumlint.model.locations import Location
+from enumlint.model.sentinels import Sentinels
 
 _ALIKE = 0.5  # of their names, for an enum to be another one renamed
 

@@ -10,7 +10,6 @@ from enumlint.history.state import Record, State, identities
 from enumlint.model.enums import members_by_name
 from enumlint.model.findings import Finding, Related, Verdict
 from enumlint.model.names import listed
-from enumlint.model.sites import Array
 from enumlint.rules.gaps import gap_finding
 from enumlint.rules.silencing import keeping
 from enumlint.rules.unchecked import unchecked_finding
@@ -27,9 +26,9 @@ def unaccepted(
     return None if known.issuperset(identities(finding)) else narrowed(finding, known)
 
 
-def since(verdict: Verdict, past: Past, state: State, keeps_old: bool) -> Verdict:
+def since(guard: Guard, state: State, keeps_old: bool) -> Verdict:
     """With `keeps_old`, the findings of the snapshot stay beside those of the change."""
-    records = past.records
+    verdict, past, records = guard.verdict, guard.past, guard.past.records
     if verdict.is_ignored:
         return verdict
     if verdict.status == "unchecked":
@@ -47,16 +46,15 @@ def since(verdict: Verdict, past: Past, state: State, keeps_old: bool) -> Verdic
         accepted = {name for each in records for names in each.accepted.values() for name in names}
         verdict = replace(verdict, accepted=tuple(filter(accepted.__contains__, verdict.gaps)))
     # The author of a new site knew the new members. A baseline may only have left the site out.
-    guard = Guard(replace(verdict, findings=tuple(findings)), past)
-    if (records or state.is_baseline) and guard.reported():
-        return _guarded(guard)
+    if (records or not state.lists_every_site) and guard.reported():
+        return _guarded(replace(verdict, findings=tuple(findings)), guard)
     reason = f"accepted earlier; {verdict.reason}" if new and not findings else verdict.reason
     return replace(verdict, findings=tuple(findings), reason=reason)
 
 
-def _guarded(guard: Guard) -> Verdict:
+def _guarded(verdict: Verdict, guard: Guard) -> Verdict:
     """Reports its new gaps, whatever the site looks like."""
-    verdict, past, gaps = guard.verdict, guard.past, guard.reported()
+    past, gaps = guard.past, guard.reported()
     site, (evidence, reason) = verdict.site, guard.why()
     findings = list(verdict.findings)
     reported = {name for each in findings for name in each.enumerators}
@@ -65,7 +63,7 @@ def _guarded(guard: Guard) -> Verdict:
             if each.rule == site.gap_rule and set(each.enumerators).issubset(verdict.gaps):
                 names.update(each.enumerators)
                 findings.remove(each)
-        in_order = [name for name in verdict.gaps if name in names]
+        in_order = [name for name in members_by_name(site.enum) if name in names]
         findings.insert(0, _on_a_change(gap_finding(site, in_order, reason), past))
     return replace(
         verdict, findings=tuple(findings), reason=reason, evidence=(evidence, *verdict.evidence)
@@ -80,7 +78,7 @@ def _on_a_change(finding: Finding, past: Past) -> Finding:
     members = members_by_name(site.enum)
     names = [name for name in finding.enumerators if name in past.added]
     suffix = f"; {listed(names)} {'is' if len(names) == 1 else 'are'} new"
-    if not names and isinstance(site, Array) and finding.rule == site.gap_rule:
+    if not names and site.traits().is_positional and finding.rule == site.gap_rule:
         # Slots without names show only that the last member has none.
         names = [name for name in members if name in past.added]
         suffix = f"; the slots are shifted by the new {listed(names)}"
@@ -98,7 +96,9 @@ def _unchecked_since(
         return verdict if keeps_old else keeping(verdict, (), EARLIER)
     names = {entry.name for entry in verdict.site.entries}
     is_of_known_enum = (
-        names and state.is_baseline and any(names.issubset(each.names) for each in state.enums)
+        names
+        and not state.lists_every_site
+        and any(names.issubset(each.names) for each in state.enums)
     )
     if not records and not is_of_known_enum:
         return verdict

@@ -4,8 +4,12 @@ from functools import cached_property
 
 from enumlint.history.past import Past
 from enumlint.intent.checklist import unconditional
+from enumlint.intent.no_values import is_count
+from enumlint.intent.situation import Context
 from enumlint.model.enums import values_by_name
 from enumlint.model.findings import Verdict
+from enumlint.model.sentinels import Sentinels
+from enumlint.model.vocabulary import RETIRED
 
 NEARLY_ALL = 0.7  # of the members; benchmarks/replay.py fits this
 
@@ -13,8 +17,27 @@ NEARLY_ALL = 0.7  # of the members; benchmarks/replay.py fits this
 class Guard:
     """A site beside its past."""
 
-    def __init__(self, verdict: Verdict, past: Past) -> None:
-        self.verdict, self.past = verdict, past
+    def __init__(self, verdict: Verdict, past: Past, context: Context) -> None:
+        self.verdict, self.past, self._context = verdict, past, context
+
+    @cached_property
+    def _gaps(self) -> list[str]:
+        """A count is none. A new member is one, even if its name says that it is no value."""
+        verdict, enum = self.verdict, self.verdict.site.enum
+        if not enum:
+            return []
+        fresh = self.past.added.intersection(verdict.strict_gaps).difference(verdict.gaps)
+        nulls = fresh and fresh & Sentinels(enum.enumerators).nulls
+        gaps = [
+            *verdict.gaps,
+            *(name for name in sorted(nulls) if not RETIRED.search(name.lower())),
+        ]
+        last = enum.enumerators[-1].name
+        # Only a site with most members is worth a search of the project.
+        is_worth_it = last in gaps and (last in self.past.added or len(verdict.handled) > len(gaps))
+        if self.past.added and is_worth_it and is_count(self._context, enum, last):
+            gaps.remove(last)
+        return gaps
 
     @cached_property
     def new_gaps(self) -> list[str]:
@@ -23,7 +46,7 @@ class Guard:
         if not site.gap_rule or site.why_open_ended() or verdict.is_ignored:
             return []
         known = {*verdict.excused, *past.old_gaps, *past.handed_on}
-        return [name for name in unconditional(site, verdict.gaps) if name not in known]
+        return [name for name in unconditional(site, self._gaps) if name not in known]
 
     @cached_property
     def missing_new_members(self) -> list[str]:
@@ -33,7 +56,7 @@ class Guard:
     def old_members(self) -> list[str]:
         """Those that a site of its kind can have, in the order of their declaration."""
         verdict = self.verdict
-        real = {*verdict.handled, *verdict.gaps} - self.past.added
+        real = {*verdict.handled, *self._gaps} - self.past.added
         members = values_by_name(verdict.site.enum) if verdict.site.enum else ()
         return [name for name in members if name in real]
 
@@ -66,8 +89,7 @@ class Guard:
 
         A site with several old gaps may leave out a whole group, so it must have the neighbour.
         """
-        site = self.verdict.site
-        if site.is_selection() and not all(each.result for each in site.entries):
+        if self.verdict.site.does_work():
             return []
         if any(each.is_guarded(self.verdict.excused) for each in self.past.records):
             return self.new_gaps
@@ -84,5 +106,5 @@ class Guard:
         """An id for `evidence`, and the reason in words."""
         if any(each.status == "whole" for each in self.past.records):
             return "was-whole", "it was whole before"
-        counts = f"{len(self.had)} of {len(self.old_members)}"
-        return "was-nearly-whole", f"it had {counts} members before"
+        counts = f"{len(self.had)} of the {len(self.old_members)}"
+        return "was-nearly-whole", f"it had {counts} older members"

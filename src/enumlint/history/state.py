@@ -39,8 +39,12 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 class State(Struct, frozen=True):
     enums: tuple[EarlierEnum, ...] = ()
     records: tuple[Record, ...] = ()
-    is_baseline: bool = False  # it leaves out the sites that have only a few members
-    is_first_format: bool = False  # written by rules that saw less than today's
+    baseline_format: int = 0  # none for a commit
+
+    @property
+    def lists_every_site(self) -> bool:
+        """Since format 2, a baseline leaves out the sites that have only a few members."""
+        return self.baseline_format < 2
 
     def members(self) -> dict[str, set[str]]:
         """By their enum's name."""

@@ -5,10 +5,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from enumlint.history.guard import Guard
-from enumlint.intent.sentinels import Sentinels
-from enumlint.intent.vocabulary import lowered
 from enumlint.model.changes import EnumChange, Suggestion
 from enumlint.model.names import counted, listed, words
+from enumlint.model.sentinels import Sentinels
+from enumlint.model.vocabulary import lowered
 
 _MOST = 0.6  # of the members
 _LONGEST_RUN = 3  # of neighbours that count
@@ -22,11 +22,11 @@ class _Reason(NamedTuple):
 
 
 def places(guards: Iterable[Guard]) -> list[Suggestion]:
-    """The sites without a finding where a new member probably belongs, the likeliest first."""
+    """The sites where a new member probably belongs, the likeliest first."""
     ranked = []
     for guard in guards:
         site = guard.verdict.site
-        if guard.verdict.findings or not site.enum:
+        if not site.enum:
             continue
         reasons = {name: why for name in guard.missing_new_members if (why := _reason(guard, name))}
         if reasons:

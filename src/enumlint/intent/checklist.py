@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from enumlint.intent import vocabulary
-from enumlint.intent.sentinels import Sentinels
-from enumlint.intent.vocabulary import lowered
+from enumlint.model import vocabulary
 from enumlint.model.enums import Enum, Enumerator, Key
 from enumlint.model.names import Affixes, echoes, squash, unqualified
-from enumlint.model.sites import Branching, Entry, Site, Table
+from enumlint.model.sentinels import Sentinels
+from enumlint.model.sites import Entry, Site
+from enumlint.model.vocabulary import lowered
 
 
 class Checklist:
@@ -73,7 +73,6 @@ class Tally(NamedTuple):
     handled: tuple[str, ...]
     gaps: tuple[str, ...]
     strict_gaps: tuple[str, ...]  # the gaps again, with the null values that it lacks
-    named_slots: tuple[int, ...] = ()  # of an array: where its strings belong, in their own order
     mentioned_count: int = 0  # how many are handled outside its entries
 
     @property
@@ -86,7 +85,7 @@ def tally_of(site: Site, checklist: Checklist) -> Tally:
     keys = {key for entry in site.entries for key in checklist.keys_of(entry)}
     mentioned = set(map(checklist.key, site.mentioned)) - keys
     keys |= mentioned
-    if isinstance(site, Table) and site.is_designated:
+    if site.traits().is_designated:
         keys |= {key for key in checklist.aliases if isinstance(key, int) and key < 0}
     kept_out = set(map(checklist.key, site.kept_out)) - keys
     required = {key: member for key, member in checklist.required.items() if key not in kept_out}
@@ -96,7 +95,7 @@ def tally_of(site: Site, checklist: Checklist) -> Tally:
         for key, member in checklist.optional.items()
         if key not in keys and key not in kept_out
     ]
-    default = site.fallback.entry if isinstance(site, Branching) else None
+    default = site.traits().fallback.entry
     if default and (default.text or default.result or default.name):
         null_gaps = [each for each in null_gaps if not _serves(default, each, checklist)]
         served = [each for each in gaps if _serves(default, each, checklist)]

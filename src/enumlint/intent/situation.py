@@ -1,42 +1,23 @@
-"""All that a piece of evidence may look at."""
+"""All that the judge may look at."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, Protocol
+from typing import Protocol
 
-from msgspec import Struct
-
-from enumlint.intent import thresholds
 from enumlint.intent.checklist import Checklist, Tally
-from enumlint.intent.vocabulary import lowered
 from enumlint.model.enums import Enum, Enumerator, Key
-from enumlint.model.locations import Location
-from enumlint.model.sites import Array, Branching, Chain, Fallback, Site, Table
+from enumlint.model.names import Affixes, unqualified
+from enumlint.model.sites import Entry, Site, Traits
+from enumlint.model.thresholds import NAME_TABLE_ECHO
+from enumlint.model.uses import Use
+from enumlint.model.vocabulary import lowered
 
-
-class Use(Struct, frozen=True, array_like=True):
-    """A mention of a member in the project's own code, outside its tests."""
-
-    kind: Literal["returned", "passed", "compared", "bound", "size", "listed"]
-    location: Location
-    callee: str = ""
-
-    @property
-    def produces(self) -> bool:
-        return self.kind in ("returned", "passed")
-
-    @property
-    def bounds(self) -> bool:
-        return self.kind in ("bound", "size")
+_NAMESAKES = 0.6  # of its entries
 
 
 class Context(Protocol):
-    """What the rest of the project says. Only `siblings` is cheap."""
-
-    def siblings(self, site: Site) -> list["Situation"]:
-        """The other sites of its enum in its file."""
+    """What the rest of the project says. None of it is cheap."""
 
     def parsers_and_printers(self, enum: Enum) -> list["Situation"]:
         """The sites in any file that may have a string for most of its members."""
@@ -45,31 +26,27 @@ class Context(Protocol):
 
     def is_foreign(self, enum: Enum) -> bool: ...
 
-    def comment_on(self, member: Enumerator) -> str:
-        """On its own line, and alone on the line above."""
-
     @property
     def warns_of_switches(self) -> bool | None:
         """What its build files say of -Wswitch, if anything."""
 
-    def keeps_switches_whole(self, enum: Enum) -> bool | None:
-        """Whether a switch without `default:` is meant to be whole here; None if nothing shows."""
+    def allows_partial_switches(self, enum: Enum) -> bool: ...
+
+    def comment_on(self, member: Enumerator) -> str:
+        """On its own line, and alone on the line above."""
 
 
 @dataclass
 class Situation:
     site: Site
+    traits: Traits
     checklist: Checklist
     tally: Tally
     context: Context
 
     @property
     def is_parser(self) -> bool:
-        return isinstance(self.site, Chain | Table) and self.site.is_parser
-
-    @property
-    def fallback(self) -> Fallback:
-        return self.site.fallback if isinstance(self.site, Branching) else Fallback()
+        return self.traits.direction == "to-member"
 
     @cached_property
     def uses_of_gaps(self) -> dict[str, list[Use]]:
@@ -79,31 +56,45 @@ class Situation:
         return lowered(self.checklist.affixes.stem(name))
 
     @cached_property
-    def texts(self) -> dict[Key, list[str | None]]:
-        """The strings beside each value."""
-        texts = defaultdict(list)
+    def entries(self) -> dict[Key, list[Entry]]:
+        """By the values that they handle."""
+        entries: dict[Key, list[Entry]] = {}
         for entry in self.site.entries:
             for key in self.checklist.keys_of(entry):
-                texts[key].append(entry.text)
-        return texts
+                entries.setdefault(key, []).append(entry)
+        return entries
 
     @cached_property
-    def results(self) -> list[str | None]:
-        """The constant that each value yields."""
-        keys_of = self.checklist.keys_of
-        return list(
-            {key: each.result for each in self.site.entries for key in keys_of(each)}.values()
+    def results(self) -> list[str]:
+        """The constant that each value yields, where it yields one."""
+        return [own[-1].result for own in self.entries.values() if own[-1].result]
+
+    @property
+    def gives_strings(self) -> bool:
+        return sum(each.startswith('"') for each in self.results) == len(self.entries)
+
+    @cached_property
+    def namesakes(self) -> Affixes | None:
+        """If most members yield a constant of the same name, what those start and end with."""
+        entries = (
+            each for each in self.site.entries if each.name and each.result and not each.text
         )
+        pairs = [(self.stem(each.name or ""), unqualified(each.result or "")) for each in entries]
+        affixes = Affixes.shared_by(result for _, result in pairs)
+        alike = sum("".join(own) == "".join(lowered(affixes.stem(other))) for own, other in pairs)
+        return affixes if pairs and alike >= _NAMESAKES * len(pairs) else None
+
+    @cached_property
+    def strings(self) -> dict[Key, set[str]]:
+        """Those that stand beside each value."""
+        texts = {key: {each.text for each in own if each.text} for key, own in self.entries.items()}
+        return {key: own for key, own in texts.items() if own}
 
     @cached_property
     def has_names(self) -> bool:
-        """Whether its strings echo their enumerators."""
-        if isinstance(self.site, Array):
-            return self.site.tie == "names"
-        named = {key: texts for key, texts in self.texts.items() if any(texts)}
-        echoed = sum(
-            any(self.checklist.is_echoed(key, text) for text in named[key]) for key in named
-        )
-        return len(named) * 2 > len(self.texts) and echoed >= thresholds.NAME_TABLE_ECHO * len(
-            named
-        )
+        """Whether most values have strings, and those echo their members."""
+        if self.traits.is_positional:
+            return self.traits.is_named
+        named, is_echoed = self.strings, self.checklist.is_echoed
+        echoed = sum(any(is_echoed(key, text) for text in named[key]) for key in named)
+        return 2 * len(named) > len(self.entries) and echoed >= NAME_TABLE_ECHO * len(named)

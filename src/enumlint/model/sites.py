@@ -1,16 +1,18 @@
 """The constructs that list an enum's members."""
 
-from typing import ClassVar, Literal
+from itertools import dropwhile
+from typing import ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
 from enumlint.model.enums import Enum
 from enumlint.model.locations import Location, Position
-from enumlint.model.names import words
+from enumlint.model.names import unqualified, words
 from enumlint.model.variants import AS_GIVEN, Variant
 
 NULL_SLOT = "null"  # the result of an array slot that holds a null pointer
 
+_SMALL_PART = 0.3  # of a function's tokens
 _NEVER_PARSED = "cannot be read from its name"
 
 FallbackKind = Literal["absent", "refuses", "placeholder", "value", "other"]
@@ -32,6 +34,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     joins_default: bool = False  # a case that only falls through to `default:`
     shares_arm: bool = False  # a case that has its statements in common with another
     falls_through: bool = False  # a case that does not leave
+    does_more: bool = False  # its arm has statements besides the one with its string
     hints: tuple[str, ...] = ()  # its other strings, and a slot's identifiers and comments
     is_joined: bool = False  # `text` is several adjacent literals
     span: tuple[int, int] | None = None  # its own stretch of the file, if it has one
@@ -53,6 +56,31 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     can_be_mended: bool = True  # by a flag
     is_failure: bool = False  # a file that it needs could not be read
     header: str = ""  # the absent one that is likely to blame
+
+
+class Traits(NamedTuple):
+    """What the rules know of a site. They ask for these, and never for its class."""
+
+    direction: Literal["from-member", "to-member", "exported", "none"] = "none"
+    # What its form alone says of its being whole.
+    form: Literal[
+        "", "binding", "serialiser", "export", "bounded", "indexed", "called", "no-default"
+    ] = ""
+    is_positional: bool = False  # an entry's place says which member it is for
+    is_named: bool = False  # it is positional, and known to hold its members' names
+    is_table: bool = False  # its entries are the rows of one initialiser
+    is_designated: bool = False  # `[A] = ...`, where no negative value can stand
+    is_map: bool = False  # it is looked up by key
+    is_registry: bool = False  # its entries are calls, which may stand anywhere
+    unique_key: Literal["", "member", "string"] = ""  # what no two entries may share
+    takes_any_value: bool = False  # as a switch does; a list or a chain may expect only some
+    is_selection: bool = False  # it picks the members that it needs
+    is_incidental: bool = False  # it is a small part of its function
+    is_inline: bool = False  # its arms assign, in the midst of other work
+    does_more: bool = False  # most arms have statements besides the one with their string
+    fallback: Fallback = Fallback()
+    target: Enum | None = None  # the other enum whose members it yields
+    title: str = ""  # of a plain list, the name that may say what it holds
 
 
 class Site(Struct, frozen=True, kw_only=True, cache_hash=True, omit_defaults=True, tag=True):
@@ -94,8 +122,11 @@ class Site(Struct, frozen=True, kw_only=True, cache_hash=True, omit_defaults=Tru
         """Why it may hold more entries than can be seen, if so."""
         return ""
 
-    def is_selection(self) -> bool:
-        """Whether it is of a sort that picks some members, as a set or a dispatch chain does."""
+    def traits(self) -> Traits:
+        return Traits()
+
+    def does_work(self) -> bool:
+        """Whether it only picks out members to act on, so that having them all is chance."""
         return False
 
     def matters_elsewhere(self) -> bool:
@@ -131,6 +162,18 @@ class Switch(Branching, frozen=True, kw_only=True):
     subject: SubjectType = "other"
     target: Enum | None = None  # the other enum whose members its arms yield
 
+    def traits(self) -> Traits:
+        is_on_enum = self.subject == "enum" or (self.subject == "unknown" and len(self.entries) > 3)
+        return Traits(
+            "from-member",
+            "no-default" if is_on_enum and not self.has_default else "",
+            takes_any_value=True,
+            does_more=2 * sum(each.does_more for each in self.entries) > len(self.entries),
+            is_incidental=self.share_of_function < _SMALL_PART,
+            fallback=self.fallback,
+            target=self.target,
+        )
+
 
 class Chain(Branching, frozen=True, kw_only=True):
     kind: ClassVar[str] = "if-chain"
@@ -140,8 +183,17 @@ class Chain(Branching, frozen=True, kw_only=True):
     is_dispatch: bool = False  # its arms do work, and name nothing
     is_inline: bool = False  # its arms assign, in the midst of other work
 
-    def is_selection(self) -> bool:
-        return self.is_dispatch
+    def traits(self) -> Traits:
+        return Traits(
+            "to-member" if self.is_parser else "from-member",
+            is_selection=self.is_dispatch or self.fallback.kind == "absent",
+            is_inline=self.is_inline,
+            is_incidental=self.share_of_function < _SMALL_PART,
+            fallback=self.fallback,
+        )
+
+    def does_work(self) -> bool:
+        return self.is_dispatch and not all(each.result for each in self.entries)
 
     def matters_elsewhere(self) -> bool:
         return self.is_parser and bool(self.enum)
@@ -161,6 +213,17 @@ class Table(Site, frozen=True, kw_only=True):
     is_nested: bool = False  # a row of another table
     is_sized: bool = False  # the number of its entries is stated somewhere
     is_called: bool = False  # its entries are called or dereferenced, untested
+
+    def traits(self) -> Traits:
+        return Traits(
+            "to-member" if self.is_parser else "from-member",
+            "serialiser" if self.is_serialiser else "called" if self.is_called else "",
+            is_table=True,
+            is_designated=self.is_designated,
+            is_map=self.is_map,
+            unique_key="member" if self.is_map and not self.is_parser else "",
+            is_selection=self.is_nested,
+        )
 
     def matters_elsewhere(self) -> bool:
         return self.is_parser and bool(self.enum)
@@ -191,6 +254,13 @@ class Array(Site, frozen=True, kw_only=True):
     assigned: tuple[str, ...] = ()  # the members whose slots are filled when it runs
     doubt: Problem | None = None  # why it may have more slots than it seems to
 
+    def traits(self) -> Traits:
+        return Traits(
+            form="bounded" if self.tie == "bound" else "indexed" if self.tie == "index" else "",
+            is_positional=True,
+            is_named=self.tie == "names",
+        )
+
 
 class Binding(Site, frozen=True, kw_only=True):
     kind: ClassVar[str] = "binding"
@@ -199,6 +269,9 @@ class Binding(Site, frozen=True, kw_only=True):
     bound_name: str = ""  # what the other language calls the enum
     open_ended: str = ""
     unbound_value: str = ""  # what its library does with one
+
+    def traits(self) -> Traits:
+        return Traits("exported", "binding", unique_key="string")
 
     def describe(self) -> str:
         return f"the binding {self.name}"
@@ -222,6 +295,9 @@ class MemberList(Site, frozen=True, kw_only=True):
 
     is_sized: bool = False
 
+    def traits(self) -> Traits:
+        return Traits(title=self.name)
+
     def consequence(self) -> str:
         return "is left out"
 
@@ -235,6 +311,12 @@ class Calls(MemberList, frozen=True, kw_only=True):
     qualifiers: tuple[str, ...] = ()  # the scopes that its keys are written with
     is_declared: bool = False
     open_ended: str = ""
+
+    def traits(self) -> Traits:
+        """Only what follows "all" in its function's name says what it lists."""
+        parts = dropwhile(lambda word: word.lower() != "all", words(unqualified(self.scope)))
+        is_map = self.name.endswith("[]")
+        return Traits(is_map=is_map, is_registry=not is_map, title="_".join(parts))
 
     def matters_elsewhere(self) -> bool:
         return self.spread == "project" and bool(self.enum)
@@ -260,6 +342,9 @@ class Exports(Calls, frozen=True, kw_only=True):
     """Calls that give the members to another language as constants."""
 
     gap_rule: ClassVar[str] = "missing-binding"
+
+    def traits(self) -> Traits:
+        return Traits("exported", "export")
 
     def consequence(self) -> str:
         return "is not exported"

@@ -1,9 +1,9 @@
 """What an arm of a switch or a chain does."""
 
-from enumlint.intent import vocabulary
-from enumlint.intent.vocabulary import lowered
+from enumlint.model import vocabulary
 from enumlint.model.names import unqualified, words
 from enumlint.model.sites import FallbackKind
+from enumlint.model.vocabulary import lowered
 from enumlint.reading.listing import Row
 from enumlint.syntax import expressions
 from enumlint.syntax.macros import looks_like_macro
@@ -17,8 +17,9 @@ _MOST_STEPS = 3  # in an arm whose strings may be names; a longer one does other
 def outcome(stream: Stream, body: range) -> Row:
     """What an arm yields: it returns it, assigns it, or prints it."""
     steps = statements(stream, body)
-    row = Row(body, jump=final_jump(stream, steps))
     work = [step for step in steps if not _only_leaves(stream, step)]
+    jump = final_jump(stream, steps)
+    row = Row(body, jump=jump, does_more=len(work) > 1 + (jump == "return"))
     if not work or _refuses(stream, work[-1]) or stream.text[work[-1].start] in CONTROLS:
         return row
     is_short = len(work) <= _MOST_STEPS and not any(

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from enumlint.intent.vocabulary import lowered
 from enumlint.model.names import words
+from enumlint.model.vocabulary import lowered
 from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.unit import Unit
 

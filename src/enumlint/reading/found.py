@@ -128,6 +128,7 @@ class Found:
             joins_default=row.joins_default,
             shares_arm=row.shares_arm,
             falls_through=not row.jump,
+            does_more=row.does_more,
             is_joined=row.is_joined,
             hints=row.texts if len(row.texts) > 1 else (),
             span=None if start is None or end is None else (start, end + 1),

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from enumlint.intent import thresholds
+from enumlint.model import thresholds
 from enumlint.model.names import Affixes, common_start, echo_share, echoes, unqualified
 from enumlint.model.sites import Site
 from enumlint.semantics.unit import Unit
@@ -32,6 +32,7 @@ class Row(NamedTuple):
     is_joined: bool = False
     joins_default: bool = False
     shares_arm: bool = False
+    does_more: bool = False
     is_bare_label: bool = False  # its arm is that of the next label
 
     @property

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from enumlint.intent import thresholds
+from enumlint.model import thresholds
 from enumlint.model.enums import Enum
 from enumlint.model.names import unqualified
 from enumlint.model.sites import Entry, Fallback, Problem, Site

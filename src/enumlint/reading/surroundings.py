@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 from operator import attrgetter
 
-from enumlint.intent import vocabulary
+from enumlint.model import vocabulary
 from enumlint.model.enums import Enum, members_by_name
 from enumlint.model.names import Affixes, squash
 from enumlint.reading.found import Found

@@ -3,24 +3,22 @@
 from collections.abc import Iterator
 
 from enumlint.model.findings import Finding
-from enumlint.model.sites import Binding, Entry, Site, Table
+from enumlint.model.sites import Entry, Site
 from enumlint.rules.wording import finding
 
 
 def repeats(site: Site) -> Iterator[tuple[Entry, Entry]]:
     """Each entry that repeats an earlier one, with that one."""
-    is_binding = isinstance(site, Binding)
-    if not is_binding and not (isinstance(site, Table) and site.is_map and not site.is_parser):
-        return
+    unique_key = site.traits().unique_key
     seen: dict[str, Entry] = {}
-    for entry in site.entries:
-        key = entry.text if is_binding else entry.name
+    for entry in site.entries if unique_key else ():
+        key = entry.text if unique_key == "string" else entry.name
         if key and entry.last_value is None and seen.setdefault(key, entry) is not entry:
             yield entry, seen[key]
 
 
 def duplicate_finding(site: Site, entry: Entry, first: Entry) -> Finding:
-    if isinstance(site, Binding):
+    if site.traits().unique_key == "string":
         name, what = entry.text or "", f'binds the Python name "{entry.text}"'
     else:
         name, what = entry.name or "", f"has the key {entry.name}"

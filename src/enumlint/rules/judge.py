@@ -2,15 +2,17 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from enumlint.intent.checklist import Checklist, tally_of, unconditional
+from enumlint.intent.decision import Demand, Intent, decide
 from enumlint.intent.situation import Context, Situation
-from enumlint.intent.weighing import Demand, overruled, weigh, would_be_judged
 from enumlint.model.findings import Verdict
 from enumlint.model.sites import Site
 from enumlint.rules import duplicates, wrong_names
 from enumlint.rules.gaps import gap_finding, with_producer
-from enumlint.rules.round_trips import unreadable_names
-from enumlint.rules.unchecked import unchecked
+from enumlint.rules.round_trips import printed_gaps, unreadable_names
+from enumlint.rules.unchecked import unchecked, would_be_judged
 
 COMPLETE = "it handles every enumerator"
 
@@ -30,8 +32,8 @@ def judge(site: Site, terms: Terms) -> Verdict:
         return unchecked(site, (demand.is_made and can_be_mended) or would_be_judged(site))
     tally = tally_of(site, checklist)
     gaps = tally.strict_gaps if demand.is_strict else tally.gaps
-    situation = Situation(site, checklist, tally, context)
-    intent = weigh(situation)
+    situation = Situation(site, site.traits(), checklist, tally, context)
+    intent = decide(situation, demand, is_faulty=bool(gaps) and not site.problem)
     if site.problem and (gaps or checklist.enum.is_truncated):
         return unchecked(site, demand.is_made or intent.is_whole or would_be_judged(site))
     repeats = list(duplicates.repeats(site))
@@ -44,8 +46,9 @@ def judge(site: Site, terms: Terms) -> Verdict:
     ]
     faulted = {each.location for each in findings}
     findings += [each for each in unreadable_names(situation) if each.location not in faulted]
-    if gaps:
-        intent = overruled(intent, situation, demand)
+    if intent.evidence in ((), ("subset",)) and (printed := printed_gaps(situation)):
+        reason = "printed: its printer writes what it cannot read"
+        intent = Intent(True, reason, ("printed",), frozenset(gaps) - set(printed), True)
     # One fault gives one finding: a row that was copied and half edited is a duplicate.
     reported = [
         name
@@ -54,7 +57,8 @@ def judge(site: Site, terms: Terms) -> Verdict:
         if not any(checklist.is_echoed(checklist.key(name), entry.text) for entry in repeated)
     ]
     if intent.is_whole and reported:
-        findings.insert(0, with_producer(gap_finding(site, reported, intent.reason), situation))
+        found = with_producer(gap_finding(site, reported, intent.reason), situation)
+        findings.insert(0, replace(found, needs_change=intent.needs_change))
     return Verdict(
         site,
         "partial" if gaps else "complete",

@@ -1,18 +1,72 @@
-"""wrong-name: a printer writes what its own parser cannot read back."""
+"""A printer and a parser of one enum that agree on most names must agree on all."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumlint.intent.round_trips import own_parsers
+from enumlint.intent.classes import FEW_GAPS, MOST
 from enumlint.intent.situation import Situation
-from enumlint.intent.vocabulary import is_placeholder
+from enumlint.model.enums import Key
 from enumlint.model.findings import Finding, Related
+from enumlint.model.vocabulary import is_placeholder
 from enumlint.rules.wording import finding
+
+_FEWEST_SHARED = 3  # names, for a printer and a parser to be a pair
+
+
+def _strings_of(situation: Situation) -> dict[Key, set[str]]:
+    """In lower case, since many parsers ignore it."""
+    return {key: set(map(str.lower, texts)) for key, texts in situation.strings.items()}
+
+
+def _partners(situation: Situation) -> Iterator[Situation]:
+    """The parsers of a printer, or the printers of a parser."""
+    own = _strings_of(situation)
+    if len(own) < _FEWEST_SHARED or situation.traits.direction not in ("from-member", "to-member"):
+        return
+    for other in situation.context.parsers_and_printers(situation.checklist.enum):
+        theirs = _strings_of(other) if other.is_parser != situation.is_parser else {}
+        shared = own.keys() & theirs.keys()
+        agreeing = sum(not own[key].isdisjoint(theirs[key]) for key in shared)
+        if agreeing >= max(_FEWEST_SHARED, MOST * len(shared)):
+            yield other
+
+
+def _own_parsers(printer: Situation) -> list[Situation]:
+    """The parsers that no other printer fits better, since an enum may have several spellings."""
+    traits = printer.traits
+    is_read_both_ways = traits.is_table and not traits.is_map
+    if printer.is_parser or is_read_both_ways or traits.is_incidental:
+        return []
+    return [
+        parser
+        for parser in _partners(printer)
+        if _differences(printer, parser)
+        == min(_differences(each, parser) for each in (printer, *_partners(parser)))
+    ]
+
+
+def _differences(printer: Situation, parser: Situation) -> int:
+    written, read = _strings_of(printer), _strings_of(parser)
+    return sum(written.get(key, set()).isdisjoint(texts) for key, texts in read.items())
+
+
+def printed_gaps(parser: Situation) -> list[str]:
+    """A parser's gaps that its printer writes, but for the first member, the starting value."""
+    gaps, members = parser.tally.gaps, parser.checklist.enum.enumerators
+    if not parser.is_parser or not 0 < len(gaps) <= FEW_GAPS or parser.tally.share < MOST:
+        return []
+    printed = {
+        entry.name
+        for printer in _partners(parser)
+        for entry in printer.site.entries
+        if entry.text and not entry.shares_arm and not is_placeholder(entry.text)
+    }
+    return [name for name in gaps if name in printed and name != members[0].name]
 
 
 def unreadable_names(printer: Situation) -> Iterator[Finding]:
-    parsers = own_parsers(printer)
+    parsers = _own_parsers(printer)
     if not parsers:
         return
     site, checklist = printer.site, printer.checklist
@@ -42,4 +96,8 @@ def unreadable_names(printer: Situation) -> Iterator[Finding]:
                 f'which {parser.describe()} cannot read back; it expects "{other.text}"'
             )
             found = finding("wrong-name", site, message, [entry.name], entry=entry)
-            yield replace(found, related=(Related(other.location, f"{entry.name} is parsed here"),))
+            yield replace(
+                found,
+                related=(Related(other.location, f"{entry.name} is parsed here"),),
+                needs_change=True,
+            )

@@ -6,16 +6,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from enumlint.intent import thresholds, vocabulary
+from msgspec.structs import replace
+
 from enumlint.intent.checklist import Checklist
-from enumlint.intent.vocabulary import lowered
+from enumlint.model import vocabulary
 from enumlint.model.enums import Key
 from enumlint.model.findings import Finding
 from enumlint.model.names import spellings, squash, words
 from enumlint.model.sites import Entry, Site
+from enumlint.model.vocabulary import lowered
 from enumlint.rules.wording import finding
 
 _FEWEST_ENTRIES = 3
+_WORKING_ARMS = 0.25  # for each named one; with more, its strings are not meant as names
 
 
 class Misnamed(NamedTuple):
@@ -46,7 +49,7 @@ def misnamed(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misname
         for each in entries
         if each.name and not (each.text or each.result or each.joins_default)
     ]
-    if len(working) > thresholds.WORKING_ARMS * len(named):
+    if len(working) > _WORKING_ARMS * len(named):
         return
     dropped = _usual_drop(named, checklist)
     owners = {
@@ -58,11 +61,16 @@ def misnamed(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misname
         >= len(echoed)
         >= _FEWEST_ENTRIES
     )
+    is_case_telling = len(set(map(str.lower, checklist.by_name))) < len(checklist.by_name)
     suspects = []
     for _, name, entry in odd:
         text = squash(entry.text or "")
         # An arm that uses another's name in several of its strings borrows that one's work.
         is_borrowed = not entry.result and sum(text in squash(each) for each in entry.hints) > 1
+        is_borrowed |= entry.does_more and not all(each.does_more for *_, each in named)
+        # Where case tells members apart, "e" is not the name of E.
+        if is_case_telling and text in owners and not owners[text].name.endswith(entry.text or ""):
+            continue
         if text in owners and not _is_a_variant(name, owners[text].name) and not is_borrowed:
             suspects.append(Misnamed(entry, name, owners[text].name))
         elif (
@@ -153,4 +161,5 @@ def wrong_name_finding(site: Site, wrong: Misnamed) -> Finding:
         message = (
             f"in {site.describe()}, {wrong.name} and its string {text} differ; one may be misspelt"
         )
-    return finding("wrong-name", site, message, [wrong.name], entry=wrong.entry)
+    found = finding("wrong-name", site, message, [wrong.name], entry=wrong.entry)
+    return replace(found, needs_change=not wrong.owner)

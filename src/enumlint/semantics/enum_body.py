@@ -32,6 +32,7 @@ _UNUSED = re.compile(rb"[\w:]*unused", re.IGNORECASE)
 _WRAPPERS = kinds("UNEXPOSED_EXPR", "PAREN_EXPR", "DECL_REF_EXPR")
 _SIZEOF = CursorKind.CXX_UNARY_EXPR.value
 _GARBLED = ("expected '= constant-expression'", "missing ',' between enum", "expected '}' or ','")
+_UNEXPANDED = "arguments provided to function-like macro"
 _INITIALISER = re.compile(rb"(?:[^=,}\[(]|\[\[.*?\]\]|\(.*?\)+)*?=([^#}]*)", re.DOTALL)
 _PLUS_NUMBER = re.compile(r"\(?([\w:]+)(?:\+(\d{1,9}))?\)?")
 
@@ -62,6 +63,8 @@ class EnumBody:
         starts = defaultdict(list)
         for file, offset in sorted({*places, end}, key=lambda place: place[1]):
             starts[file].append(offset)
+        fragments = starts.keys() - {end[0]}
+        self._fragment_errors = [error for file in fragments for _, error in errors.get(file, ())]
         self._members = []
         for cursor, (file, start) in zip(members, places, strict=True):
             following = bisect_right(starts[file], start)
@@ -82,7 +85,10 @@ class EnumBody:
 
     def is_garbled(self) -> bool:
         errors = (error for member in self._members for error in member.errors)
-        return any(error.spelling.startswith(_GARBLED) for error in errors)
+        # A macro with the wrong number of arguments stays as it is, and looks like a member.
+        return any(error.spelling.startswith(_GARBLED) for error in errors) or any(
+            _UNEXPANDED in error.spelling for error in self._fragment_errors
+        )
 
     def enumerators(
         self, locate: Callable[[Cursor], Location], read: Callable[[Cursor], Enum | None]

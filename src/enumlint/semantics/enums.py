@@ -11,11 +11,11 @@ from clang.cindex import (
 )
 from msgspec.structs import replace
 
-from enumlint.intent import vocabulary
-from enumlint.intent.sentinels import Sentinels
+from enumlint.model import vocabulary
 from enumlint.model.enums import ANONYMOUS, Enum, shared
 from enumlint.model.locations import Location
 from enumlint.model.names import words
+from enumlint.model.sentinels import Sentinels
 from enumlint.semantics import libclang
 from enumlint.semantics.enum_body import EnumBody, Errors
 from enumlint.semantics.libclang import ENUM, ENUMERATOR, kind, kinds

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from enumlint.intent.weighing import Demand
+from enumlint.intent.decision import Demand
 from enumlint.model.findings import Verdict
 from enumlint.model.settings import Settings
 from enumlint.model.sites import Site

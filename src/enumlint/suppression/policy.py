@@ -7,8 +7,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from enumlint.intent.checklist import Checklist
+from enumlint.intent.no_values import is_used_as_value
 from enumlint.intent.situation import Context
-from enumlint.intent.usage import is_used_as_value
 from enumlint.model.enums import Enum, Enumerator
 from enumlint.model.errors import nearest_spelling
 from enumlint.model.findings import Finding, Verdict

@@ -9,7 +9,18 @@ _PACKAGE = Path(__file__).parent.parent
 _GRAMMARS = "tree_sitter*-info"  # these folders are named after their versions
 # Nothing in these runs in a worker. `explanation` has a task, so it is not among them.
 AFTER_READING = frozenset(
-    {"check", "cli", "coverage", "fix", "history", "report", "rules", "server", "suppression"}
+    {
+        "check",
+        "cli",
+        "coverage",
+        "fix",
+        "history",
+        "intent",
+        "report",
+        "rules",
+        "server",
+        "suppression",
+    }
 )
 
 

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from typing import ClassVar
 
-from enumlint.intent import vocabulary
+from enumlint.model import vocabulary
 from enumlint.model.facts import Facts
 from enumlint.model.locations import Location
 from enumlint.model.sites import Binding, Entry, Site

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from enumlint.intent.vocabulary import lowered
 from enumlint.model.enums import Enumerator
 from enumlint.model.names import Affixes, echoes, spellings, squash, words
 from enumlint.model.sites import Array
+from enumlint.model.vocabulary import lowered
 
 _SHORTEST_ABBREVIATION = 3
 _MOST_COLUMNS = 4

@@ -2,25 +2,30 @@
 
 import difflib
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from enumlint.intent import vocabulary
 from enumlint.intent.checklist import Checklist, Tally
+from enumlint.intent.decision import decide
 from enumlint.intent.situation import Situation
-from enumlint.intent.vocabulary import is_null_word
-from enumlint.intent.weighing import overruled, weigh
+from enumlint.model import vocabulary
 from enumlint.model.enums import Enumerator, values_by_name
 from enumlint.model.findings import EACH, NAMES, Verdict
-from enumlint.model.names import counted, unqualified
+from enumlint.model.names import counted, squash, unqualified, words
 from enumlint.model.sites import NULL_SLOT, Array, Entry
+from enumlint.model.vocabulary import is_null_word, lowered
 from enumlint.rules.gaps import with_producer
 from enumlint.rules.judge import COMPLETE, Terms
 from enumlint.rules.unchecked import unchecked
 from enumlint.rules.wording import finding, label_of, of_enum
 from enumlint.rules.wrong_names import misnamed, wrong_name_finding
 from enumlint.shapes.array.claims import Claims
+
+# An array of names is taken for other data if it has fewer than these.
+_IN_ORDER = 0.75  # of its neighbouring names
+_DISTINCT = 0.9  # of its strings
 
 
 class _Comparison(NamedTuple):
@@ -29,6 +34,7 @@ class _Comparison(NamedTuple):
     fault: str  # empty when the array is in step
     is_short: bool
     entries: tuple[Entry, ...]  # with the enumerator that each slot stands for
+    is_selection: bool
 
 
 def judge_array(site: Array, terms: Terms) -> Verdict:
@@ -37,11 +43,12 @@ def judge_array(site: Array, terms: Terms) -> Verdict:
         return unchecked(site, is_reported=True)
     if site.problem or checklist.enum.is_truncated:
         return unchecked(site, is_reported=site.tie != "names")
-    tally, misplaced, fault, is_short, entries = _compare(site, checklist)
+    tally, misplaced, fault, is_short, entries, is_selection = _compare(site, checklist)
     if is_short and site.doubt:
         return unchecked(replace(site, problem=site.doubt), is_reported=site.tie != "names")
-    situation = Situation(site, checklist, tally, terms.context)
-    intent = weigh(situation)
+    traits = site.traits()._replace(is_selection=is_selection)
+    situation = Situation(site, traits, checklist, tally, terms.context)
+    intent = decide(situation, terms.demand, is_faulty=bool(fault))
     echoed = {
         each.name
         for each in entries
@@ -60,7 +67,6 @@ def judge_array(site: Array, terms: Terms) -> Verdict:
             passed_over=unnamed,
             evidence=intent.evidence,
         )
-    intent = overruled(intent, situation, terms.demand)
     reported = [name for name in tally.gaps if name not in intent.excused] or misplaced
     consequence = _consequence(site, entries, reported, misplaced, is_short)
     subject = site.describe() + of_enum(checklist.enum, "for")
@@ -132,10 +138,31 @@ def _compare(site: Array, checklist: Checklist) -> _Comparison:
         for slot, (entry, text) in enumerate(zip(site.entries, reading.texts, strict=True))
     )
     handled = tuple(member.name for member in needed.values() if member.name not in gaps)
-    named_slots = tuple(place[name] for name in claims.values() if name in place)
-    tally = Tally(handled, tuple(gaps), tuple(gaps), named_slots)
+    named_slots = [place[name] for name in claims.values() if name in place]
     return _Comparison(
-        tally, tuple(sorted(misplaced, key=place.__getitem__)), fault, is_short, entries
+        Tally(handled, tuple(gaps), tuple(gaps)),
+        tuple(sorted(misplaced, key=place.__getitem__)),
+        fault,
+        is_short,
+        entries,
+        site.tie == "names" and _is_selection(site, named_slots, gaps, checklist),
+    )
+
+
+def _is_selection(site: Array, slots: list[int], gaps: list[str], checklist: Checklist) -> bool:
+    """Its names repeat or are in another order, or its final null stands for a last `OTHER`."""
+    last = checklist.enum.enumerators[-1].name
+    is_catch_all = not vocabulary.CATCH_ALLS.isdisjoint(lowered(words(last))[-1:])
+    texts = [
+        entry.text
+        for entry in site.entries
+        if entry.text and not vocabulary.is_placeholder(entry.text)
+        if not vocabulary.RETIRED.fullmatch(squash(entry.text))
+    ]
+    return (
+        len(set(texts)) < _DISTINCT * len(texts)
+        or sum(one < other for one, other in pairwise(slots)) < _IN_ORDER * (len(slots) - 1)
+        or (gaps == [last] and is_catch_all and site.entries[-1].result == NULL_SLOT)
     )
 
 

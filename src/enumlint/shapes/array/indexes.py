@@ -8,10 +8,10 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from enumlint.intent.sentinels import Sentinels
 from enumlint.model.enums import Enum, values_by_name
 from enumlint.model.locations import Location
 from enumlint.model.names import unqualified
+from enumlint.model.sentinels import Sentinels
 from enumlint.model.sites import Array
 from enumlint.semantics.probes import Answer
 from enumlint.syntax import expressions

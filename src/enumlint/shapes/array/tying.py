@@ -7,11 +7,11 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from enumlint.intent import thresholds
-from enumlint.intent.vocabulary import lowered
+from enumlint.model import thresholds
 from enumlint.model.enums import Enum, affixes_of, values_by_name
 from enumlint.model.names import Affixes, spellings, squash, unqualified, words
 from enumlint.model.sites import NULL_SLOT, Array, Problem, Reach
+from enumlint.model.vocabulary import lowered
 from enumlint.reading.found import Found
 from enumlint.reading.listing import Listing
 from enumlint.semantics.probes import Answer

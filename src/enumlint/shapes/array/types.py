@@ -1,6 +1,6 @@
 """What an array's declared type says: that it is a sequence, and how long."""
 
-from enumlint.intent import vocabulary
+from enumlint.model import vocabulary
 from enumlint.semantics.unit import Unit
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import first_token

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import ClassVar
 
-from enumlint.intent.vocabulary import lowered
 from enumlint.model.names import words
 from enumlint.model.sites import Binding
+from enumlint.model.vocabulary import lowered
 from enumlint.reading.found import Found
 from enumlint.reading.listing import Listing, Row
 from enumlint.reading.resolution import Answered, KeyedListing, Resolved

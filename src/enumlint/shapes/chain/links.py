@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from enumlint.intent import thresholds
+from enumlint.model import thresholds
 from enumlint.model.names import echo_share
 from enumlint.model.sites import Chain
 from enumlint.reading.found import Found

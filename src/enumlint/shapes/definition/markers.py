@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from enumlint.intent import vocabulary
 from enumlint.intent.checklist import Checklist
-from enumlint.intent.situation import Use
-from enumlint.intent.vocabulary import lowered
+from enumlint.model import vocabulary
 from enumlint.model.enums import Enumerator, values_by_name
 from enumlint.model.findings import Finding, Related
 from enumlint.model.names import Affixes, listed, unqualified, words
+from enumlint.model.uses import Use
+from enumlint.model.vocabulary import lowered
 from enumlint.rules.judge import Terms
 from enumlint.rules.wording import finding
 from enumlint.shapes.definition.site import EnumDefinition

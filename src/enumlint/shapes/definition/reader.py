@@ -8,8 +8,8 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from enumlint.intent.vocabulary import lowered
 from enumlint.model.names import words
+from enumlint.model.vocabulary import lowered
 from enumlint.reading.found import Found
 from enumlint.reading.listing import Listing, Row
 from enumlint.semantics.unit import Unit

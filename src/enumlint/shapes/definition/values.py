@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from enumlint.intent import vocabulary
 from enumlint.intent.checklist import Checklist, abbreviates
-from enumlint.intent.vocabulary import lowered
+from enumlint.model import vocabulary
 from enumlint.model.enums import Enumerator
 from enumlint.model.findings import Finding
 from enumlint.model.names import words
+from enumlint.model.vocabulary import lowered
 from enumlint.rules.judge import Terms
 from enumlint.rules.wording import finding
 from enumlint.shapes.definition.site import EnumDefinition

@@ -72,7 +72,18 @@ def _is_a_registry(site: Calls) -> bool:
         len({entry.name for entry in site.entries}) >= _FEWEST_MEMBERS
         and site.regular_count >= _REGULAR * len(site.entries)
         and _has_distinct_keys(site)
+        and not _is_scattered(site)
     )
+
+
+def _is_scattered(site: Calls) -> bool:
+    """Files that each pass a few members, and some the same ones, are users and make no list."""
+    by_file = defaultdict(set)
+    for entry in site.entries:
+        by_file[entry.location.path].add(entry.name)
+    sizes, count = list(map(len, by_file.values())), len(set().union(*by_file.values()))
+    is_named = 2 * sum(bool(entry.text) for entry in site.entries) > len(site.entries)
+    return is_named and sum(sizes) > count and (2 * max(sizes) <= count or sum(sizes) > 3 * count)
 
 
 def _search_for(site: Calls, lookup: Lookup) -> Search:

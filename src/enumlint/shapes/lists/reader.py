@@ -8,11 +8,11 @@ from typing import ClassVar, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from enumlint.intent import vocabulary
-from enumlint.intent.vocabulary import lowered
+from enumlint.model import vocabulary
 from enumlint.model.enums import Enum, affixes_of, values_by_name
 from enumlint.model.names import echoes, names_of_callee, unqualified, words
 from enumlint.model.sites import Calls, Entry, Exports, Site
+from enumlint.model.vocabulary import lowered
 from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.reading.chunks import Chunk
 from enumlint.reading.found import Found

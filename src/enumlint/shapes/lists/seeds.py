@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
-from enumlint.intent import vocabulary
-from enumlint.intent.vocabulary import lowered
+from enumlint.model import vocabulary
 from enumlint.model.names import Affixes, echoes, is_called_as, names_of_callee, words
+from enumlint.model.vocabulary import lowered
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.binding import libraries
 from enumlint.shapes.lists.statements import (

@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from enumlint.intent import vocabulary
-from enumlint.intent.vocabulary import lowered
+from enumlint.model import vocabulary
 from enumlint.model.names import names_of_callee, words
+from enumlint.model.vocabulary import lowered
 from enumlint.syntax import expressions
 from enumlint.syntax.brackets import find_closer
 from enumlint.syntax.lexer import CHARACTER, STRING, split_words

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from enumlint.intent import vocabulary
+from enumlint.model import vocabulary
 from enumlint.reading.arms import fallback_kind, outcome
 from enumlint.reading.listing import Row, with_names_chosen, without_shared_names
 from enumlint.shapes.switch.listing import SwitchListing

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from enumlint.intent import thresholds, vocabulary
-from enumlint.intent.vocabulary import lowered
+from enumlint.model import thresholds, vocabulary
 from enumlint.model.names import unqualified, words
 from enumlint.model.sites import Table
+from enumlint.model.vocabulary import lowered
 from enumlint.reading.found import Found
 from enumlint.reading.resolution import Answered, KeyedListing, Resolved
 from enumlint.reading.surroundings import Surroundings

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from enumlint.intent import thresholds
+from enumlint.model import thresholds
 from enumlint.model.names import echo_share, unqualified
 from enumlint.reading.listing import Listing, Row, with_names_chosen, without_shared_names
 from enumlint.shapes.table.designators import designated_rows

@@ -1,11 +1,11 @@
-"""Keeps a version 1 baseline passing. Its writer read fewer sites, and judged some otherwise."""
+"""Keeps an older baseline passing. Its writer read fewer sites, or judged some otherwise."""
 
 from collections.abc import Callable
 
 from enumlint.history.matching import Pairing
 from enumlint.history.state import Record, State
-from enumlint.intent.sentinels import Sentinels
 from enumlint.model.findings import Verdict
+from enumlint.model.sentinels import Sentinels
 from enumlint.model.variants import AS_GIVEN
 from enumlint.rules.silencing import keeping
 from enumlint.rules.wording import narrowed
@@ -18,8 +18,9 @@ def tolerate(
 ) -> tuple[list[Verdict], int]:
     """The verdicts without the findings that it could not know of, and their number."""
     pairing = Pairing(state, verdicts, [])
+    tolerated = _under_format_1 if state.baseline_format == 1 else _under_format_2
     kept = [
-        _tolerated(pairing, pairing.earlier_record(index), each, is_unchanged)
+        tolerated(pairing, pairing.earlier_record(index), each, is_unchanged)
         for index, each in enumerate(verdicts)
     ]
     return kept, sum(len(each.findings) for each in verdicts) - sum(
@@ -27,7 +28,19 @@ def tolerate(
     )
 
 
-def _tolerated(
+def _under_format_2(
+    pairing: Pairing, record: Record | None, verdict: Verdict, is_unchanged: Callable[[str], bool]
+) -> Verdict:
+    """It left out the partial sites that had no finding then."""
+    site = verdict.site
+    if record or not site.enum or not verdict.findings or not is_unchanged(site.location.path):
+        return verdict
+    old_gaps = pairing.members[site.enum.name].intersection(verdict.gaps)
+    findings = (narrowed(each, old_gaps) for each in verdict.findings)
+    return keeping(verdict, filter(None, findings), _TOO_OLD)
+
+
+def _under_format_1(
     pairing: Pairing, record: Record | None, verdict: Verdict, is_unchanged: Callable[[str], bool]
 ) -> Verdict:
     site = verdict.site

@@ -60,6 +60,8 @@ RANGE_ENDS = {
 }
 RANGE_OWNERS = frozenset({"user", "vendor", "os", "proc", "reserved", "custom", "private", "range"})
 SUCCESSES = frozenset({"ok", "okay", "success", "noerror", "noerr"})
+# A first member with one of these names means none, or no problem.
+NOTHINGS = SUCCESSES | {"off", "uninit", "init", "nothing", "disabled", "noop"}
 CATCH_ALLS = frozenset({"other", "default", "custom"})
 # British and American spellings of one word differ by these.
 SPELLINGS = (
@@ -75,9 +77,16 @@ SPELLINGS = (
     ("ogue", "og"),
     ("disc", "disk"),
 )
-# What a member's comment may say: that nothing has the value, or that no input names it.
+# What a member's comment may say: that nothing has the value, that no input names it,
+# or that it counts the others.
 SAYS_UNUSED = re.compile(r"(?i)^\W*(?:reserved|unused|not used|no longer used|obsolete)\b")
-SAYS_INTERNAL = re.compile(r"(?i)\binternal(?:ly)? (?:use|only)|^\W*internal\W*$|\bused internally")
+SAYS_INTERNAL = re.compile(
+    rf"{SAYS_UNUSED.pattern}|\binternal(?:ly)? (?:use|only)|^\W*internal\W*$|\bused internally"
+)
+SAYS_LAST = re.compile(
+    r"(?i)\b(?:must|should|keep|leave|always|stays?|remains?)\b[\w ]{0,24}\b(?:last|end)\b"
+    r"|\blast (?:unused|entry|element|item|one)\b|^\W*(?:the )?last\W*$"
+)
 NO_CHOICE = frozenset({"default", "auto", "automatic"})
 # A string in an array that need not be any member's name.
 FILLER = re.compile(r"(?i)^\W*$|\b(?:max|last|end|count|num|other|error|default|n/a)\b|_max|max_")
@@ -103,7 +112,11 @@ SEQUENCES = frozenset({"array", "vector", "list", "span"})
 # What a macro that lists enumerators is likely to end in.
 MEMBER_LISTS = frozenset({"list", "members", "values", "entries", "items", "enums", "enumerators"})
 # What may follow "all" in the name of a list of every member, besides the enum's own name.
-MEMBER_NOUNS = MEMBER_LISTS | {"types", "kinds", "variants", "constants", "array", "set", "known"}
+MEMBER_NOUNS = (
+    MEMBER_LISTS
+    | {"all", "g", "s", "get"}
+    | {"types", "kinds", "variants", "constants", "array", "set", "known"}
+)
 PLACEHOLDERS = NULLS | {
     "unk",
     "unsupported",

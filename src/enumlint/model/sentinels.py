@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from enumlint.intent import vocabulary
-from enumlint.intent.vocabulary import lowered
+from enumlint.model import vocabulary
 from enumlint.model.enums import Enumerator
 from enumlint.model.names import Affixes, words
+from enumlint.model.vocabulary import lowered
 
 
 class Sentinels:

@@ -1,0 +1,6 @@
+enum class Op {
+  Neg,
+  Abs,
+  Exp,
+  Log,
+};
