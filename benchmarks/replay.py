@@ -146,9 +146,9 @@ def typed(only: str) -> None:
         found, suggested = map(replay.named, _check(replay.tree, "HEAD"))
         findings += found.values()
         suggestions += (each for key, each in suggested.items() if key not in found)
-        with patch.object(guard, "NEARLY_ALL", min(_CUTS)):
+        with patch.object(guard, "GUARDED_SHARE", min(_CUTS)):
             loose = replay.named(_check(replay.tree, "HEAD")[0])
-        with patch.object(guard, "NEARLY_ALL", 2):
+        with patch.object(guard, "GUARDED_SHARE", 2):
             candidates += (loose | _at_any_cut(replay)).values()
     print(f"findings followed: {_share(*_followed(findings))}")
     print(f"places found: {_share(_reached(findings), total)}")

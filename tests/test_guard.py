@@ -317,3 +317,32 @@ def test_a_converter_is_reported_on_a_change_or_on_request(project):
         "new.cpp missing-case Neg",
         *old,
     ]
+
+
+def test_a_renaming_in_one_enum_leaves_its_namesake_alone(project, remember):
+    own = enum(*OPS)["op.h"] + names(OPS[:-1])
+    option = remember({"a.cpp": own, "b.cpp": own})
+    project.write({"a.cpp": own.replace("Erf", "Gauss"), "b.cpp": own + "int x;\n"})
+    assert project.findings(option) == []
+
+
+def test_a_split_into_a_file_that_was_not_asked_about(project):
+    project.write(enum(*OPS) | {"a.cpp": INCLUDE + dispatch(OPS)}).commit()
+    first = dispatch(OPS[:4], rest="default: more(op);")
+    project.write({"a.cpp": INCLUDE + first, "b.cpp": INCLUDE + dispatch(OPS[4:], "more")})
+    assert project.findings("a.cpp") == []
+
+
+def test_an_enum_without_members(project):
+    source = "enum class Id : int {};\nint f(Id i) { switch (i) { case Id(1): return 1; } }\n"
+    assert (
+        project.write({"a.cpp": source}).commit().write({"a.cpp": source + "int x;"}).findings()
+        == []
+    )
+
+
+def test_an_array_that_keeps_the_slot_of_a_removed_member_says_so(project, remember):
+    array = "const char* kNames[] = {" + "".join(f'"{op}", ' for op in OPS) + "};\n"
+    option = remember(enum(*OPS) | {"names.cpp": INCLUDE + array})
+    (finding,) = project.write(enum(*OPS[:2], *OPS[3:])).report(option)["findings"]
+    assert "; the change removed Exp; " in finding["message"]

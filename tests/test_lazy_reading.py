@@ -77,3 +77,47 @@ def test_a_tiling_key_that_changes_under_its_host(project):
     assert project.findings("--since=HEAD", "--no-sites") == [
         "host.cpp tiling-undeclared-value 300"
     ]
+
+
+LISTED = 'enum class Day {\n#include "days.lst"\n};\n'
+BY_MACRO = '#include "options.h"\nenum class Day { Fri, Sat, Sun, EXTRA };\n'
+EXTRA = "#ifdef LONG\n#define EXTRA Mon\n#else\n#define EXTRA\n#endif\n"
+CHOICE = '#if 1\n#include "short.h"\n#else\n#include "long.h"\n#endif\n'
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            {"day.h": BY_MACRO, "options.h": EXTRA, "long.h": "#define LONG\n"},
+            {"options.h": '#include "long.h"\n' + EXTRA},
+        ),
+        (
+            {"day.h": CHOICE, "short.h": DAY, "long.h": WITH_MON},
+            {"day.h": CHOICE.replace("if 1", "if 0")},
+        ),
+        (
+            {"day.h": LISTED, "days.lst": "Fri, Sat, Sun,\n"},
+            {
+                "day.h": LISTED.replace("days", "all"),
+                "all.lst": "Fri, Sat, Sun, Mon,\n",
+                "days.lst": None,
+            },
+        ),
+    ],
+    ids=["a further include", "another include", "a renamed list"],
+)
+def test_an_enum_that_changes_by_its_includes(project, before, after):
+    project.write({"name.cpp": WHOLE, "enumlint.toml": "single-config = true", **before}).commit()
+    for name, text in after.items():
+        project.write({name: text}) if text else (project.root / name).unlink()
+    assert project.findings("--since=HEAD", "--no-sites") == ["name.cpp missing-case Mon"]
+
+
+def test_an_enum_that_starts_where_a_macro_says_that_another_ends(project):
+    header = INCLUDE + "#define BASE (int)Day::Sun\n"
+    night = '#include "base.h"\nenum Night { Dusk = BASE, Dawn };\n'
+    project.write({"day.h": DAY, "base.h": header, "night.h": night}).commit()
+    project.write({"day.h": DAY.replace("Sat,", "Sat, Eve,")})
+    moved = project.report("--since=HEAD", "--no-sites")["suggestions"]
+    assert sorted(each["enumerators"] for each in moved) == [["Dusk", "Dawn"], ["Sun"]]

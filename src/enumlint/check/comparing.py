@@ -18,7 +18,7 @@ from enumlint.history.guard import Guard
 from enumlint.history.matching import Pairing
 from enumlint.history.old_formats import tolerate
 from enumlint.history.past import as_one, pasts_of
-from enumlint.history.state import State, state_of
+from enumlint.history.state import state_of
 from enumlint.history.suggestions import places, renumberings
 from enumlint.model.errors import InputError
 from enumlint.model.names import counted
@@ -47,13 +47,13 @@ def _since_traces(
     """Unless it `reads_all`, it reads only the files that the change can put at fault."""
     edited = set().union(*(each.files for each in traces))
     if reads_all:
-        own, now = paths, analyse(workspace, _with_edited(workspace, paths, edited))
+        own, now = paths, analyse(workspace, workspace.scope.with_edited(paths, edited))
     else:
         listers = listers_of(
             workspace.project, {one for each in traces for one in each.enums}, paths
         )
         own = [name for name in paths if name in edited or name in listers]
-        read = _with_edited(workspace, own, edited)
+        read = workspace.scope.with_edited(own, edited)
         now = analyse(workspace, read, is_wanted=partial(_is_reached, workspace, traces))
     analysis = _against_commits(workspace, now, traces, keeps_old=False)
     # An unchecked site is a finding if no site at all can be checked. Only the whole tree can tell.
@@ -69,36 +69,28 @@ def _is_reached(workspace: Workspace, traces: list[Trace], site: Site) -> bool:
     return workspace.is_plain or any(each.reaches(site) for each in traces)
 
 
-def with_guard(workspace: Workspace, analysis: Analysis) -> Analysis:
-    """Adds what the uncommitted changes bring. Without a commit there is nothing to add."""
+def with_guard(workspace: Workspace, paths: list[str]) -> Analysis:
+    """The snapshot, and what the uncommitted changes bring if there is a commit."""
     root = workspace.project.tree.root
     if not Git(root).answer("rev-parse", "--verify", "--quiet", "HEAD:./"):
-        return analysis
+        return analyse(workspace, paths)
     try:
         commits = earlier_commits(root, "HEAD")
         traces = [trace(workspace, edits_back_to(workspace.project, each)) for each in commits]
     except InputError as error:
-        return replace(analysis, comparison=f"not compared with HEAD, because {error}")
-    if any(each.edits for each in traces):
+        why = f"not compared with HEAD, because {error}"
+        return replace(analyse(workspace, paths), comparison=why)
+    edited = set().union(*(each.files for each in traces))
+    analysis = analyse(workspace, workspace.scope.with_edited(paths, edited))
+    if edited:
         analysis = _against_commits(workspace, analysis, traces, keeps_old=True)
-    return replace(analysis, comparison=_in_words("HEAD", commits, traces))
+    return replace(analysis, paths=tuple(paths), comparison=_in_words("HEAD", commits, traces))
 
 
 def _in_words(ref: str, commits: list[str], traces: list[Trace]) -> str:
     earlier = " and ".join(each[:7] or "no commit yet" for each in commits)
     changed = counted(len(traces[0].edits), "file")
     return f"compared the working tree with {ref} ({earlier}): {changed} changed"
-
-
-def _with_edited(workspace: Workspace, paths: list[str], edited: set[str]) -> list[str]:
-    """A site may have moved to or from any file that was edited, asked for or not."""
-    scope, wanted = workspace.scope, set(paths)
-    return [
-        name
-        for name in scope.candidates()
-        if name in wanted
-        or (name in edited and (scope.covers(name) or not scope.ownership.is_vendored(name)))
-    ]
 
 
 def _against_commits(
@@ -113,7 +105,7 @@ def _against_commits(
     for each in traces:
         with workspace.trying(each.edits):
             before = analyse(
-                workspace, _with_edited(workspace, paths, each.files), False, is_reached
+                workspace, workspace.scope.with_edited(paths, each.files), False, is_reached
             )
         own = [one for one in before.verdicts if is_reached(one.site)]
         state = state_of(own, before.other_findings, each.earlier_enums)
@@ -146,7 +138,8 @@ def since_baseline(workspace: Workspace, path: Path, paths: list[str]) -> Analys
         state = structs.replace(state, records=tuple(records))
         wider = analyse(workspace, [name for name in scope.candidates() if name in wanted])
         analysis = replace(wider, paths=analysis.paths)
-    analysis = against_baseline(workspace, analysis, state, keeps_old=False)
+    pairing = Pairing(state, analysis.verdicts, analysis.other_findings)
+    analysis = against_baseline(workspace, analysis, pairing, keeps_old=False)
     analysis = replace(analysis, comparison=f"compared the working tree with {path.name}")
     if state.baseline_format == baseline.VERSION:
         return analysis
@@ -156,9 +149,8 @@ def since_baseline(workspace: Workspace, path: Path, paths: list[str]) -> Analys
 
 
 def against_baseline(
-    workspace: Workspace, analysis: Analysis, state: State, keeps_old: bool
+    workspace: Workspace, analysis: Analysis, pairing: Pairing, keeps_old: bool
 ) -> Analysis:
-    pairing = Pairing(state, analysis.verdicts, analysis.other_findings)
     compared = _compared(workspace, analysis, [pairing], lambda site: True, keeps_old)
     return replace(compared, unneeded=pairing.unneeded(workspace.scope.covers))
 

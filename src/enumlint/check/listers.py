@@ -1,7 +1,7 @@
 """The files that may list an enum, by their text alone. One too many costs only time."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from enumlint.check.tracing import Touched
@@ -15,6 +15,7 @@ from enumlint.syntax.encoding import decode, encode
 from enumlint.syntax.lexer import strip_comments
 from enumlint.syntax.tokens import Stream
 
+_MOST_SEARCHES = 60  # more would take longer than reading every file
 _MOST_SAMPLED = 24
 _SPELLED = 1 / 3  # of the members, in a copy or an array of names
 _LONGEST_BODY = 20_000  # bytes of an initialiser whose slots are counted
@@ -26,8 +27,10 @@ _VARIABLE = re.compile(rb"\b(\w++)\s*+(?:[\[=]|$)")
 _DECLARED_ARRAY = re.compile(rb"(?:extern|static)\s[^;{}()=\[]{0,200}?(\w++)\s*+(?:\[[^;=]*)?;")
 
 
-def listers_of(project: Project, enums: Iterable[Touched], paths: Iterable[str]) -> set[str]:
+def listers_of(project: Project, enums: Collection[Touched], paths: Iterable[str]) -> set[str]:
     """A file that cannot be read may list anything, and is kept so that the run says so."""
+    if len(enums) > _MOST_SEARCHES:
+        return set(paths)
     searches = [_Search(project, enum) for enum in enums]
     return {
         path
@@ -169,8 +172,8 @@ class _Search:
         return not code.lstrip().startswith((".", "[")) and len(slots) <= 2 * self._enum.highest + 4
 
     def _may_be_index_of(self, array: bytes, path: str, data: bytes) -> bool:
-        """One that only its own file indexes, by numbers or a loop's counter, is other data."""
+        """One that only its own file indexes, by numbers alone, is other data."""
         if path in self._project.included_files or array in self._defined_apart:
             return True
-        index = rb"[^\]]" if self._name and self._name in data else rb"(?![\d\s]*\]|[ijkn]\])"
-        return bool(re.search(rb"%b\s*(?:\.at\(|\[\s*+%b)" % (re.escape(array), index), data))
+        index = rb"%b\s*(?:\.at\(|\[(?![\d\s]*\]))" % re.escape(array)
+        return bool(re.search(index, data))

@@ -40,9 +40,10 @@ def run_check(
         analysis = since_commit(workspace, settings.since, targets, needs_every_site)
     elif settings.baseline:
         analysis = since_baseline(workspace, Path(settings.baseline), targets())
-    else:
+    elif settings.no_guard:
         analysis = analyse(workspace, targets(), is_hasty=bool(only))
-        analysis = analysis if settings.no_guard else with_guard(workspace, analysis)
+    else:
+        analysis = with_guard(workspace, targets())
     return _as_asked_for(workspace, analysis)
 
 
@@ -100,7 +101,7 @@ def revise_baseline(
     workspace.scan_ahead()
     analysis = analyse(workspace, workspace.scope.targets())
     pairing = Pairing(old, analysis.verdicts, analysis.other_findings)
-    compared = against_baseline(workspace, analysis, old, keeps_old)
+    compared = against_baseline(workspace, analysis, pairing, keeps_old)
     baseline.save(path, revise(old, pairing, compared.verdicts, workspace.scope.covers))
     return replace(compared, unneeded=0, suggestions=[])
 

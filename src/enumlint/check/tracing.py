@@ -14,7 +14,7 @@ from enumlint.model.sites import Site
 from enumlint.project.tree import UNIT_SUFFIXES, Edits
 from enumlint.project.users import splicers_of, users_of
 from enumlint.reading.enums import ReadEnums
-from enumlint.syntax.definitions import definitions_in, enum_texts_in
+from enumlint.syntax.definitions import definitions_in, enum_texts_in, includes_in
 from enumlint.syntax.summary import written_enums
 from enumlint.workspace.workspace import Workspace
 
@@ -79,8 +79,9 @@ def trace(workspace: Workspace, edits: Edits) -> Trace:
 
     before, after = _in_both_states(workspace, edits, texts)
     for name in sources:
-        found.files |= users_of(project, name, {each for each, _ in before[name] ^ after[name]})
-    found.files |= _cut_off(workspace, edits)
+        names = {each for each, _ in before[name] ^ after[name]}
+        found.files.update(users_of(project, name, names))
+    found.files |= _cut_off(workspace, edits) | _by_other_includes(workspace, edits, sources)
     found.files |= splicers_of(project, found.files)
     _follow_enums(workspace, found)
     _follow_sites(workspace, found)
@@ -104,6 +105,26 @@ def _cut_off(workspace: Workspace, edits: Edits) -> set[str]:
             if not now.get(header, set()).issuperset(project.direct_includers(header))
         }
     return {path for header in saw for path in saw[header].difference(project.includers(header))}
+
+
+def _by_other_includes(workspace: Workspace, edits: Edits, sources: list[str]) -> set[str]:
+    """Another #if may choose other headers, and a further header may change an enum's macros."""
+    project, found = workspace.project, set[str]()
+
+    def includes() -> dict[str, dict[str, set[str]]]:
+        return {name: includes_in(project.texts.source(name)) for name in sources}
+
+    before, after = _in_both_states(workspace, edits, includes)
+    for name in project.included_files & set(sources):
+        old, new, seeing = before[name], after[name], project.files_that_see(name)
+        if any(old[header] != new[header] for header in old.keys() & new.keys()):
+            found |= seeing
+        elif new.keys() - old.keys():
+            headers = map(project.texts.source, project.included_by([name]))
+            macros = {macro for each in headers for macro in each.macros}
+            in_enums = {path: project.summary(path).enum_identifiers.split() for path in seeing}
+            found.update(path for path in seeing if not macros.isdisjoint(in_enums[path]))
+    return found
 
 
 def _follow_enums(workspace: Workspace, found: Trace) -> None:
@@ -134,8 +155,9 @@ def _follow_enums(workspace: Workspace, found: Trace) -> None:
         homes = {
             path
             for enum in changed
-            for path in project.files_that_see(enum.path) - seen
-            if not set(enum.members).isdisjoint(project.summary(path).enum_identifiers.split())
+            for path, names in users_of(project, enum.path, enum.members).items()
+            if path not in seen
+            and not names.isdisjoint(project.summary(path).enum_identifiers.split())
         }
 
 
@@ -161,13 +183,9 @@ def _without_places(enum: Enum) -> object:
 
 def _follow_sites(workspace: Workspace, found: Trace) -> None:
     """A stub follows its binding, a printer its parser, and a registry its calls in any file."""
-    scope = workspace.scope
 
     def contents() -> Counter[tuple[Touched, object]]:
-        own = (name for name in scope.candidates() if name in found.files)
-        paths = [
-            name for name in own if scope.covers(name) or not scope.ownership.is_vendored(name)
-        ]
+        paths = workspace.scope.with_edited((), found.files)
         return Counter(
             (Touched.of(site.enum), (site.name, *((each.name, each.text) for each in site.entries)))
             if site.enum

@@ -22,7 +22,7 @@ from enumlint.syntax.tokens import Stream
 
 _ENUM_HEAD = re.compile(r"\benum\b[^;{}()]*$")
 _QUALIFIER_BACKWARDS = re.compile(r"\s*+::\s*+(\w+)")
-_LOOP_TEST = re.compile(r"\bfor\s*\([^;]*;[^;{}]*$")
+_LOOP_TEST = re.compile(r"\bfor\s*\([^;{}]*;[^;{}]*$")
 _BEFORE = 240
 _AFTER = 120  # characters that are enough to tell a mention's role
 _MOST_OF_A_KIND = 3  # for one member in one file

@@ -72,11 +72,12 @@ def _change(earlier: EarlierEnum | None, enum: Enum) -> EnumChange:
     renamed = _renames(replace(earlier, members=members), enum)
     renamed |= _new_aliases(before, enum, renamed)
     values = {name: (before.get(renamed.get(name, name)), value) for name, value in now.items()}
+    kept = {*now, *renamed.values()}
     return EnumChange(
         enum,
         earlier,
         added=tuple(name for name in now if name not in before and name not in renamed),
-        removed=tuple(name for name in before if name not in now and name not in renamed.values()),
+        removed=tuple(name for name in before if name not in kept),
         renamed=renamed,
         renumbered={
             name: (old, new)
@@ -97,16 +98,18 @@ def _renames(earlier: EarlierEnum, enum: Enum) -> dict[str, str]:
         if new not in before and old not in now
     }
     own, theirs = stems_of(tuple(now)), stems_of(earlier.names)
+    kept = {*now, *renamed.values()}
     renamed |= respellings(
         {name: own[name] for name in now if name not in before and name not in renamed},
-        {name: theirs[name] for name in before if name not in now and name not in renamed.values()},
+        {name: theirs[name] for name in before if name not in kept},
     )
+    kept.update(renamed.values())
     # A member that takes a reserved slot, or the place of a count, is a new one.
     sentinels = Sentinels([Enumerator(*each, Location("")) for each in earlier.members])
     free = {
         name: value
         for name, value in before.items()
-        if value is not None and name not in now and name not in renamed.values()
+        if value is not None and name not in kept
         if name not in sentinels.nulls and name not in sentinels.markers
     }
     by_value = {value: name for name, value in free.items()}

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -58,42 +58,56 @@ def edits_back_to(project: Project, commit: str) -> Edits:
     tree, kept = project.tree, list[str]()
     blobs = dict(_blobs(Git(tree.root), commit, "", kept)) if commit else {}
     kept += tree.nested_clones
-    is_read = _reader_test(project)
-    changed = {
+    included, contents = _IncludedNames(tree), dict[str, bytes]()
+    left_out = _left_out_of_checkout(Git(tree.root)) if blobs.keys() - tree.files else set()
+    # An earlier file may include one that nothing includes now.
+    while changed := {
         name: blob
         for name, blob in blobs.items()
-        if is_read(name) and _differs(project, name, blob)
-    }
-    if absent := changed.keys() - tree.files:
-        for name in absent & _left_out_of_checkout(Git(tree.root)):
-            del changed[name]
+        if name not in contents and included.may_be_read(name) and _differs(project, name, blob)
+        if name in tree.files or name not in left_out
+    }:
+        fetched = _contents(changed)
+        contents |= fetched
+        included.add_from(fetched.values())
     added = {
         name
         for name in tree.files - blobs.keys()
-        if is_read(name) and not os.path.isabs(name)
+        if included.may_be_read(name) and not os.path.isabs(name)
         if not any(is_under(name, path) for path in kept)
     }
     # A checkout may have other line ends than its commit.
-    contents = {
+    edited = {
         name: data
-        for name, data in _contents(changed).items()
+        for name, data in contents.items()
         if name not in tree.files or data.splitlines() != project.text_bytes(name).splitlines()
     }
-    return {**contents, **dict.fromkeys(added)}
+    return {**edited, **dict.fromkeys(added)}
 
 
-def _reader_test(project: Project) -> Callable[[str], bool]:
-    """Whether a check may read a file. It is cheaper than the include graph, which is exact."""
-    tree, others, included = project.tree, defaultdict(list), set[str]()
-    for name in tree.files:
-        others[posixpath.basename(name)].append(name)
-    queue = [name for name in tree.files if name.endswith(SOURCE_SUFFIXES)]
-    for name in queue:
-        with suppress(UnreadableError):
-            fresh = set(map(os.fsdecode, _INCLUDED.findall(tree.read(name)))) - included
-            included |= fresh
-            queue += (each for base in fresh for each in others[base])
-    return lambda name: name.endswith(tree.suffixes) or posixpath.basename(name) in included
+class _IncludedNames:
+    """The base names in #include lines. The include graph is exact, but takes far longer."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree, self._names, self._files = tree, set[str](), defaultdict(list)
+        for name in tree.files:
+            if not name.endswith(SOURCE_SUFFIXES):
+                self._files[posixpath.basename(name)].append(name)
+        self.add_from(self._texts(name for name in tree.files if name.endswith(SOURCE_SUFFIXES)))
+
+    def _texts(self, names: Iterable[str]) -> Iterator[bytes]:
+        for name in names:
+            with suppress(UnreadableError):
+                yield self._tree.read(name)
+
+    def add_from(self, texts: Iterable[bytes]) -> None:
+        written = {name for text in texts for name in _INCLUDED.findall(text)}
+        if fresh := set(map(os.fsdecode, written)) - self._names:
+            self._names |= fresh
+            self.add_from(self._texts(name for base in fresh for name in self._files[base]))
+
+    def may_be_read(self, name: str) -> bool:
+        return name.endswith(self._tree.suffixes) or posixpath.basename(name) in self._names
 
 
 def _left_out_of_checkout(git: Git) -> set[str]:

@@ -46,7 +46,7 @@ def since(guard: Guard, state: State, keeps_old: bool) -> Verdict:
         accepted = {name for each in records for names in each.accepted.values() for name in names}
         verdict = replace(verdict, accepted=tuple(filter(accepted.__contains__, verdict.gaps)))
     # The author of a new site knew the new members. A baseline may only have left the site out.
-    if (records or not state.lists_every_site) and guard.reported():
+    if (records or not state.lists_every_site) and guard.reported:
         return _guarded(replace(verdict, findings=tuple(findings)), guard)
     reason = f"accepted earlier; {verdict.reason}" if new and not findings else verdict.reason
     return replace(verdict, findings=tuple(findings), reason=reason)
@@ -54,7 +54,7 @@ def since(guard: Guard, state: State, keeps_old: bool) -> Verdict:
 
 def _guarded(verdict: Verdict, guard: Guard) -> Verdict:
     """Reports its new gaps, whatever the site looks like."""
-    past, gaps = guard.past, guard.reported()
+    past, gaps = guard.past, guard.reported
     site, (evidence, reason) = verdict.site, guard.why()
     findings = list(verdict.findings)
     reported = {name for each in findings for name in each.enumerators}
@@ -82,6 +82,10 @@ def _on_a_change(finding: Finding, past: Past) -> Finding:
         # Slots without names show only that the last member has none.
         names = [name for name in members if name in past.added]
         suffix = f"; the slots are shifted by the new {listed(names)}"
+        if not names and past.removed:
+            return replace(
+                finding, message=f"{finding.message}; the change removed {listed(past.removed)}"
+            )
         finding = replace(finding, enumerators=(*names, *finding.enumerators))
     if not names:
         return finding

@@ -1,17 +1,18 @@
 """The new gaps that are reported because of what their site had before."""
 
+from bisect import bisect
 from functools import cached_property
 
 from enumlint.history.past import Past
 from enumlint.intent.checklist import unconditional
 from enumlint.intent.no_values import is_count
 from enumlint.intent.situation import Context
-from enumlint.model.enums import values_by_name
+from enumlint.model.enums import places_by_name, values_by_name
 from enumlint.model.findings import Verdict
 from enumlint.model.sentinels import Sentinels
 from enumlint.model.vocabulary import RETIRED
 
-NEARLY_ALL = 0.7  # of the members; benchmarks/replay.py fits this
+GUARDED_SHARE = 0.7  # of the members; benchmarks/replay.py fits this
 
 
 class Guard:
@@ -24,7 +25,7 @@ class Guard:
     def _gaps(self) -> list[str]:
         """A count is none. A new member is one, even if its name says that it is no value."""
         verdict, enum = self.verdict, self.verdict.site.enum
-        if not enum:
+        if not enum or not enum.enumerators:
             return []
         fresh = self.past.added.intersection(verdict.strict_gaps).difference(verdict.gaps)
         nulls = fresh and fresh & Sentinels(enum.enumerators).nulls
@@ -74,16 +75,16 @@ class Guard:
     def neighbours(self, name: str) -> tuple[list[str], list[str]]:
         """The old members above a new one, and those below it. The nearest come first."""
         assert self.verdict.site.enum
-        names, old = list(values_by_name(self.verdict.site.enum)), set(self.old_members)
-        at = names.index(name)
-        above, below = reversed(names[:at]), names[at:]
-        return [each for each in above if each in old], [each for each in below if each in old]
+        places = places_by_name(self.verdict.site.enum)
+        at = bisect(self.old_members, places[name], key=places.__getitem__)
+        return self.old_members[:at][::-1], self.old_members[at:]
 
     def neighbour(self, name: str) -> str:
         """The old member above a new one; below it, if the new one stands first."""
         above, below = self.neighbours(name)
         return next(iter(above or below), "")
 
+    @cached_property
     def reported(self) -> list[str]:
         """Every new gap at a site that was whole; the new members at one that had nearly all.
 
@@ -93,7 +94,7 @@ class Guard:
             return []
         if any(each.is_guarded(self.verdict.excused) for each in self.past.records):
             return self.new_gaps
-        if not self.missing_new_members or self.share < NEARLY_ALL:
+        if not self.missing_new_members or self.share < GUARDED_SHARE:
             return []
         has_one_gap = len(self.old_members) - len(self.had) <= 1
         return [

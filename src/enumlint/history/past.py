@@ -18,6 +18,7 @@ class Past:
     added: set[str] = field(default_factory=set)  # to its enum
     old_gaps: set[str] = field(default_factory=set)  # the members that had no entry there
     handed_on: set[str] = field(default_factory=set)  # to the other parts of a split site
+    removed: tuple[str, ...] = ()  # from its enum
 
 
 def as_one(pasts: Sequence[Past]) -> Past:
@@ -28,6 +29,7 @@ def as_one(pasts: Sequence[Past]) -> Past:
         set().union(*(each.added for each in known)),
         set().union(*(each.old_gaps for each in known)),
         set().union(*(each.handed_on for each in known)),
+        known[0].removed,
     )
 
 
@@ -60,7 +62,7 @@ def _past(pairing: Pairing, record: Record | None, verdict: Verdict, is_edited: 
     old_gaps = (without_entry - added).union(record.lacks)
     # A name that took another's place and not its entry is no mere renaming.
     replacing = change.renamed.keys() & set(verdict.gaps) - old_gaps
-    return Past([record], added | replacing, old_gaps)
+    return Past([record], added | replacing, old_gaps, removed=change.removed)
 
 
 def _follow_splits(pairing: Pairing, pasts: list[Past], text_of: Callable[[Entry], str]) -> None:
@@ -78,12 +80,12 @@ def _follow_splits(pairing: Pairing, pasts: list[Past], text_of: Callable[[Entry
             continue
         if owner is not None and not verdicts[owner].site.gap_rule:
             continue
-        parts = dict(_parts(pairing, record, owner, gains[record.enum], text_of))
+        parts = set(_parts(pairing, record, owner, gains[record.enum], text_of))
         if not parts:
             continue
         lead = min(parts) if owner is None else owner
         pasts[lead] = _past(pairing, record, verdicts[lead], is_edited=True)
-        for index in parts.keys() - {lead}:
+        for index in parts - {lead}:
             pasts[lead].handed_on |= with_entry(verdicts[index])
             if not pasts[index].records:
                 pasts[index] = Past([record], old_gaps=set(verdicts[index].strict_gaps))
@@ -108,20 +110,20 @@ def _parts(
     owner: int | None,
     gains: dict[int, set[str]],
     text_of: Callable[[Entry], str],
-) -> Iterator[tuple[int, set[str]]]:
+) -> Iterator[int]:
     """The sites that gained only what this one gave up. If it is gone, they must have it all."""
     had = record.with_entry(pairing.members[record.enum])
     if owner is None:
         parts = {index: gained for index, gained in gains.items() if gained <= had}
         enums = filter(None, (pairing.verdicts[index].site.enum for index in parts))
         remaining = had.intersection(name for enum in enums for name in values_by_name(enum))
-        yield from parts.items() if remaining <= set().union(*parts.values()) else ()
+        yield from parts if remaining <= set().union(*parts.values()) else ()
         return
     site = pairing.verdicts[owner].site
     lost = had - with_entry(pairing.verdicts[owner])
     for index, gained in gains.items():
         if gained <= had and gained <= lost | _sent_to(pairing.verdicts[index].site, site, text_of):
-            yield index, gained
+            yield index
 
 
 def _sent_to(part: Site, site: Site, text_of: Callable[[Entry], str]) -> set[str | None]:

@@ -55,46 +55,49 @@ class State(Struct, frozen=True):
 
     def renamed(self, changes: Iterable[EnumChange]) -> "State":
         """With each enum and member under its present name."""
-        by_enum = {
-            each.earlier.name: each
-            for each in changes
-            if each.earlier and (each.renamed or each.earlier.name != each.enum.name)
+        by_enum = defaultdict(list)
+        for change in changes:
+            if change.earlier:
+                by_enum[change.earlier.name].append(change)
+        renamings = {
+            name: _Renaming(own)
+            for name, own in by_enum.items()
+            if any(each.renamed or each.enum.name != name for each in own)
         }
-        if not by_enum:
-            return self
-        enums = (
-            _renamed_enum(each, by_enum[each.name]) if each.name in by_enum else each
-            for each in self.enums
-        )
+        enums = (renamings[e.name].of_enum(e) if e.name in renamings else e for e in self.enums)
         records = (
-            _renamed_record(each, by_enum[each.enum]) if each.enum in by_enum else each
-            for each in self.records
+            renamings[r.enum].of_record(r) if r.enum in renamings else r for r in self.records
         )
         return replace(self, enums=tuple(enums), records=tuple(records))
 
 
-def _present_names(names: tuple[str, ...], change: EnumChange) -> tuple[str, ...]:
-    """A member that only gained an alias keeps its name too."""
-    gone = set(change.renamed.values()).difference(values_by_name(change.enum))
-    earlier = set(names)
-    present = (new for new, old in change.renamed.items() if old in earlier)
-    return tuple(sorted((earlier - gone).union(present)))
+class _Renaming:
+    """Of all the enums that share a name. An old name stays while one of them still has it."""
 
+    def __init__(self, changes: list[EnumChange]) -> None:
+        self._name = changes[0].enum.name
+        self._renamed = [pair for each in changes for pair in each.renamed.items()]
+        present = {name for each in changes for name in values_by_name(each.enum)}
+        self._gone = {old for _, old in self._renamed} - present
 
-def _renamed_enum(enum: EarlierEnum, change: EnumChange) -> EarlierEnum:
-    members = tuple((name, None) for name in _present_names(enum.names, change))
-    return replace(enum, name=change.enum.name, members=members)
+    def _names(self, names: Iterable[str]) -> tuple[str, ...]:
+        earlier = set(names)
+        fresh = (new for new, old in self._renamed if old in earlier)
+        return tuple(sorted((earlier - self._gone).union(fresh)))
 
+    def of_enum(self, enum: EarlierEnum) -> EarlierEnum:
+        members = tuple((name, None) for name in self._names(enum.names))
+        return replace(enum, name=self._name, members=members)
 
-def _renamed_record(record: Record, change: EnumChange) -> Record:
-    return replace(
-        record,
-        enum=change.enum.name,
-        lacks=_present_names(record.lacks, change),
-        handles=_present_names(record.handles, change),
-        skips=_present_names(record.skips, change),
-        accepted={rule: _present_names(names, change) for rule, names in record.accepted.items()},
-    )
+    def of_record(self, record: Record) -> Record:
+        return replace(
+            record,
+            enum=self._name,
+            lacks=self._names(record.lacks),
+            handles=self._names(record.handles),
+            skips=self._names(record.skips),
+            accepted={rule: self._names(names) for rule, names in record.accepted.items()},
+        )
 
 
 def identities(finding: Finding) -> tuple[str, ...]:

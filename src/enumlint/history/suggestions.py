@@ -1,6 +1,7 @@
 """Where a change may have to be followed, though nothing is surely wrong."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -45,7 +46,7 @@ def _reason(guard: Guard, name: str) -> _Reason | None:
         strength = 2 + run + (not guard.had.isdisjoint(below[:1]))
         side = "above" if above else "below"
         return _Reason(strength, neighbour, f"it has {neighbour}, the member {side} {name}")
-    namesakes = _namesakes(name, guard.old_members)
+    namesakes = _namesakes(name, tuple(guard.old_members))
     own = [each for each in namesakes if each in guard.had]
     if own and 2 * len(own) >= len(namesakes):
         return _Reason(1, own[0], f"it has {own[0]}, whose name is most like {name}")
@@ -55,7 +56,8 @@ def _reason(guard: Guard, name: str) -> _Reason | None:
     return None
 
 
-def _namesakes(name: str, others: list[str]) -> list[str]:
+@lru_cache(maxsize=1024)
+def _namesakes(name: str, others: tuple[str, ...]) -> list[str]:
     """Those that share the most words with it."""
     own = set(lowered(words(name)))
     theirs = {other: set(lowered(words(other))) for other in others}

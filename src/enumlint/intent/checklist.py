@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from enumlint.model import vocabulary
-from enumlint.model.enums import Enum, Enumerator, Key
+from enumlint.model.enums import Enum, Enumerator, Key, places_by_name
 from enumlint.model.names import Affixes, echoes, squash, unqualified
 from enumlint.model.sentinels import Sentinels
 from enumlint.model.sites import Entry, Site
@@ -24,7 +24,6 @@ class Checklist:
         self.enum = enum
         members = enum.enumerators
         self.by_name = {member.name: member for member in members}
-        self._places = {name: place for place, name in enumerate(self.by_name)}
         unusable = (member.name for member in members if member.is_unusable)
         sentinels = Sentinels(members)
         markers_only_by_name = set(filter(is_used_as_value, sentinels.doubtful()))
@@ -66,7 +65,8 @@ class Checklist:
         return any(echoes(text, name, self.affixes) for name in self.aliases.get(key, ()))
 
     def in_order(self, members: Iterable[Enumerator]) -> tuple[str, ...]:
-        return tuple(sorted((member.name for member in members), key=self._places.__getitem__))
+        names = (member.name for member in members)
+        return tuple(sorted(names, key=places_by_name(self.enum).__getitem__))
 
 
 class Tally(NamedTuple):

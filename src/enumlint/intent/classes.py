@@ -54,7 +54,7 @@ def _is_printer(situation: Situation) -> bool:
     """Its strings are names too, if it is called `toString` or `op_names`."""
     title = (word.removesuffix("s") for word in lowered(words(unqualified(situation.site.name))))
     is_called_so = situation.gives_strings and not STRINGIFIERS.isdisjoint(title)
-    return is_called_so and _answers_wrongly(situation)
+    return is_called_so and (_gives_literals(situation) or _answers_wrongly(situation))
 
 
 def _answers_wrongly(situation: Situation) -> bool:

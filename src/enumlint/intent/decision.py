@@ -1,4 +1,4 @@
-"""The one place that decides whether a site is meant to be whole."""
+"""Decides whether a site is meant to be whole: by its class, the excuses and the user."""
 
 from typing import NamedTuple
 

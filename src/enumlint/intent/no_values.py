@@ -16,9 +16,11 @@ MOST_SAMPLED = 24  # members, whose uses stand for those of all
 def is_count(context: Context, enum: Enum, name: str) -> bool:
     """It stands last, and sizes an array, ends a loop, says that it stays last, or is a plural."""
     parts, last = lowered(words(name)), enum.enumerators[-1]
+    if name != last.name and not name.lower().endswith("s"):
+        return False
     prefix = Affixes.shared_by(each.name for each in enum.enumerators if each.name != name).prefix
-    if name != last.name:
-        return "".join(parts) == "".join(lowered(prefix)) + "s"  # PR_MODES beside PR_MODE_TCP
+    if name != last.name:  # as PR_MODES is beside PR_MODE_TCP
+        return bool(prefix) and "".join(parts) == "".join(lowered(prefix)) + "s"
     uses = context.uses(enum, [name])[name]
     nouns = MEMBER_LISTS.union(f"{word}s" for word in lowered((*words(enum.name), *prefix)))
     is_plural = not nouns.isdisjoint(parts[-1:]) and not any(use.produces for use in uses)
@@ -30,9 +32,13 @@ def counts(situation: Situation) -> Collection[str]:
     """With the last gaps, if they start at the count or follow the member that gives it."""
     context, checklist, tally = situation.context, situation.checklist, situation.tally
     found = [name for name in tally.gaps if is_count(context, checklist.enum, name)]
-    names = list(checklist.by_name)
-    tail = list(takewhile(lambda name: name not in tally.handled, reversed(names)))[::-1]
-    if not 0 < len(tail) < len(names) or situation.traits.direction == "exported":
+    if situation.traits.direction == "exported":  # which needs whatever the code hands to it
+        return [
+            name for name in found if not any(use.produces for use in situation.uses_of_gaps[name])
+        ]
+    names, handled = list(checklist.by_name), set(tally.handled)
+    tail = list(takewhile(lambda name: name not in handled, reversed(names)))[::-1]
+    if not 0 < len(tail) < len(names):
         return found
     last, following = (context.uses(checklist.enum, [n])[n] for n in names[-len(tail) - 1 :][:2])
     is_past = any(use.kind == "last" for use in last) or any(use.counts for use in following)

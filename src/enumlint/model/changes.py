@@ -34,9 +34,6 @@ class EnumChange(Struct, frozen=True):
     renamed: dict[str, str] = {}  # each new name or alias, with the member's earlier name
     renumbered: dict[str, tuple[int, int]] = {}  # each with its earlier and its present value
 
-    def __bool__(self) -> bool:
-        return bool(self.added or self.removed or self.renamed or self.renumbered)
-
 
 class Suggestion(Struct, frozen=True):
     """Something that may have to follow a change. It never fails a run."""

@@ -63,6 +63,11 @@ def members_by_name(enum: Enum) -> Mapping[str, Enumerator]:
 
 
 @lru_cache(maxsize=256)
+def places_by_name(enum: Enum) -> Mapping[str, int]:
+    return {each.name: place for place, each in enumerate(enum.enumerators)}
+
+
+@lru_cache(maxsize=256)
 def affixes_of(enum: Enum) -> Affixes:
     return Affixes.shared_by(values_by_name(enum))
 

@@ -1,6 +1,6 @@
 """Chooses the files that findings are wanted for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from enumlint.project.graph import Project
@@ -57,6 +57,12 @@ class Scope:
         named = (path for path in self.paths if path in tree.files and path.endswith(tree.suffixes))
         others = (name for name in tree.files if name.endswith(tree.other_suffixes))
         return self.included(sorted({*self.project.sources, *others, *named}))
+
+    def with_edited(self, paths: Iterable[str], edited: Collection[str]) -> list[str]:
+        """A site may have moved to or from any of the project's own files that was edited."""
+        wanted, is_vendored = set(paths), self.ownership.is_vendored
+        wanted.update(name for name in edited if self.covers(name) or not is_vendored(name))
+        return [name for name in self.candidates() if name in wanted]
 
     def skipped(self) -> Iterator[tuple[str, str]]:
         """The files that were asked for by name and are not checked, and why."""

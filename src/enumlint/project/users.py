@@ -10,8 +10,11 @@ from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import split_words
 
 
-def users_of(project: Project, home: str, names: Iterable[str]) -> set[str]:
-    """Those that use what `home` declares, also through other macros, constants and aliases."""
+def users_of(project: Project, home: str, names: Iterable[str]) -> dict[str, set[str]]:
+    """Those that use what `home` declares, each with the names that it does so by.
+
+    Those may be other macros, constants and aliases that rest on it.
+    """
     used: dict[str, set[str]] = defaultdict(set)
     queue = [(home, set(names))]
     for path, own in queue:
@@ -25,7 +28,7 @@ def users_of(project: Project, home: str, names: Iterable[str]) -> set[str]:
                     if not fresh.isdisjoint(split_words(each.text))
                 }
                 queue.append((user, derived - used[user]))
-    return set(used)
+    return dict(used)
 
 
 def _direct_users(project: Project, home: str, names: set[str]) -> Iterator[tuple[str, set[str]]]:

@@ -1,6 +1,7 @@
 """What a file defines that others' enums and sites may rest on, as text that can be compared."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -30,6 +31,14 @@ def enum_texts_in(source: Source) -> set[str]:
     return {_text(source, outline.first_offset(each), each.end) for each in enums}
 
 
+def includes_in(source: Source) -> dict[str, set[str]]:
+    """Each header as it is written, with the conditions that it is included under."""
+    conditions = defaultdict(set)
+    for offset, header in source.headers.items():
+        conditions[header].add(_text(source, offset, offset))
+    return conditions
+
+
 def _spans(source: Source) -> Iterator[tuple[str, int, int]]:
     for line in source.preprocessor_lines:
         if line.keyword in ("define", "undef") and (macro := IDENTIFIER.match(line.argument)):
@@ -43,6 +52,7 @@ def _spans(source: Source) -> Iterator[tuple[str, int, int]]:
 
 def _text(source: Source, start: int, end: int) -> str:
     """With the #if conditions around it, and without its indentation and blank lines."""
-    conditions = conditions_of(source.conditionals.branch_at(start))
+    branch = source.conditionals.branch_at(start)
+    conditions = ("0",) if branch.is_disabled else conditions_of(branch)
     lines = (" ".join(line.split()) for line in source.code[start:end].split("\n"))
     return "\n".join([*conditions, *filter(None, lines)])
