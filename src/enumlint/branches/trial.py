@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from enumlint.branches.arithmetic import Arithmetic
 from enumlint.branches.unit_lines import Order, Place, UnitLines
 from enumlint.model.variants import Setting
+from enumlint.syntax.arithmetic import C_SPELLINGS, Arithmetic
 from enumlint.syntax.conditions import expression_of
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import Definition
@@ -50,7 +50,7 @@ class Trial:
         An outcome of `first`, which has no values, is reused if these set none of its levers.
         """
         self.lines = lines
-        self._given = given
+        self.given = given
         self._values = values
         self._first = first
         self._taken: dict[Place, Outcome] = {}
@@ -93,7 +93,7 @@ class Trial:
         return self._tested[branch]
 
     def outside_definition(self, macro: str) -> Definition | None:
-        value = self._values[macro] if macro in self._values else self._given(macro)
+        value = self._values[macro] if macro in self._values else self.given(macro)
         return None if value is None else Definition(macro, None, str(value))
 
 
@@ -106,6 +106,7 @@ class _Test:
         self._levers: set[Setting] = set()
         self._read_by_value: set[str] = set()
         self._room = _LONGEST_EXPANSION
+        self._is_an_error = False  # so that clang takes it for false
 
     def outcome(self, expression: str) -> Outcome:
         arithmetic = Arithmetic(self._expanded(expression, ()))
@@ -115,7 +116,7 @@ class _Test:
             # A plain switch is turned off by not defining it, unless it has a default.
             off = 0 if self._trial.lines.changes(macro) else None
             self._levers.update((macro, value) for value in (*values, off))
-        return Outcome(bool(arithmetic.value), frozenset(self._levers))
+        return Outcome(bool(arithmetic.value) and not self._is_an_error, frozenset(self._levers))
 
     def _definition(self, macro: str, is_by_value: bool) -> Definition | None:
         trial = self._trial
@@ -132,6 +133,15 @@ class _Test:
                     return change.definition
         return trial.outside_definition(macro)
 
+    def _outside_call(self, macro: str, call: str) -> str:
+        """One that neither the tree nor clang defines is tried with every call true, or false."""
+        if macro.startswith("__") and self._trial.given(macro) is not None:
+            return self._trial.given(call) or "0"
+        self._levers.update((f"{macro}(...)", value) for value in (0, 1))
+        definition = self._trial.outside_definition(f"{macro}(...)")
+        self._is_an_error |= definition is None
+        return definition.body if definition else "0"
+
     def _expanded(self, text: str, outer: tuple[str, ...]) -> Iterator[str]:
         stream, at = _stream(text), 0
         while at < len(stream) and self._room > 0:
@@ -141,8 +151,13 @@ class _Test:
                 yield str(int(bool(self._definition(stream.text[at + 1 + is_call], False))))
                 at = stream.after(at + 1)
                 continue
-            if not name.isidentifier() or name in (*outer, "true", "false"):
+            if name in C_SPELLINGS:
+                yield C_SPELLINGS[name]
+                is_call = False
+            elif not name.isidentifier() or name in (*outer, "true", "false"):
                 yield name
+            elif is_call and not self._trial.lines.changes(name):
+                yield self._outside_call(name, stream.spell(range(at, stream.after(at + 1))))
             elif not (definition := self._definition(name, is_by_value=not is_call)):
                 yield "0"
             elif definition.parameters and is_call:

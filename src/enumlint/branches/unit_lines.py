@@ -1,5 +1,6 @@
 """The preprocessor lines of a whole unit, in the order that clang would meet them."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 from operator import itemgetter
@@ -15,6 +16,8 @@ from enumlint.syntax.source import Source
 
 Order = tuple[int, ...]  # the offsets of the #include lines that lead to a place, and its own
 _Changes = dict[str, list[tuple[int, Definition | None]]]  # of one file: by macro, with offsets
+
+_NEVER_COMPILES = re.compile(r"\s*_?[sS]tatic_assert\s*\(\s*(?:false|0)\s*[,)][^;]*;\s*")
 
 
 class Place(NamedTuple):
@@ -104,12 +107,23 @@ class UnitLines:
         return self._is_left_to_the_build[macro]
 
     def errors(self) -> list[Place]:
-        return [
-            place_at(source, line.start)
-            for source in self._orders
-            for line in source.preprocessor_lines
-            if line.keyword == "error"
-        ]
+        """The branches that no build can take."""
+        return [place for source in self._orders for place in source.derived(_errors_in)]
+
+
+def _errors_in(source: Source) -> list[Place]:
+    starts = [
+        line.start
+        for line in source.preprocessor_lines
+        if line.keyword == "error" or line.argument.startswith("GCC error")
+    ]
+    if "tatic_assert" in source.code:
+        starts += (
+            branch.start
+            for branch in source.conditionals.branches
+            if branch.end and _NEVER_COMPILES.fullmatch(source.code, branch.start, branch.end)
+        )
+    return [place_at(source, start) for start in starts]
 
 
 def place_at(source: Source, offset: int) -> Place:

@@ -170,4 +170,4 @@ def _set_apart(these: list[Variant], others: list[Variant]) -> str:
 def _worded(macro: str, value: int | None) -> str:
     if value is None:
         return f"{macro} is not defined"
-    return f"{macro} is defined" if value == 1 else f"{macro} is {value}"
+    return f"{macro} is defined" if value == 1 and "(" not in macro else f"{macro} is {value}"

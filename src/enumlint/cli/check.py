@@ -10,8 +10,7 @@ from enumlint.check.analysis import Analysis
 from enumlint.check.run import revise_baseline, run_check
 from enumlint.cli import configuration, fixing, terminal
 from enumlint.cli.options import shared_options
-from enumlint.fix.ignores import plan_ignores
-from enumlint.fix.plan import fixable, plan_fixes
+from enumlint.fix.plan import fixable, plan_fixes, plan_ignores
 from enumlint.history import baseline, updating
 from enumlint.model.errors import InputError
 from enumlint.model.log import log

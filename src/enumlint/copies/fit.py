@@ -100,8 +100,19 @@ class Fit:
             replace(each, name=matched.get(each.text or "")) for each in self.copy.entries
         )
         return replace(
-            self.copy, enum=self.enum, entries=entries, has_same_names=self.has_same_names
+            self.copy,
+            enum=self.enum,
+            entries=entries,
+            has_same_names=self.has_same_names,
+            drift=self._drift(),
         )
+
+    def _drift(self) -> tuple[int, int]:
+        """The members under an #if that only the enum has, as it was read, and only the copy."""
+        conditional = {each.name for each in self.enum.enumerators if each.conditions}
+        inactive = self.enum.inactive_names
+        had = match_names(tuple(self._own), (*self._theirs, *inactive)) if inactive else {}
+        return len(conditional - {*self.matched.values()}), len({*inactive} & {*had.values()})
 
     def _renames(self) -> dict[str, str]:
         """An extra name and a missing one are the same if their values or spellings say so."""
@@ -119,6 +130,9 @@ class Fit:
             if name not in found.values() and self._theirs[name] not in taken_values
         }
         for name in extra.keys() - found.keys() - self._own_sentinels.markers:
-            if self._own[name] in by_value:
-                found[name] = by_value[self._own[name]]
+            other = by_value.get(self._own[name])
+            # A copy's own UNKNOWN is no other name for a real member.
+            is_null = name in self._own_sentinels.nulls
+            if other and (not is_null or other in Sentinels(self.enum.enumerators).nulls):
+                found[name] = other
         return found

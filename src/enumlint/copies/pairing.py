@@ -30,8 +30,9 @@ class _Offer(Struct, frozen=True, array_like=True):
 
 def pair_copies(copies: list[Copy], lookup: Lookup) -> Iterator[Copy]:
     """Leaves out those that are no copies."""
-    written = [(each.location, each.name, each.declared, _names(each)) for each in copies]
-    question = "copies", written, lookup.ownership.patterns
+    # All that a copy holds follows from its file.
+    read = [(each.location, lookup.project.digest(each.location.path)) for each in copies]
+    question = "copies", read, lookup.ownership.patterns
     offers = lookup.remembered(question, list[_Offer], lambda: list(_offers(copies, lookup)))
     originals = read_enums(lookup, (each for offer in offers for each in offer.enums))
     for offer in offers:

@@ -16,9 +16,12 @@ class Copy(Site, frozen=True, kw_only=True):
 
     is_flat: bool = False  # constants, rather than an enum
     is_positional: bool = False  # a member without a value follows the one before
+    extent: tuple[int, int] = (0, 0)  # the stretch of its file in which no name may stand twice
     declared: str = ""  # the enum that its `copy-of` names
     noted: tuple[str, ...] = ()  # the words of the comments in it
     has_same_names: bool = False  # letter for letter
+    # How far its values may be below and above the original's, whose #if it takes another way.
+    drift: tuple[int, int] = (0, 0)
     values_cross: bool = False  # its numbers are passed to or from the original's code
     is_generated: bool = False
     original_side: str = "C++"  # what a message calls the place of its original

@@ -152,5 +152,6 @@ def _as_copy(enum: Enum, entry: Listed, project: Project) -> Copy:
         location=Location(entry.path, entry.line, len(line) - len(line.lstrip()) + 1),
         entries=tuple(entries),
         is_positional=True,
+        extent=(0, 0) if enum.is_scoped else (0, len(text)),
         noted=names_in_comments(each[0] for each in remarks),
     )

@@ -31,8 +31,10 @@ class FileFix:
         return "\r\n" if 2 * self.text.count("\r\n") > self.text.count("\n") else "\n"
 
     def put(self, finding: Finding, insertions: Iterable[Insertion]) -> None:
+        """Nothing is put between the two characters of a line end."""
         self.insertions[finding] = [
-            Insertion(at, text.replace("\n", self._newline)) for at, text in insertions
+            Insertion(at - self.text.startswith("\r\n", at - 1), text.replace("\n", self._newline))
+            for at, text in insertions
         ]
 
     def in_order(self) -> list[Insertion]:

@@ -1,116 +1,34 @@
-"""Decides whether a gap can be filled without a doubt, before anything is parsed."""
+"""What a finding's site could take, before anything is parsed."""
 
-import re
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import pairwise
 
-from enumlint.check.context import ProjectContext
 from enumlint.fix.change import FileFix
-from enumlint.fix.layout import Layout
-from enumlint.fix.pattern import NOT_DERIVED, Pattern
-from enumlint.fix.width import line_width
-from enumlint.intent.checklist import Checklist
 from enumlint.model.findings import Finding
-from enumlint.model.insertions import UnfixableError
-from enumlint.model.sites import Branching, MemberList, Site
-from enumlint.registry import FEATURES
-from enumlint.syntax.conditions import all_of
-from enumlint.syntax.lexer import IDENTIFIER, lex
-from enumlint.workspace.workspace import Workspace
+from enumlint.model.insertions import Addition, Insertion
 
 Gap = tuple[Finding, str]
 Left = tuple[Finding, str, str]  # a gap that is not filled, and why
 
-_FIXABLE = ("missing-case", "missing-entry", "missing-binding")
-_RAW_STRING = re.compile(r'\b(?:u8|[uUL])?R"')
-_NO_CODE = re.compile(r"(?:[\s,;]|#\s*if\s+0\b[^#]*#\s*endif)*+")
 
+class Draft(ABC):
+    """Making one raises UnfixableError if the site can take nothing."""
 
-class Draft:
-    """The entries that one site could take."""
+    @abstractmethod
+    def addition(self, name: str) -> Addition:
+        """What a parse must show for that gap. Raises UnfixableError if it must be left."""
 
-    def __init__(
-        self, workspace: Workspace, fix: FileFix, site: Site, checklist: Checklist
-    ) -> None:
-        self._fix, self._site, self._checklist = fix, site, checklist
-        inserter = FEATURES[type(site)].inserter
-        if inserter is None:
-            raise UnfixableError(NOT_DERIVED)
-        real = set(checklist.by_name) - checklist.markers - checklist.nulls
-        if unread := sorted(real.intersection(site.mentioned)):
-            raise UnfixableError(f"it deals with {unread[0]} in a way that was not understood")
-        fallback = site.fallback.entry if isinstance(site, Branching) else None
-        if fallback and fallback.span and fix.source.outline.preprocessor_lines_in(*fallback.span):
-            raise UnfixableError("what becomes of a gap depends on an #if")
-        self._needs_values = inserter.needs_values
-        self._pattern = Pattern(site, inserter, fix.source, real)
-        if any(
-            _RAW_STRING.search(fix.text, each.start, each.end) for each in self._pattern.examples
-        ):
-            raise UnfixableError("its entries hold raw strings")
-        width = line_width(workspace.project.tree, fix.path, fix.text)
-        self.layout = Layout(site, fix.source, self._pattern, width)
-
-    def check(self, name: str) -> None:
-        """Raises if `name` must be left out."""
-        member = self._checklist.by_name[name]
-        if self._needs_values and member.value is None:
-            raise UnfixableError("its value is not known, and may be that of another member")
-        if not set(member.conditions) <= set(self._site.conditions):
-            raise UnfixableError(
-                f"the enumerator exists only under an #if, when {all_of(member.conditions)}"
-            )
-        if not self._conditional_words.isdisjoint((name, "default")):
-            raise UnfixableError("code under an #if may deal with it")
-        entry = self._pattern.write(name, self._pattern.examples[0])
-        if self._is_commented_out(name, entry):
-            raise UnfixableError("its entry stands commented out")
-
-    @cached_property
-    def _conditional_words(self) -> set[str]:
-        """The words under an #if other than the site's, in its declaration or a list's file."""
-        source = self._fix.source
-        start = source.lines.offset(self._site.location.line, self._site.location.column)
-        home, around = source.conditionals.branch_at(start), source.declaration_at(start)
-        first = source.outline.first_offset(around)
-        span = (0, len(source.code)) if isinstance(self._site, MemberList) else (first, around.end)
-        lines = source.outline.preprocessor_lines_in(*span)
-        return {
-            word
-            for one, following in pairwise(lines)
-            if (branch := source.conditionals.branch_at(one.end)).line and not branch.is_disabled
-            if branch not in home.nesting()
-            for word in IDENTIFIER.findall(source.outline.bare, one.end, following.start)
-        }
-
-    def _is_commented_out(self, name: str, entry: str) -> bool:
-        """Whether the site's text has the entry up to its name, which can only be in a comment."""
-        tokens = [token.text for token in lex(entry)]
-        other = [token.text for token in self._pattern.examples[0].tokens]
-        varying = [at for at, token in enumerate(tokens) if token != other[at]]
-        last = next((at for at in varying if tokens[at] == name), varying[0])
-        written = r"\s*".join(map(re.escape, tokens[: last + 1])) + r"(?!\w)"
-        return bool(re.search(written, self._text_of_site))
-
-    @cached_property
-    def _text_of_site(self) -> str:
-        """Up to the first code after its last entry."""
-        source = self._fix.source
-        end = max(entry.span[1] for entry in self._site.entries if entry.span)
-        trailing = _NO_CODE.match(source.code, end)
-        return self._fix.text[
-            source.lines.starts[self._site.location.line - 1] : trailing.end() if trailing else end
-        ]
+    @abstractmethod
+    def insertions(self, names: Sequence[str]) -> Iterable[Insertion]: ...
 
 
 @dataclass
 class FileDraft:
     unchanged: FileFix
-    sites: dict[Finding, Draft] = field(default_factory=dict)
-    gaps: list[Gap] = field(default_factory=list)
+    drafts: dict[Finding, Draft] = field(default_factory=dict)
+    additions: dict[Gap, Addition] = field(default_factory=dict)
 
     def fix(self, gaps: Sequence[Gap]) -> FileFix:
         fix = FileFix(self.unchanged.path, self.unchanged.original, entry_count=len(gaps))
@@ -118,37 +36,5 @@ class FileDraft:
         for finding, name in gaps:
             by_finding[finding].append(name)
         for finding, names in by_finding.items():
-            fix.put(finding, self.sites[finding].layout.insertions(names))
+            fix.put(finding, self.drafts[finding].insertions(names))
         return fix
-
-
-def draft_fixes(
-    workspace: Workspace, findings: Sequence[Finding], left: list[Left]
-) -> dict[str, FileDraft]:
-    """The gaps whose text follows from their sites, by file. The others are added to `left`."""
-    files: dict[str, FileDraft] = {}
-    policy = ProjectContext(workspace).policy
-    for finding in findings:
-        site, path = finding.site, finding.location.path
-        if (
-            finding.rule not in _FIXABLE
-            or not site
-            or not (checklist := policy.checklist(site.enum))
-        ):
-            continue
-        file = files.setdefault(path, FileDraft(FileFix(path, workspace.project.tree.read(path))))
-        try:
-            draft = file.sites[finding] = Draft(workspace, file.unchanged, site, checklist)
-        except UnfixableError as error:
-            left += [(finding, name, str(error)) for name in finding.enumerators]
-            continue
-        for name in finding.enumerators:
-            try:
-                draft.check(name)
-                if when := dict(finding.circumstances).get(name):
-                    raise UnfixableError(f"it is a gap only when {when}")
-            except UnfixableError as error:
-                left.append((finding, name, str(error)))
-            else:
-                file.gaps.append((finding, name))
-    return {path: file for path, file in files.items() if file.gaps}

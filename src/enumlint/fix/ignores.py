@@ -1,36 +1,37 @@
-"""Writes an `enumlint: ignore` above each reported site."""
+"""Writes an `enumlint: ignore` above a reported site."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from enumlint.fix.change import FileFix
-from enumlint.fix.plan import Plan
+from enumlint.fix.draft import Draft
 from enumlint.model.findings import Finding
-from enumlint.model.insertions import Insertion
+from enumlint.model.insertions import Addition, Insertion, UnfixableError
 from enumlint.registry import comment_mark_of, language_of
 from enumlint.suppression.directives import ignore_request
 from enumlint.syntax.encoding import FOLD, Lines, with_plain_breaks
-from enumlint.workspace.workspace import Workspace
 
-_INDENT = re.compile(r"[ \t]*")
+_LINE = re.compile(r"([ \t]*)[^\r\n]*")
 
 
-def plan_ignores(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
-    plan, files = Plan(), dict[str, FileFix]()
-    by_line: dict[tuple[str, int], list[Finding]] = defaultdict(list)
-    for finding in findings:
-        if finding.site:
-            by_line[finding.site.location.path, finding.site.location.line].append(finding)
-    for (path, line), group in by_line.items():
-        fix = files.setdefault(path, FileFix(path, workspace.project.tree.read(path)))
-        start = Lines(with_plain_breaks(fix.text)).starts[line - 1]
-        mark = comment_mark_of(path)
-        if not language_of(path) and start and fix.source.code[start - 1] == FOLD:
-            plan.left.append((group[0], "the directive", "its line continues a comment or a macro"))
-            continue
-        indent = _INDENT.findall(fix.text, start, start + 1000)[0]
-        fix.put(group[0], [Insertion(start, f"{indent}{mark} enumlint: {ignore_request(group)}\n")])
-        fix.entry_count += 1
-    plan.files = [fix for fix in files.values() if fix.insertions]
-    return plan
+class IgnoreDraft(Draft):
+    def __init__(self, findings: Sequence[Finding], line: int, file: FileFix) -> None:
+        start, language = (
+            Lines(with_plain_breaks(file.text)).starts[line - 1],
+            language_of(file.path),
+        )
+        if not language and start and file.source.code[start - 1] == FOLD:
+            raise UnfixableError("its line continues a comment or a macro")
+        directive = f"{comment_mark_of(file.path)} enumlint: {ignore_request(findings)}"
+        own = _LINE.match(file.text, start)
+        assert own
+        if language and language.has_docstrings_above and file.text[:start].rstrip()[-1:] == '"':
+            self._insertion = Insertion(own.end(), f"  {directive}")
+        else:
+            self._insertion = Insertion(start, f"{own[1]}{directive}\n")
+
+    def addition(self, name: str) -> Addition:
+        return Addition("directive", "ignore")
+
+    def insertions(self, names: Sequence[str]) -> Iterator[Insertion]:
+        yield self._insertion

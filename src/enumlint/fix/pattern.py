@@ -58,6 +58,8 @@ class Pattern:
         yielded = {each.name: each.text or each.result for each in fitting}
         if inserter.yields_constants and len(set(yielded.values())) < len(yielded):
             raise UnfixableError(NOT_DERIVED)
+        if any(each.does_more for each in fitting):
+            raise UnfixableError("its entries take steps, besides giving a name")
         head = code[source.lines.starts[site.location.line - 1] : self.examples[0].start]
         fixed = [slot for slot in self._slots if isinstance(slot, str)]
         member_count = len({example.name for example in self.examples})

@@ -1,26 +1,27 @@
-"""Decides which gaps to fill, and with what."""
+"""The one way to a change: each finding gets a draft, and each draft is proven."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-
-from msgspec.structs import replace
+from functools import partial
+from typing import NamedTuple
 
 from enumlint.check.analysis import analyse
+from enumlint.check.context import ProjectContext
+from enumlint.copies.site import Copy
 from enumlint.fix.change import FileFix
-from enumlint.fix.copies import plan_copies
-from enumlint.fix.draft import Left, draft_fixes
-from enumlint.fix.proof import Prover
+from enumlint.fix.copies import CopyDraft
+from enumlint.fix.draft import Draft, FileDraft, Left
+from enumlint.fix.entries import EntryDraft
+from enumlint.fix.ignores import IgnoreDraft
+from enumlint.fix.proof import proven
+from enumlint.fix.stubs import StubDraft
+from enumlint.languages import stubs
+from enumlint.languages.stubs.reader import StubClass
 from enumlint.model.findings import Finding
 from enumlint.model.insertions import UnfixableError
-from enumlint.model.variants import AS_GIVEN, Variant
-from enumlint.project.flags import Flags
-from enumlint.reading.feature import Language
-from enumlint.registry import FEATURES, LANGUAGES
-from enumlint.workspace.tasks import ReadSites
 from enumlint.workspace.workspace import Workspace
 
-_PROVING = Flags(arguments=("-DENUMLINT_COUNT_ELEMENTS",))
+_FIXABLE = ("missing-case", "missing-entry", "missing-binding")
 
 
 @dataclass
@@ -29,17 +30,35 @@ class Plan:
     left: list[Left] = field(default_factory=list)
 
 
+class _Wish(NamedTuple):
+    finding: Finding
+    names: Sequence[str]
+    draft: Callable[[FileFix], Draft]
+
+
 def plan_fixes(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
-    plan = _proven(workspace, findings)
-    _bring_along(workspace, plan)
-    return plan
+    plan = _planned(workspace, _gaps(workspace, findings))
+    further = _planned(workspace, _stubs_left_behind(workspace, plan))
+    return Plan(plan.files + further.files, plan.left + further.left)
+
+
+def plan_ignores(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
+    by_line = dict[tuple[str, int], list[Finding]]()
+    for finding in findings:
+        if site := finding.site:
+            by_line.setdefault((site.location.path, site.location.line), []).append(finding)
+    wishes = (
+        _Wish(group[0], ["the directive"], partial(IgnoreDraft, group, line))
+        for (_, line), group in by_line.items()
+    )
+    return _planned(workspace, wishes)
 
 
 def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
     """Those that --fix would mend in full."""
 
     def work_out() -> list[bool]:
-        plan = _proven(workspace, findings)
+        plan = _planned(workspace, _gaps(workspace, findings))
         mended = {finding for fix in plan.files for finding in fix.insertions}
         mended -= {finding for finding, _, _ in plan.left}
         return [each in mended for each in findings]
@@ -51,80 +70,47 @@ def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
     return {finding for finding, answer in zip(findings, answers, strict=True) if answer}
 
 
-def _proven(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
-    """Each site is proven in a configuration that has it."""
-    by_variant, files, left = defaultdict(list), dict[str, FileFix](), []
-    for finding in findings:
-        by_variant[finding.site.variant if finding.site else AS_GIVEN].append(finding)
-    for variant, own in by_variant.items():
-        plan = _proven_in(workspace, own, variant)
-        left += plan.left
-        for fix in plan.files:
-            _merge(fix, files)
-    for fix in plan_copies(workspace, findings, left):
-        _merge(fix, files)
-    return Plan(list(files.values()), left)
+def _planned(workspace: Workspace, wishes: Iterable[_Wish]) -> Plan:
+    files, left = dict[str, FileDraft](), list[Left]()
+    for finding, names, make_draft in wishes:
+        path = (finding.site or finding).location.path
+        file = files.setdefault(path, FileDraft(FileFix(path, workspace.project.tree.read(path))))
+        for name in names:
+            try:
+                draft = file.drafts.get(finding) or make_draft(file.unchanged)
+                file.drafts[finding] = draft
+                file.additions[finding, name] = draft.addition(name)
+            except UnfixableError as error:
+                left.append((finding, name, str(error)))
+    drafts = [each for each in files.values() if each.additions]
+    return Plan(list(proven(workspace, drafts, left)), left)
 
 
-def _merge(fix: FileFix, files: dict[str, FileFix]) -> None:
-    whole = files.setdefault(fix.path, FileFix(fix.path, fix.original))
-    whole.insertions |= fix.insertions
-    whole.entry_count += fix.entry_count
+def _gaps(workspace: Workspace, findings: Sequence[Finding]) -> Iterable[_Wish]:
+    policy = ProjectContext(workspace).policy
+    for each in findings:
+        if isinstance(each.site, Copy) and each.rule == each.site.gap_rule:
+            yield _Wish(each, each.enumerators, partial(CopyDraft, each.site))
+        elif (
+            each.rule in _FIXABLE and each.site and (checklist := policy.checklist(each.site.enum))
+        ):
+            yield _Wish(each, each.enumerators, partial(EntryDraft, workspace, each, checklist))
 
 
-def _proven_in(workspace: Workspace, findings: Sequence[Finding], variant: Variant) -> Plan:
-    plan = Plan()
-    drafts = draft_fixes(workspace, findings, plan.left)
-    fixes = {path: draft.fix(draft.gaps) for path, draft in drafts.items()}
-    jobs = {
-        job.path: replace(
-            job,
-            task=ReadSites(with_errors=True),
-            flags=job.flags.overridden_by(_PROVING),
-            margins=fixes[job.path].margins(),
-        )
-        for job in workspace.survey(drafts, variant)
-    }
-    before = workspace.run(jobs.values())
-    # Most changes are sound, and all of them can be tried at once.
-    with workspace.trying({path: fix.content() for path, fix in fixes.items()}):
-        after = workspace.run(jobs.values())
-    for path, draft in drafts.items():
-        prover = Prover(workspace, draft, jobs[path], before[jobs[path]], plan.left)
-        is_sound = not prover.fault_in(after[jobs[path]], draft.gaps)
-        if gaps := draft.gaps if is_sound else prover.proven([], draft.gaps):
-            plan.files.append(draft.fix(gaps))
-    return plan
-
-
-def _bring_along(workspace: Workspace, plan: Plan) -> None:
-    """Mends the sites in other languages that were in step with the mended ones."""
-    tree = workspace.project.tree
-    suffixes = tuple(suffix for each in LANGUAGES if each.insertions for suffix in each.suffixes)
-    paths = [path for path in workspace.scope.candidates() if path.endswith(suffixes)]
+def _stubs_left_behind(workspace: Workspace, plan: Plan) -> Iterable[_Wish]:
+    """Those that were in step with a binding before it was mended."""
+    paths = [
+        each for each in workspace.scope.candidates() if each.endswith(stubs.LANGUAGE.suffixes)
+    ]
     if not paths or not plan.files:
         return
-    known = {
-        (each.location, name)
-        for each in analyse(workspace, paths).findings()
-        for name in each.enumerators
-    }
+    findings = analyse(workspace, paths).findings()
+    known = {(each.location, name) for each in findings for name in each.enumerators}
     with workspace.trying({fix.path: fix.content() for fix in plan.files}):
         verdicts = analyse(workspace, paths).verdicts
-    files: dict[str, FileFix] = {}
     for verdict in verdicts:
-        language, path = FEATURES[type(verdict.site)], verdict.site.location.path
         for finding in verdict.findings:
-            names = [
-                each
-                for each in finding.enumerators
-                if each in verdict.gaps and (finding.location, each) not in known
-            ]
-            if names and isinstance(language, Language) and language.insertions:
-                fix = files.setdefault(path, FileFix(path, tree.read(path)))
-                try:
-                    fix.put(finding, language.insertions(verdict.site, names, fix.text))
-                    fix.entry_count += len(names)
-                except UnfixableError as error:
-                    plan.left += [(finding, name, str(error)) for name in names]
-    plan.files += [fix for fix in files.values() if fix.insertions]
+            gaps = (each for each in finding.enumerators if each in verdict.gaps)
+            names = [each for each in gaps if (finding.location, each) not in known]
+            if isinstance(verdict.site, StubClass):
+                yield _Wish(finding, names, partial(StubDraft, verdict.site))

@@ -1,60 +1,93 @@
-"""Proves a change by parsing it: no new error, and exactly the new entries."""
+"""Proves a change by parsing it in every configuration: no new error, and just what it adds."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from typing import cast
 
+from msgspec.structs import replace
+
+from enumlint.copies.site import Copy
+from enumlint.fix.change import FileFix
 from enumlint.fix.draft import FileDraft, Gap, Left
-from enumlint.model.facts import Facts, Failure
+from enumlint.model.facts import Failure
+from enumlint.model.variants import AS_GIVEN, Variant
+from enumlint.project.flags import Flags
+from enumlint.registry import language_of
 from enumlint.semantics.jobs import Job
+from enumlint.workspace.observing import Observation, Observe, ObserveOtherLanguage
 from enumlint.workspace.workspace import Workspace
 
+_PROVING = Flags(arguments=("-DENUMLINT_COUNT_ELEMENTS",))
+_Observed = Mapping[Job[Observation], Observation | Failure]
 
-@dataclass
-class Prover:
-    workspace: Workspace
-    draft: FileDraft
-    job: Job[Facts]
-    before: Facts | Failure
-    left: list[Left]
+
+def proven(workspace: Workspace, drafts: list[FileDraft], left: list[Left]) -> Iterator[FileFix]:
+    """The gaps that would do harm are added to `left`."""
+    fixes = {each.unchanged.path: each.fix(list(each.additions)) for each in drafts}
+    jobs = [job for each in drafts for job in _jobs(workspace, each, fixes[each.unchanged.path])]
+    before = workspace.run(jobs)
+    before |= workspace.run(_in_other_configurations(before))
+    # Most changes are sound, and all of them can be tried at once.
+    with workspace.trying({path: fix.content() for path, fix in fixes.items()}):
+        after = workspace.run(before)
+    for draft in drafts:
+        own = {job: each for job, each in before.items() if job.path == draft.unchanged.path}
+        prover, gaps = _Prover(workspace, draft, own, left), list(draft.additions)
+        if gaps := prover.proven([], gaps) if prover.fault_in(after, gaps) else gaps:
+            yield draft.fix(gaps)
+
+
+def _jobs(workspace: Workspace, draft: FileDraft, fix: FileFix) -> Iterator[Job[Observation]]:
+    """One for each of the file's commands, and for each configuration that showed a finding."""
+    sites = [finding.site for finding in draft.drafts if finding.site]
+    is_code = any(each.site != "directive" for each in draft.additions.values())
+    task = (ObserveOtherLanguage if language_of(fix.path) else Observe)(
+        with_errors=is_code, with_enums=any(isinstance(site, Copy) for site in sites)
+    )
+    commands = map(Variant, range(workspace.project.command_count(fix.path)))
+    for variant in dict.fromkeys([AS_GIVEN, *commands, *(site.variant for site in sites)]):
+        for job in workspace.survey([fix.path], variant):
+            flags = job.flags.overridden_by(_PROVING)
+            observing = cast(Job[Observation], job)
+            yield replace(observing, task=task, flags=flags, margins=fix.margins())
+
+
+def _in_other_configurations(observed: _Observed) -> Iterator[Job[Observation]]:
+    for job, each in observed.items():
+        if isinstance(each, Observation) and not job.variant.settings:
+            yield from (job.under(Variant(job.variant.command, own)) for own in each.plan.settings)
+
+
+class _Prover:
+    def __init__(
+        self, workspace: Workspace, draft: FileDraft, before: _Observed, left: list[Left]
+    ) -> None:
+        self._workspace, self._draft, self._before, self._left = workspace, draft, before, left
 
     def proven(self, accepted: list[Gap], candidates: list[Gap]) -> list[Gap]:
         """`accepted`, and those candidates that do no harm; the others are found by halving."""
-        fault = self._fault(accepted + candidates)
+        gaps = accepted + candidates
+        with self._workspace.trying({self._draft.unchanged.path: self._draft.fix(gaps).content()}):
+            fault = self.fault_in(self._workspace.run(self._before), gaps)
         if not fault:
-            return accepted + candidates
+            return gaps
         if len(candidates) == 1:
-            self.left.append((*candidates[0], fault))
+            self._left.append((*candidates[0], fault))
             return accepted
         half = len(candidates) // 2
         return self.proven(self.proven(accepted, candidates[:half]), candidates[half:])
 
-    def _fault(self, gaps: list[Gap]) -> str:
-        with self.workspace.trying({self.job.path: self.draft.fix(gaps).content()}):
-            return self.fault_in(self.workspace.run([self.job])[self.job], gaps)
-
-    def fault_in(self, after: Facts | Failure, gaps: list[Gap]) -> str:
-        if isinstance(self.before, Failure) or isinstance(after, Failure):
-            return "the change could not be parsed"
-        if new_errors := Counter(after.errors) - Counter(self.before.errors):
-            return f"the entry would not compile: {next(iter(new_errors))}"
-        if taken := _repeated_strings(after) - _repeated_strings(self.before):
-            return f'another entry already has the string "{next(iter(taken))}"'
-        expected = _entries(self.before) + Counter(
-            (each.site.name, name) for each, name in gaps if each.site
-        )
-        return (
-            "" if _entries(after) == expected else "parsing the change did not show the gap filled"
-        )
-
-
-def _entries(facts: Facts) -> Counter[tuple[str, str | None]]:
-    return Counter((site.name, entry.name) for site in facts.sites for entry in site.entries)
-
-
-def _repeated_strings(facts: Facts) -> Counter[str]:
-    """Where a string is looked up, a second entry with it would take over from the first."""
-    repeats: Counter[str] = Counter()
-    for site in facts.sites:
-        texts = Counter(entry.text for entry in site.entries if entry.text)
-        repeats += texts - Counter(texts.keys())
-    return repeats
+    def fault_in(self, observed: _Observed, gaps: list[Gap]) -> str:
+        wanted = Counter(map(self._draft.additions.__getitem__, gaps))
+        unseen = set(wanted)
+        for job, before in self._before.items():
+            if isinstance(before, Failure) or isinstance(after := observed[job], Failure):
+                return "the change could not be parsed"
+            if errors := Counter(after.errors) - Counter(before.errors):
+                return next(iter(errors))
+            old, new = Counter(before.contents), Counter(after.contents)
+            adds_code = cast(Observe, job.task).with_errors
+            if old - new or (adds_code and new - old - wanted):
+                return "parsing the change showed more than was meant"
+            unseen -= (new - old).keys()
+        return "parsing the change did not show it" if unseen else ""

@@ -19,7 +19,8 @@ LANGUAGE = language_for(
         types=("enum_declaration", "class_declaration", "struct_declaration"),
         functions=("block",),
         is_positional=True,
-        ordinals="",
+        condition=r"#\s*(?:if|el|endif)",
+        escape="^@",
         attribute=r"\[",
     )
 )

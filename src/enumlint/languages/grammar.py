@@ -1,7 +1,8 @@
 """What a language must say of itself for its enums and constants to be read with tree-sitter."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from enumlint.model.facts import Facts
@@ -19,12 +20,35 @@ class Grammar:
     query: str
     types: tuple[str, ...]  # the nodes that hold members or constants, and have a name
     functions: tuple[str, ...]  # those whose constants are local
-    is_positional: bool = False  # a member without a value follows the one before
-    ordinals: str = "(?!)"  # a pattern for a file where an enum without any value is numbered
     enum_bases: str = ""  # a pattern for the head of a class whose constants are an enum's members
     attribute: str = "@"  # a pattern for a line that may stand between a directive and its enum
     listing_name: str = ""  # a pattern for the start of a listing, up to its name
     listed_member: str = ""  # and one for each member after that, with its name and value
+    has_docstrings_above: bool = False  # so that no comment may stand between one and its enum
+
+    # Names.
+    escape: str = "(?!)"  # a pattern for the marks that let a keyword be a name
+
+    # Values.
+    precedence: tuple[str, ...] = ("|", "^", "&", "<< >>", "+ -", "*")  # the weakest first
+    spellings: Mapping[str, str] = field(default_factory=dict)  # its operators, as C writes them
+    has_octals: bool = False  # `010` is 8
+    is_positional: bool = False  # a member without a value follows the one before
+    condition: str = "(?!)"  # a pattern for what puts a member in only some builds
+    # Whether an enum without any value is used by number: from its name, its text and its file's.
+    is_numbered: Callable[[str, str, str], bool] = lambda name, own, file: True
+    # A value that the language works out: from the expression, its type's text, and those before.
+    implied: Callable[[str, str, Sequence[int | None]], int | None] = lambda *_: None
+
+
+def uses_ordinals(name: str, own: str, file: str) -> bool:
+    """For Java and Kotlin: `ordinal` or `values()[i]` within the enum, or on one of its values."""
+    ordinal, lookup = r"\bordinal\b", r"\b(?:values\(\)|entries)\s*\["
+    name = re.escape(name)
+    typed = re.findall(rf"\b{name}\s+(\w+)|(\w+)(?:\(\))?\s*:\s*{name}\b", file)
+    values = "|".join([rf"{name}\.\w+", *map("".join, typed)])
+    elsewhere = rf"\b{name}\.{lookup}|\b(?:{values})(?:\([^()]*\))?[?!]*\.{ordinal}"
+    return bool(re.search(f"{ordinal}|{lookup}", own) or re.search(elsewhere, file))
 
 
 def language_for(grammar: Grammar) -> Language[Any]:
@@ -45,4 +69,5 @@ def language_for(grammar: Grammar) -> Language[Any]:
         comment_mark=grammar.comment_mark,
         read=read,
         trigger=trigger,
+        has_docstrings_above=grammar.has_docstrings_above,
     )

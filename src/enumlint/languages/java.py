@@ -1,6 +1,6 @@
 """Java: enums, and the constant fields of a class or an interface."""
 
-from enumlint.languages.grammar import Grammar, language_for
+from enumlint.languages.grammar import Grammar, language_for, uses_ordinals
 
 _QUERY = """
 (enum_constant name: (identifier) @name arguments: (argument_list)? @arguments) @member
@@ -20,6 +20,7 @@ LANGUAGE = language_for(
         query=_QUERY,
         types=("enum_declaration", "class_declaration", "interface_declaration"),
         functions=("block",),
-        ordinals=r"\bordinal\(\)|\bvalues\(\)\s*\[",
+        has_octals=True,
+        is_numbered=uses_ordinals,
     )
 )

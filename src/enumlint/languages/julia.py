@@ -19,7 +19,10 @@ LANGUAGE = language_for(
         types=(),
         functions=("function_definition",),
         attribute='"',
+        has_docstrings_above=True,
+        precedence=("+ - | ^", "* &", "<< >>", "**"),
+        spellings={"^": "**", "⊻": "^"},
         listing_name=r"(?:\w+\.)?@c?enum(?:x)?[\s(]*(\w+)(?:::\w+|\{\w+\})?",
-        listed_member=rf"\b(?!begin\b|end\b)(\w+)(?:\s*=\s*({_OPERAND}(?:\s*(?:<<|[|+])\s*{_OPERAND})*))?",
+        listed_member=rf"\b(?!begin\b|end\b)(\w+)(?:\s*=\s*({_OPERAND}(?:\s*(?:<<|>>|[-+*^&|⊻])\s*{_OPERAND})*))?",
     )
 )

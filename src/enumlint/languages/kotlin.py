@@ -1,6 +1,6 @@
 """Kotlin: enum classes, and constants."""
 
-from enumlint.languages.grammar import Grammar, language_for
+from enumlint.languages.grammar import Grammar, language_for, uses_ordinals
 
 _QUERY = """
 (enum_entry (identifier) @name (value_arguments)? @arguments) @member
@@ -18,6 +18,9 @@ LANGUAGE = language_for(
         query=_QUERY,
         types=("class_declaration", "object_declaration"),
         functions=("function_body",),
-        ordinals=r"\bordinal\b|\b(?:values\(\)|entries)\s*\[",
+        escape="`",
+        precedence=("| ^ & << >>", "+ -", "*"),
+        spellings={"shl": "<<", "shr": ">>", "or": "|", "and": "&", "xor": "^"},
+        is_numbered=uses_ordinals,
     )
 )

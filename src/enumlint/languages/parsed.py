@@ -10,6 +10,9 @@ from enumlint.languages.grammar import Grammar
 from enumlint.model.locations import Location
 from enumlint.syntax.encoding import Lines, decode, with_plain_breaks
 
+# Grammars have a node of their own for each of these, and no keyword.
+_LITERALS = ("Self", "self", "this", "super", "true", "false", "null", "True", "False", "None")
+
 
 @cache
 def _tools(grammar: Grammar) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
@@ -31,6 +34,9 @@ class ParsedFile:
         self.matches = [
             {name: nodes[0] for name, nodes in each.items() if nodes} for _, each in found
         ]
+
+    def is_keyword(self, name: str) -> bool:
+        return name in _LITERALS or bool(self._tree.language.id_for_node_kind(name, False))
 
     def captured(self, name: str) -> list[Node]:
         return sorted(

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class _Written(NamedTuple):
     at: int
     span: tuple[int, int]
     values: list[str]  # the expressions that may be its value
+    has_fields: bool = False
 
 
 def read_copies(grammar: Grammar, path: str, data: bytes) -> Facts:
@@ -44,10 +45,8 @@ def read_copies(grammar: Grammar, path: str, data: bytes) -> Facts:
         if each.action == "copy-of" and not each.problem
     }
     copies = [part for copy in reader.copies() for part in _declared_parts(copy, declared)]
-    return Facts(
-        tuple(each for each in copies if each.declared or len(each.entries) >= FEWEST_SHARED),
-        directives,
-    )
+    kept = tuple(each for each in copies if each.declared or len(each.entries) >= FEWEST_SHARED)
+    return Facts(kept, directives, errors=tuple(reader.errors(kept)))
 
 
 def _declared_parts(copy: Copy, declared: Mapping[int, str]) -> Iterator[Copy]:
@@ -71,7 +70,6 @@ def _declared_parts(copy: Copy, declared: Mapping[int, str]) -> Iterator[Copy]:
 class _Reader:
     def __init__(self, grammar: Grammar, file: ParsedFile) -> None:
         self._grammar, self._file = grammar, file
-        self._has_ordinals = bool(re.search(grammar.ordinals, file.text))
         self._comments = [
             (file.span_of(node), file.text_of(node)) for node in file.captured("comment")
         ]
@@ -86,6 +84,12 @@ class _Reader:
                     self._next_code(file.lines.position(end - 1)[0] + 1) if stands_alone else line
                 )
                 yield Directive(line, column, target, *read_request(match[1]))
+
+    def errors(self, copies: Iterable[Copy]) -> Iterator[str]:
+        """What a fix must add none of. The grammars take many keywords for names."""
+        yield from ("it is a syntax error" for _ in self._file.captured("error"))
+        names = (entry.text or "" for copy in copies for entry in copy.entries)
+        yield from (f"{name} is a keyword" for name in names if self._file.is_keyword(name))
 
     def _next_code(self, line: int) -> int:
         grammar = self._grammar
@@ -110,7 +114,8 @@ class _Reader:
                     owner = blocks.setdefault(file.text_of(name), owner)
                 groups[owner, "constant" in match].append(self._written(node, match))
         for (owner, is_flat), members in groups.items():
-            yield self._copy(owner, is_flat, sorted(members, key=lambda each: each.at))
+            if 2 * sum(each.has_fields for each in members) <= len(members):
+                yield self._copy(owner, is_flat, sorted(members, key=lambda each: each.at))
         yield from filter(None, map(self._listed, file.captured("listing")))
         yield from filter(None, map(self._unread, file.captured("error")))
 
@@ -125,10 +130,11 @@ class _Reader:
         )
         name = match["name"]
         return _Written(
-            file.text_of(name),
+            re.sub(self._grammar.escape, "", file.text_of(name)),
             file.span_of(name)[0],
             file.span_of(node),
             list(map(file.text_of, values)),
+            "fields" in match,
         )
 
     def _copy(self, owner: Node | None, is_flat: bool, members: list[_Written]) -> Copy:
@@ -140,13 +146,15 @@ class _Reader:
                 grammar.enum_bases, file.text[at : members[0].at].partition(":")[0]
             )
         has_values = any(each.values for each in members)
-        is_positional = not is_flat and (
-            grammar.is_positional if has_values else self._has_ordinals
-        )
         span = file.span_of(owner) if owner else (members[0].at, len(file.text))
-        copy = self._site(
-            file.text_of(name) if name else "", at, span, _with_one_value(members), is_positional
-        )
+        title = file.text_of(name) if name else ""
+        if is_flat or any(each.has_fields for each in members):
+            is_positional = False
+        elif has_values:
+            is_positional = grammar.is_positional
+        else:
+            is_positional = grammar.is_numbered(title, file.text[slice(*span)], file.text)
+        copy = self._site(title, at, span, _with_one_value(members, grammar), is_positional)
         if owner and owner.has_error and not is_flat and self._is_torn(owner, members):
             return self._unread(owner) or replace(copy, problem=_TORN)
         return replace(copy, is_flat=is_flat)
@@ -166,17 +174,8 @@ class _Reader:
         members: list[_Written],
         is_positional: bool,
     ) -> Copy:
-        file, known, entries = self._file, dict[str, int | None](), []
-        value: int | None = -1
-        for member in members:
-            if member.values or not is_positional:
-                value = next(
-                    (each for text in member.values if (each := value_of(text, known)) is not None),
-                    None,
-                )
-            elif value is not None:
-                value += 1
-            known[member.name] = value
+        file, entries = self._file, []
+        for member, value in zip(members, self._values(members, span, is_positional), strict=True):
             end = file.lines.position(member.span[1])
             entries.append(
                 Entry(file.locate(member.at), end, text=member.name, value=value, span=member.span)
@@ -191,8 +190,28 @@ class _Reader:
             end=file.lines.position(at + len(name)),
             entries=tuple({each.text: each for each in entries}.values()),
             is_positional=is_positional,
+            extent=span if name else (0, len(file.text)),
             noted=names_in_comments(text for _, text in self._comments[first:last]),
         )
+
+    def _values(
+        self, members: list[_Written], span: tuple[int, int], is_positional: bool
+    ) -> list[int | None]:
+        grammar, text, previous_end = self._grammar, self._file.text, span[0]
+        own, known, values = text[slice(*span)], dict[str, int | None](), list[int | None]()
+        for member in members:
+            before = values[-1] if values else -1
+            if member.values:
+                found = (value_of(each, known, grammar) for each in member.values)
+                value = next((each for each in found if each is not None), None)
+                value = grammar.implied(member.values[0], own, values) if value is None else value
+            elif not is_positional or re.search(grammar.condition, text[previous_end : member.at]):
+                value = None
+            else:
+                value = None if before is None else before + 1
+            values.append(value)
+            known[member.name], previous_end = value, member.span[1]
+        return values
 
     def _listed(self, node: Node) -> Copy | None:
         start, end = self._file.span_of(node)
@@ -238,16 +257,15 @@ class _Reader:
         )
 
 
-def _with_one_value(members: list[_Written]) -> list[_Written]:
+def _with_one_value(members: list[_Written], grammar: Grammar) -> list[_Written]:
     """Of a constructor's arguments, that which tells the members apart, and counts up."""
     width = min(len(each.values) for each in members)
     if width < 2:
         return members
 
     def merit(column: int) -> tuple[int, int]:
-        values = [
-            value for each in members if (value := value_of(each.values[column], {})) is not None
-        ]
+        found = (value_of(each.values[column], {}, grammar) for each in members)
+        values = [value for value in found if value is not None]
         return len(set(values)), sum(other == one + 1 for one, other in pairwise(values))
 
     best = max(range(width), key=merit)

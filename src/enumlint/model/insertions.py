@@ -10,3 +10,11 @@ class UnfixableError(Exception):
 class Insertion(NamedTuple):
     offset: int
     text: str
+
+
+class Addition(NamedTuple):
+    """An entry, a member or a directive, as a parse shows it."""
+
+    site: str  # its name; empty for the members of a copy or a stub
+    name: str
+    value: int | None = None

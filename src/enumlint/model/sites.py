@@ -245,14 +245,21 @@ class Array(Site, frozen=True, kw_only=True):
     kind: ClassVar[str] = "array"
     gap_rule: ClassVar[str] = "array-mismatch"
 
-    tie: Literal["", "bound", "index", "names"] = ""  # what ties it to its enum
+    # What ties it to its enum. Keys count only once an index is found.
+    tie: Literal["", "bound", "index", "names", "keys"] = ""
     bound: str = ""  # the enumerator in its bound
     slot_count: int = 0  # the value of that bound
     first_value: int = 0  # the value that its first slot stands for
+    is_negated: bool = False  # it is read as `array[-value - first_value]`
     compared: tuple[tuple[str, str], ...] = ()  # the operators and operands that test its index
     reach: Reach = "function"
     assigned: tuple[str, ...] = ()  # the members whose slots are filled when it runs
     doubt: Problem | None = None  # why it may have more slots than it seems to
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether an index elsewhere may still decide what it is about."""
+        return self.tie not in ("bound", "index")
 
     def traits(self) -> Traits:
         return Traits(
@@ -307,6 +314,7 @@ class Calls(MemberList, frozen=True, kw_only=True):
 
     spread: Literal["function", "file", "project"] = "project"  # where more of them may be
     regular_count: int = 0  # of those that stand in a run, or else look like registrations
+    is_one_run: bool = False  # they stand in rows, or outside any function
     pasted: tuple[str, str] = ("", "")  # what a macro puts around its argument to make the member
     qualifiers: tuple[str, ...] = ()  # the scopes that its keys are written with
     is_declared: bool = False

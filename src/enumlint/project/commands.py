@@ -12,11 +12,11 @@ import mslex
 from enumlint.project.flags import Flags, read_flags
 from enumlint.project.tree import Tree, UnreadableError
 
-_MSVC = re.compile(r"(?:clang-)?cl(?:-[\d.]+)?")
+_MSVC = re.compile(r"(?:\w+-|i)?cl(?:-[\d.]+)?")
 _LAUNCHERS = ("ccache", "sccache", "distcc", "icecc", "buildcache")
 _WINDOWS_COMMAND = re.compile(
     r'(?i)\s*(?:"?[a-z]:[/\\]|(?:\w*cache\s+)?(?:"[^"]*|\S*)'
-    r'(?:\.exe|(?<![\w.+-])(?:clang-)?cl(?:-[\d.]+)?)"?(?:\s|$))'
+    r'(?:\.exe|(?<![\w.+-])(?:\w+-|i)?cl(?:-[\d.]+)?)"?(?:\s|$))'
 )
 # Only the processors that libclang knows: it gives up on a file for any other.
 _CROSS_COMPILER = re.compile(
@@ -55,6 +55,9 @@ def flags_of(command: list[str], file: str, folder: Path, tree: Tree) -> Flags:
     if compiler == "nvcc":
         arguments = list(_with_lists_split(arguments))
     flags, _ = read_flags((each for each in arguments if each != file), folder, tree, msvc=msvc)
+    # clang-cl and its kin take GCC's flags after /clang:.
+    passed_on = [each[7:] for each in arguments if each.startswith(("/clang:", "-clang:"))]
+    flags = flags.overridden_by(read_flags(passed_on, folder, tree)[0])
     return _implied_by(compiler, msvc).overridden_by(flags)
 
 

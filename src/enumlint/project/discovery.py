@@ -11,6 +11,7 @@ from enumlint.project.git import Git
 from enumlint.project.tree import CACHE_FOLDER, Tree, ignore_spec, is_valid_pattern
 
 _CLOSED = re.compile(r"could not open directory '(.*?)/?': (.*)")
+_LITTER = re.compile(r"(?:^|/)\.[#_][^/]*$")  # Emacs's locks and macOS's resource forks
 
 
 class _IgnoreFile(NamedTuple):
@@ -40,7 +41,7 @@ def _add_from_git(tree: Tree, git: Git, prefix: str, is_tracked_only: bool) -> b
         name.removesuffix("pyvenv.cfg") for name in names if name.endswith("/pyvenv.cfg")
     )
     for name in names:
-        if name.startswith((*environments, f"{CACHE_FOLDER}/")):
+        if name.startswith((*environments, f"{CACHE_FOLDER}/")) or _LITTER.search(name):
             continue
         try:
             mode = os.lstat(f"{tree.root}/{name}").st_mode
@@ -89,7 +90,7 @@ def walk(tree: Tree, top: str) -> None:
             if entry.is_dir(follow_symlinks=False):
                 if entry.name not in (".git", CACHE_FOLDER) and not _ignores(rules, name + "/"):
                     pending.append((name + "/", rules))
-            elif name.endswith(tree.suffixes) and _ignores(rules, name):
+            elif name.endswith(tree.suffixes) and (_LITTER.search(name) or _ignores(rules, name)):
                 continue
             elif entry.is_symlink():
                 _add_link(tree, name)

@@ -1,66 +1,100 @@
-"""The errors in and around a file's sites, to prove that a fix adds none."""
+"""What is wrong or doubtful in and around a file's sites. A fix must add none of it."""
 
 import dataclasses
+import re
 from collections import Counter
 from collections.abc import Iterator
 
-from enumlint.model.names import squash, unqualified, words
+from enumlint.model.enums import members_by_name
 from enumlint.reading.found import Found
 from enumlint.semantics.questions import Questions
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.expressions import looks_constant
+from enumlint.syntax.expressions import looks_constant, names_in
+from enumlint.syntax.tokens import Stream
 
-_STRUCTURAL = ("expected", "duplicate case", "excess elements in array")
+# An absent header gives each entry the same errors, so of the others only a new kind counts.
+_COUNTED = ("expected", "duplicate case", "excess elements in array")
 _MEMBER = (".", "->")
+_SLOTS = re.compile(r"^[^\[<]*\[(\d+)\]|^(?:const )?std::array<.*, (\d+)>$")
+_GROWS = re.compile(r"(?i)^[\w: ]*(?:map|dict|hash)")
 
 
 def read_errors(unit: Unit, found: list[Found]) -> Iterator[str]:
     """Names are probed one by one, as clang says nothing of those in code that it drops."""
     questions = Questions(unit)
-    asked = [(dataclasses.replace(each, questions=questions), _names(each)) for each in found]
-    for each, names in asked:
-        if names:
-            each.ask(names)
-    unknown = {name for each, names in asked for name in names if not each.answer(name).is_known}
-    unknown.update(name for each in found for name in _unknown_members(each))
-    yield from (f"{name} is not declared" for name in sorted(unknown))
-    yield from (error for error in questions.answers.errors() if error.startswith(_STRUCTURAL))
+    listings = [_Entries(dataclasses.replace(each, questions=questions)) for each in found]
+    for each in listings:
+        yield from each.doubts()
+    errors = list(questions.answers.errors()) if questions else []
+    yield from (error for error in errors if error.startswith(_COUNTED))
+    yield from dict.fromkeys(re.sub(r"\[\d+\]", "[]", error) for error in errors)
 
 
-def _names(found: Found) -> list[str]:
-    """Its constants, and the names that only one entry has, such as that of its handler."""
-    stream, rare = found.stream, _of_one_entry(found)
-    head = range(found.listing.first, found.listing.extent.start)  # an alias may hold its size
-    names = (
-        stream.spell(range(at, stream.after_name(at)))
-        for span in (head, *(row.extent for row in found.listing.rows))
-        for at in span
-        if stream.text[at].isidentifier() and stream.text[at - 1] not in ("::", *_MEMBER)
-    )
-    return list(
-        dict.fromkeys(name for name in names if looks_constant(name) or unqualified(name) in rare)
-    )
+class _Entries:
+    """Beside what its neighbours all have, an entry may hold only enumerators and literals."""
+
+    def __init__(self, found: Found) -> None:
+        self._found, stream = found, found.stream
+        rows = [row.extent for row in found.listing.rows]
+        words = [_words_in(stream, row) for row in rows]
+        counts = Counter(word for each in words for word in each)
+        self._own = [
+            (word, at)
+            for each in words
+            for word, at in each.items()
+            if 2 * counts[word] <= len(rows) > 1
+        ]
+        self._subscripts = [
+            (_expression_before(stream, at), stream.spell(stream.inside(at)))
+            for row in rows
+            for at in row
+            if stream.text[at] == "[" and stream.text[at - 1].isidentifier()
+        ]
+        # An alias in its head may hold its size.
+        head = names_in(stream, range(found.listing.first, found.listing.extent.start))
+        asked = [
+            *filter(looks_constant, head),
+            *(self._name_at(at) for _, at in self._own),
+            *(each for pair in self._subscripts for each in pair if each),
+        ]
+        found.ask(list(dict.fromkeys(asked)) or ["0"])
+
+    def _name_at(self, at: int) -> str:
+        stream = self._found.stream
+        return stream.spell(range(stream.name_start(at), at + 1))
+
+    def doubts(self) -> Iterator[str]:
+        found, text = self._found, self._found.stream.text
+        conditions = set(found.placement()["conditions"])
+        for word, at in self._own:
+            answer = found.answer(name := self._name_at(at))
+            if (
+                text[at] != word
+                or text[at - 1] in _MEMBER
+                or (answer.is_known and not answer.enumerator)
+            ):
+                yield f"{word} is no enumerator, so a person must choose it"
+            elif not answer.enum or not answer.enumerator:
+                yield f"{name} is not declared"
+            elif not conditions.issuperset(members_by_name(answer.enum)[word].conditions):
+                yield f"{name} exists only under an #if"
+        for container, index in self._subscripts:
+            declared = found.answer(container).type_name
+            slots, value = _SLOTS.search(declared), found.answer(index).value if index else 0
+            fits = slots and value is not None and 0 <= value < int(slots[1] or slots[2])
+            if not fits and not _GROWS.search(declared):
+                yield f"{container} may have no room for {index}"
 
 
-def _of_one_entry(found: Found) -> set[str]:
-    """Without keywords, and other words that follow no member's name."""
-    rows, stream = found.listing.rows, found.stream
-    counts = Counter(word for row in rows for word in set(stream.texts(row.extent)))
-    return {
-        word
-        for row in rows
-        for word in stream.texts(row.extent)
-        if counts[word] == 1 and word.isidentifier() and row.word
-        if squash(words(row.word)[-1] if words(row.word) else row.word) in squash(word)
-    }
+def _words_in(stream: Stream, row: range) -> dict[str, int]:
+    """Its identifiers, and the macros that it is written with, each with a token that shows it."""
+    macros = {stream.tokens[at].macro: at for at in row if stream.tokens[at].macro}
+    return macros | {stream.text[at]: at for at in row if stream.text[at].isidentifier()}
 
 
-def _unknown_members(found: Found) -> Iterator[str]:
-    """A field or a method cannot be probed alone, but its name must stand somewhere else."""
-    stream, rare = found.stream, _of_one_entry(found)
-    for at in found.listing.extent:
-        word = stream.text[at]
-        if word in rare and stream.text[at - 1] in _MEMBER:
-            written = sum(source.code.count(word) for source in found.unit.sources)
-            if written <= (0 if stream.tokens[at].macro else 1):
-                yield word
+def _expression_before(stream: Stream, bracket: int) -> str:
+    start = bracket - 1
+    while stream.text[start - 1] in (*_MEMBER, "::") and start > 1:
+        start = stream.before(start - 1)
+        start -= stream.text[start] in ("(", "[")
+    return stream.spell(range(start, bracket))

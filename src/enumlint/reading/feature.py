@@ -7,7 +7,6 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.findings import Verdict
-from enumlint.model.insertions import Insertion
 from enumlint.model.matrix import Matrix
 from enumlint.model.sites import Site
 from enumlint.model.variants import AS_GIVEN, Variant
@@ -107,8 +106,7 @@ class Language(Feature[S]):
     read: Callable[[str, bytes], Facts]  # from a file's name and content
     # A cheap test that must pass for a file with a site or a directive. None reads every file.
     trigger: Callable[[bytes], bool] | None = None
-    # What adds some members to a site, given its file's text. May raise UnfixableError.
-    insertions: Callable[[S, list[str], str], list[Insertion]] | None = None
+    has_docstrings_above: bool = False  # so that no comment may stand between one and its site
 
 
 # For a trigger, just inside a brace: what follows is no simple statement.

@@ -92,6 +92,7 @@ def _resolved(found: list[Found]) -> list[Site]:
             continue
         construct = each.declaration.start, each.listing.anchor
         if construct in sites and sites[construct].enum:
+            further += filter(None, [each.listing.resolve_beside(each, sites[construct])])
             continue
         site = each.listing.resolve(each)
         if site and (site.enum or construct not in sites):

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TypedDict
 
-from enumlint.model.enums import Enum, affixes_of
+from enumlint.model.enums import Enum, affixes_of, members_by_name
 from enumlint.model.locations import Location, Position
 from enumlint.model.names import spellings, squash, unqualified
 from enumlint.model.sites import Entry, Problem
@@ -17,7 +17,7 @@ from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.questions import Questions
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.conditions import conditions_of
+from enumlint.syntax.conditions import are_opposed, conditions_of
 from enumlint.syntax.declarations import function_name
 from enumlint.syntax.expressions import looks_constant
 from enumlint.syntax.lexer import IDENTIFIER
@@ -70,7 +70,7 @@ class Found:
         if files := self.unit.files_with_members(texts, share):
             yield from self.questions.enums_in(files)
 
-    def placement(self) -> Placement:
+    def placement(self, enum: Enum | None = None) -> Placement:
         listing, tokens, source = self.listing, self.stream.tokens, self.unit.target
         function = function_name(self.stream, listing.first)
         is_named_by_function = listing.name == function
@@ -84,21 +84,24 @@ class Found:
             location=source.locate(tokens[listing.first].at),
             end=source.position_after(head_last.end - 1),
             scope="" if is_named_by_function else "::".join(filter(None, [*owner, function])),
-            inactive_names=tuple(sorted(set(self._inactive_names()))),
+            inactive_names=tuple(sorted(set(self._inactive_names(enum)))),
             macro=opener.macro if opener.end == self.source_span[1] else "",
             conditions=conditions_of(source.conditionals.branch_at(tokens[listing.first].start)),
         )
 
-    def _inactive_names(self) -> Iterator[str]:
-        outline = self.unit.target.outline
+    def _inactive_names(self, enum: Enum | None) -> Iterator[str]:
+        """Without the members that cannot exist when their branch is taken."""
+        outline, members = self.unit.target.outline, members_by_name(enum) if enum else {}
         start, end = self.source_span
         if self.listing.is_open_at_end:
             end = self.declaration.end
         for one, following in pairwise(outline.preprocessor_lines_in(start, end)):
             if self.expansion.is_dormant(one.end):
-                yield from IDENTIFIER.findall(
-                    _ENUM.sub("", outline.bare[one.end : following.start])
-                )
+                needs = conditions_of(self.unit.target.conditionals.branch_at(one.end))
+                text = _ENUM.sub("", outline.bare[one.end : following.start])
+                for name in IDENTIFIER.findall(text):
+                    if name not in members or not are_opposed(members[name].conditions, needs):
+                        yield name
 
     def inactive_members(self, enum: Enum, names: tuple[str, ...]) -> Iterator[str]:
         """Those whose entries a macro of the live ones would paste together from `names`."""

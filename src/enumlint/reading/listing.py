@@ -122,6 +122,10 @@ class Listing(ABC):
         """For one that stands apart, which may be about several enums."""
         return list(filter(None, [self.resolve(found)]))
 
+    def resolve_beside(self, found: "Found", site: Site) -> Site | None:
+        """What it may still be, once another reading of its tokens has made `site`."""
+        return None
+
     def is_likely_a_site(self, unit: Unit) -> bool:
         """Judged by its tokens alone, for code that is not compiled."""
         members = sum(row.word in unit.member_words for row in self.rows)

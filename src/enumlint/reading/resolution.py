@@ -90,7 +90,7 @@ class KeyedListing(Listing):
         enum = self._enum(answered, subject)
         if enum is None and not self.may_be_about_an_enum(unknown, subject):
             return None
-        placement = found.placement()
+        placement = found.placement(enum)
         entries = tuple(self._entry(found, row, enum, answered) for row in self.rows)
         if enum and placement["inactive_names"]:
             placement["inactive_names"] += tuple(

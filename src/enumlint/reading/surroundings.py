@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from enumlint.model import vocabulary
 from enumlint.model.enums import Enum, members_by_name
-from enumlint.model.names import Affixes, squash
+from enumlint.model.names import Affixes, squash, words
 from enumlint.reading.found import Found
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import initialiser_of
@@ -51,6 +51,19 @@ class Surroundings:
         for span in spans:
             for text in expressions.strings_in(self.stream, span):
                 self.mentioned.update(self.spelled_by(text))
+
+    def note_named_rows(self, rows: Sequence[range]) -> None:
+        """A row that is a constant or a call may hold any member that its declaration names."""
+        stream = self.stream
+        for row in rows:
+            last = stream.after_name(row.start) - 1
+            if last >= row.start and (name := stream.text[last]) not in self.members:
+                self.note_initialiser(name)
+                if (first := stream.find(name)[0]) < last and stream.is_declared_at(first):
+                    self.note_mentions([range(first, statement_end(stream, first))])
+                self.mentioned.update(
+                    each for word in words(name) for each in self.spelled_by(word)
+                )
 
     def spelled_by(self, text: str) -> list[str]:
         return self._by_spelling.get(squash(text), [])

@@ -41,7 +41,7 @@ def judge(site: Site, terms: Terms) -> Verdict:
     findings = [duplicates.duplicate_finding(site, *pair) for pair in repeats]
     findings += [
         wrong_names.wrong_name_finding(site, each)
-        for each in wrong_names.misnamed(site.entries, checklist)
+        for each in wrong_names.misnamed(site.entries, checklist, context)
         if each.entry not in repeated
     ]
     faulted = {each.location for each in findings}

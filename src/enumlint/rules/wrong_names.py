@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from enumlint.intent.checklist import Checklist
+from enumlint.intent.situation import Context
 from enumlint.model import vocabulary
 from enumlint.model.enums import Key
 from enumlint.model.findings import Finding
@@ -27,7 +28,25 @@ class Misnamed(NamedTuple):
     owner: str  # the enumerator that the string does name, if any
 
 
-def misnamed(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misnamed]:
+def misnamed(entries: Sequence[Entry], checklist: Checklist, context: Context) -> list[Misnamed]:
+    suspects = _suspects(entries, checklist)
+    return [each for each in suspects if not _is_its_own_name(each, checklist, context)]
+
+
+def _is_its_own_name(wrong: Misnamed, checklist: Checklist, context: Context) -> bool:
+    """Some site gives it that string, and the seeming owner one that is nobody's name."""
+    for other in context.parsers_and_printers(checklist.enum) if wrong.owner else ():
+        own, theirs = (
+            {entry.text for entry in other.site.entries if entry.name == name and entry.text}
+            for name in (wrong.name, wrong.owner)
+        )
+        names = {form for name in checklist.by_name for form in spellings(name, checklist.affixes)}
+        if wrong.entry.text in own and theirs and names.isdisjoint(map(squash, theirs)):
+            return True
+    return False
+
+
+def _suspects(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misnamed]:
     named = [
         (checklist.by_name[entry.name].key, entry.name, entry)
         for entry in entries

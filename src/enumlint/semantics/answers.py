@@ -24,6 +24,7 @@ _FUNCTIONS = kinds("FUNCTION_DECL", "FUNCTION_TEMPLATE", "CXX_METHOD", "CONSTRUC
 _CLASSES = kinds("STRUCT_DECL", "CLASS_DECL", "CLASS_TEMPLATE")
 _NEVER_CONSTANT = kinds("PARM_DECL", "FIELD_DECL", "UNEXPOSED_DECL")
 _PROBE_START = re.compile(rf"enum (?={PROBE}(\d+) )".encode())
+_WHOLE_PROBE = re.compile(rf"enum {PROBE}\d+ .*? \}}; ".encode())
 _MOST_INDIRECTIONS = 3
 _MOST_LOOKUPS = 100
 
@@ -33,15 +34,18 @@ class Answers:
         self.enums = EnumReader(unit, parsed)
         self._tree = parsed.tree
         self._path = memory_path(unit.job.path)
-        found = _PROBE_START.finditer(parsed.texts[self._path])
+        self._text = parsed.texts[self._path]
+        found = _PROBE_START.finditer(self._text)
         self._offsets = {int(match[1]): match.end() for match in found}
         self._members: dict[int, dict[int, list[Cursor]]] = {}
 
     def errors(self) -> Iterator[str]:
-        """Clang's messages on the target."""
+        """Clang's messages on the target, without those on the probes."""
+        probes = [each.span() for each in _WHOLE_PROBE.finditer(self._text)]
         for diagnostic in libclang.diagnostics(self._tree):
-            file = diagnostic.location.file
-            if file and file.name == self._path:
+            place = diagnostic.location
+            is_own = place.file and place.file.name == self._path
+            if is_own and not any(start <= place.offset < end for start, end in probes):
                 yield diagnostic.spelling
 
     def get(self, place: ProbeScope, expression: str) -> Answer:

@@ -59,13 +59,13 @@ def preprocess(unit: Unit, extra_lines: Iterable[tuple[int, str]], preamble: str
 
 @cache
 def predefined(name: str, flags: Flags) -> str | None:
-    """What clang itself, with these flags, defines a macro as."""
+    """What clang itself, with these flags, makes of a macro, or of `__has_builtin(x)`."""
     if not name.startswith("_") and name.encode() not in _own_header("limits.h"):
         return None
     text = f"""
 #define QUOTE(...) #__VA_ARGS__
 #define EXPAND(...) QUOTE(__VA_ARGS__)
-#ifdef {name}
+#{"if" if "(" in name else "ifdef"} {name}
 #pragma message("=1")
 #pragma message("=" EXPAND({name}))
 #endif

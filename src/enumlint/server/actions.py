@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from enumlint.fix.ignores import plan_ignores
-from enumlint.fix.plan import Plan, plan_fixes
+from enumlint.fix.plan import Plan, plan_fixes, plan_ignores
 from enumlint.model.locations import Location
 from enumlint.model.names import counted, listed
 from enumlint.report.view import printable

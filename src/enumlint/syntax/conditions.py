@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import permutations
 
 from enumlint.syntax.preprocessor import Branch
 
@@ -49,6 +50,19 @@ def _worded(branch: Branch, holds: bool) -> str:
 
 def _definedness(match: re.Match[str], holds: bool) -> str:
     return f"{match[2] or match[3]} is {'defined' if holds != bool(match[1]) else 'not defined'}"
+
+
+def are_opposed(one: Iterable[str], other: Iterable[str]) -> bool:
+    """Whether some condition of each, as `conditions_of` words them, denies one of the other."""
+    return not set(map(_denial, one)).isdisjoint(other)
+
+
+def _denial(term: str) -> str:
+    endings = ((" is defined", " is not defined"), (" is true", " is false"))
+    for one, other in (pair for each in endings for pair in permutations(each)):
+        if term.endswith(one):
+            return term.removesuffix(one) + other
+    return term[5:-1] if term.startswith("not (") else f"not ({term})"
 
 
 def all_of(terms: Iterable[str]) -> str:

@@ -11,7 +11,9 @@ Role = Literal["label", "compared", "ordered", "index", "value"]
 
 _EQUALITIES = frozenset({"==", "!=", "&"})
 _ORDERS = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}  # each with its mirror image
-_ENDS_AN_OPERAND = frozenset({"&&", "||", "?", ":", ",", ";", "=", "return", "{", "}", ""})
+_ENDS_AN_OPERAND = frozenset(
+    {"&&", "||", "and", "or", "?", ":", ",", ";", "=", "return", "{", "}", ""}
+)
 
 
 class Mention(NamedTuple):

@@ -14,6 +14,8 @@ def condition_of(stream: Stream, keyword: int) -> int:
 def statement_end(stream: Stream, start: int) -> int:
     """Just past the statement at `start`, with all that it governs."""
     text, last = stream.text, len(stream)
+    if text[start : start + 2] == ["[", "["]:  # such as [[likely]]
+        start = stream.after(start)
     while (
         start < last
         and text[start] in CONTROLS

@@ -11,6 +11,7 @@ from enumlint.syntax.lexer import Token, placed, token_texts
 
 _ENDS_A_TYPE = re.compile(r"(?!case$|return$)\w+|[&*>]|&&|>>")
 _NEVER_IN_TEMPLATE_ARGUMENTS = frozenset({";", "&&", "||", ")", "]", "}", "{", "?", "="})
+_AS_A_WORD = {"||": "or", "&&": "and"}
 _OPENERS = frozenset("([{")
 _LONGEST_TEMPLATE_ARGUMENTS = 200
 
@@ -134,8 +135,9 @@ class Stream:
         """The non-empty stretches between top-level separators."""
         text, partner, stop = self.text, self.partner, span.stop
         parts, start, index = [], span.start, span.start
+        marks = (separator, _AS_A_WORD.get(separator))
         while index < stop:
-            if (token := text[index]) == separator:
+            if (token := text[index]) in marks:
                 if start < index:
                     parts.append(range(start, index))
                 start = index + 1

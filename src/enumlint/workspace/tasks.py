@@ -23,14 +23,13 @@ class Summarise(Task[Summary], frozen=True):
 
 
 class ReadSites(Task[Facts], frozen=True):
-    with_errors: bool = False
     with_plan: bool = False
 
     def result_type(self) -> type[Facts]:
         return _stored_facts()
 
     def run(self, unit: Unit) -> Facts:
-        return read_file(unit, SHAPES, self.with_errors, self.with_plan)
+        return read_file(unit, SHAPES, with_errors=False, with_plan=self.with_plan)
 
 
 class ReadOtherLanguage(ReadSites, frozen=True):

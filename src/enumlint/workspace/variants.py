@@ -53,7 +53,7 @@ def _gathered(readings: _Readings) -> Facts | Failure:
     for variant, facts in real.items():
         for site in facts.sites:
             # What ties a loose array to its enum is read later, and may differ too.
-            is_loose = isinstance(site, Array) and site.tie in ("", "names")
+            is_loose = isinstance(site, Array) and site.is_loose
             sites.setdefault((site, variant if is_loose else None), replace(site, variant=variant))
     inactive = set.intersection(*(set(each.inactive) for each in real.values()))
     unreached = {place for each in read.values() for place in each.plan.unreached}

@@ -1,7 +1,6 @@
 """Python stubs, whose classes describe bound enums."""
 
 from enumlint.languages.stubs.comparison import judge_stub
-from enumlint.languages.stubs.insertion import insertions
 from enumlint.languages.stubs.pairing import pair_stubs
 from enumlint.languages.stubs.reader import COMMENT_MARK, StubClass, read_stub
 from enumlint.reading.feature import Language
@@ -13,5 +12,4 @@ LANGUAGE = Language(
     read=read_stub,
     join=pair_stubs,
     judge=judge_stub,
-    insertions=insertions,
 )

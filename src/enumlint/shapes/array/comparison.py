@@ -56,7 +56,8 @@ def judge_array(site: Array, terms: Terms) -> Verdict:
     }
     unnamed = tuple(each.name for each in checklist.required.values() if each.name not in echoed)
     if not fault:
-        slips = tuple(wrong_name_finding(site, each) for each in misnamed(entries, checklist))
+        wrong = misnamed(entries, checklist, terms.context)
+        slips = tuple(wrong_name_finding(site, each) for each in wrong)
         return Verdict(
             site,
             "complete",
@@ -228,6 +229,8 @@ def _indexable(site: Array, checklist: Checklist) -> list[Enumerator]:
     members = list(checklist.enum.enumerators)
     if members and all(each.value is None and each.base == members[0].base for each in members):
         members = [replace(each, value=each.offset) for each in members]  # their order is known
+    if site.is_negated:
+        members = [replace(each, value=-each.value) for each in members if each.value is not None]
     if site.bound and site.bound in checklist.by_name:
         end = list(checklist.by_name).index(site.bound)
         start = end
@@ -247,8 +250,12 @@ def _slots(site: Array, members: list[Enumerator], claims: dict[int, str]) -> di
     layouts = [{(each.value or 0) - site.first_value: each for each in members}]
     if site.tie != "index":
         layouts.append(dict(enumerate(members)))
+        for first in members[:1]:  # it may be read at an offset
+            layouts.append({(each.value or 0) - (first.value or 0): each for each in members})
     if site.tie == "names":
         layouts.append(dict(enumerate(members[1:])))
+        if all((each.value or 0) <= 0 for each in members):  # error codes are negated
+            layouts.append({-(each.value or 0): each for each in members})
     best = max(
         layouts,
         key=lambda slots: sum(

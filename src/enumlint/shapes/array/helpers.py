@@ -42,4 +42,5 @@ def _subtracted(stream: Stream, helper: str) -> str | None:
         return None
     parameter = stream.text[stream.partner[name + 1] - 1]
     returned = index_at(stream, steps[-1][1:], name, None)
-    return returned.first if returned and returned.expression == parameter else None
+    is_plain = returned and returned.expression == parameter and not returned.is_negated
+    return returned.first if returned and is_plain else None

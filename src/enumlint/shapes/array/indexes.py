@@ -37,6 +37,8 @@ class Index(NamedTuple):
     loop_bound: str = ""  # it counts up to this
     arguments: tuple[str, ...] = ()  # it is a parameter, and some caller passes these
     call: tuple[str, str] = ("", "")  # the function that the subscript calls, and its argument
+    is_negated: bool = False  # `array[-expression - first]`
+    is_stepped: bool = False  # its variable counts, so it may be searching the array
 
     def expressions(self) -> list[str]:
         return list(filter(None, [self.expression, self.first, self.loop_bound, *self.arguments]))
@@ -53,6 +55,8 @@ class IndexUse(Struct, frozen=True):
     owner: str = ""  # the class whose array it is
     definition: Location | None = None
     is_guessed: bool = False  # `owner` is only the class around the use
+    is_negated: bool = False
+    is_stepped: bool = False
 
     def is_of(self, array: Array) -> bool:
         if self.array != unqualified(array.name):
@@ -68,10 +72,17 @@ class IndexUse(Struct, frozen=True):
         return self.owner == owner or not array.scope
 
     def tying(self, array: Array) -> Array | None:
-        if self.needs_names and array.enum != self.enum:
+        if (self.needs_names or array.tie == "keys") and array.enum != self.enum:
+            return None
+        if self.is_stepped and array.tie == "keys":
             return None
         return replace(
-            array, enum=self.enum, tie="index", first_value=self.first_value, compared=self.compared
+            array,
+            enum=self.enum,
+            tie="index",
+            first_value=self.first_value,
+            is_negated=self.is_negated,
+            compared=self.compared,
         )
 
 
@@ -80,7 +91,12 @@ def index_use(array: str, index: Index, answer: Callable[[str], Answer]) -> Inde
     subscript = answer(index.expression)
     if subscript.enum and subscript.enum.enumerators and not subscript.enumerator:
         offset = first.value if first.value is not None else _offset_of(first)
-        return None if offset is None else IndexUse(array, subscript.enum, offset, index.compared)
+        if offset is None:
+            return None
+        use = IndexUse(array, subscript.enum, offset, index.compared)
+        return replace(use, is_negated=index.is_negated, is_stepped=index.is_stepped)
+    if index.is_negated:
+        return None
     bound = answer(index.loop_bound) if index.loop_bound else Answer()
     if (
         bound.made_from
@@ -88,7 +104,7 @@ def index_use(array: str, index: Index, answer: Callable[[str], Answer]) -> Inde
         and not index.first
         and is_a_count(*bound.made_from, bound.value)
     ):
-        return IndexUse(array, bound.made_from[0], 0, index.compared)
+        return IndexUse(array, bound.made_from[0], 0, index.compared, is_stepped=True)
     passed = next((each.enum for each in map(answer, index.arguments) if each.enumerator), None)
     return (
         IndexUse(array, passed, 0, index.compared, needs_names=True)
@@ -137,7 +153,8 @@ def indexes(
 
 
 def index_at(stream: Stream, subscript: range, at: int, file: Source | None) -> Index | None:
-    terms = stream.split(expressions.core(stream, subscript), "-")
+    subscript = expressions.core(stream, subscript)
+    terms = stream.split(subscript, "-")
     index = expressions.core(stream, terms[0]) if 1 <= len(terms) <= 2 else range(0)
     if not index or stream.text[index.start][0].isdigit():
         return None
@@ -149,6 +166,8 @@ def index_at(stream: Stream, subscript: range, at: int, file: Source | None) -> 
         first,
         at,
         _compared(stream, variable) + _cases_before(stream, variable, at),
+        is_negated=stream.text[subscript.start] == "-",
+        is_stepped=any(_is_stepped(stream, each) for each in stream.find(variable)),
     )
     if len(index) > 1:
         return found
@@ -161,7 +180,9 @@ def index_at(stream: Stream, subscript: range, at: int, file: Source | None) -> 
         and (copied := index_at(stream, source, at, None))
     ):
         return copied._replace(
-            first=copied.first or first, compared=found.compared + copied.compared
+            first=copied.first or first,
+            compared=found.compared + copied.compared,
+            is_negated=copied.is_negated != found.is_negated,
         )
     if not _is_integer(stream, variable):
         return found
@@ -170,6 +191,11 @@ def index_at(stream: Stream, subscript: range, at: int, file: Source | None) -> 
         arguments=_arguments(stream, variable, at, file),
     )
     return found if found.loop_bound or found.arguments else None
+
+
+def _is_stepped(stream: Stream, at: int) -> bool:
+    is_in_a_loop_head = stream.text[stream.parent[at] - 1] == "for"
+    return is_in_a_loop_head or "++" in (stream.text[at - 1], stream.text[at + 1])
 
 
 def _call_in(stream: Stream, subscript: range) -> tuple[str, str]:

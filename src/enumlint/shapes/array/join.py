@@ -60,7 +60,7 @@ def _use(questions: Questions, chunk: Chunk, base: str, index: Index) -> IndexUs
 
 def tie_arrays(arrays: list[Array], lookup: Lookup) -> Iterator[Array]:
     """Leaves out those that are about no enum. An index is read in its array's configuration."""
-    loose = [each for each in arrays if each.tie in ("", "names") and each.reach != "function"]
+    loose = [each for each in arrays if each.is_loose and each.reach != "function"]
     users = dict(_users(lookup.project, loose))
     wanted: dict[Variant, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for array, paths in users.items():
@@ -90,7 +90,7 @@ def _tied(array: Array, uses_by_path: dict[str, tuple[IndexUse, ...] | Failure])
                 f"{path} indexes it, and could not be read: {uses.cause}", is_failure=True
             )
             return replace(array, enum=None, problem=problem)
-    return array if array.enum or array.bound else None
+    return array if (array.enum or array.bound) and array.tie != "keys" else None
 
 
 def _users(project: Project, arrays: list[Array]) -> Iterator[tuple[Array, list[str]]]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from enumlint.model import thresholds
 from enumlint.model.enums import Enum, affixes_of, values_by_name
 from enumlint.model.names import Affixes, spellings, squash, unqualified, words
-from enumlint.model.sites import NULL_SLOT, Array, Problem, Reach
+from enumlint.model.sites import NULL_SLOT, Array, Problem, Reach, Site
 from enumlint.model.vocabulary import lowered
 from enumlint.reading.found import Found
 from enumlint.reading.listing import Listing
@@ -18,9 +18,10 @@ from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.array.comments import slot_comments
 from enumlint.shapes.array.helpers import through_helpers
-from enumlint.shapes.array.indexes import Index, index_use, is_a_count
+from enumlint.shapes.array.indexes import Index, IndexUse, index_use, is_a_count
 from enumlint.shapes.array.types import bound_of_alias
 from enumlint.syntax import expressions
+from enumlint.syntax.arithmetic import number_in
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import looks_like_macro
 
@@ -129,12 +130,31 @@ class ArrayListing(Listing):
         )
         return replace(site, entries=tuple(entries))
 
-    def _tied(self, found: Found, site: Array) -> Array:
-        uses = [
+    def resolve_beside(self, found: Found, site: Site) -> Array | None:
+        """Rows with keys are a table. Out of their order, they are at fault if it is indexed."""
+        values = [entry.value for entry in site.entries if entry.name and entry.value is not None]
+        if self.alias or values == sorted(values) or site.traits().is_map:
+            return None
+        keyed = {entry.span: entry.name for entry in site.entries}
+        slots = tuple(
+            replace(each, text=keyed.get(each.span)) for each in map(found.entry, self.rows)
+        )
+        if None in keyed:
+            return None  # its rows come from a list
+        array = Array(
+            **found.placement(), enum=site.enum, entries=slots, reach=self.reach, tie="keys"
+        )
+        return next(filter(None, (use.tying(array) for use in self._uses(found))), array)
+
+    def _uses(self, found: Found) -> list[IndexUse]:
+        return [
             use
             for index in self.indexes
             if (use := index_use(self.name, index, partial(found.answer, at=index.at)))
         ]
+
+    def _tied(self, found: Found, site: Array) -> Array:
+        uses = self._uses(found)
         bound = found.answer(self.bound) if self.bound else Answer(is_known=True)
         if bound.made_from and bound.value and is_a_count(*bound.made_from, bound.value):
             enum, marker = bound.made_from
@@ -157,7 +177,10 @@ class ArrayListing(Listing):
             return replace(site, bound=marker, problem=problem)
         if tied := next(filter(None, (use.tying(site) for use in uses)), None):
             return tied
-        for column in range(min(_MOST_COLUMNS, len(self.rows[len(self.rows) // 2].texts))):
+        middle = self.rows[len(self.rows) // 2]
+        for column in range(
+            0 if self._are_numbered(found) else min(_MOST_COLUMNS, len(middle.texts))
+        ):
             texts = [
                 row.texts[column] for row in self.rows if row.texts[column:] and row.texts[column]
             ]
@@ -173,6 +196,12 @@ class ArrayListing(Listing):
                 site, bound=self.bound, problem=found.undeclared(self.bound, [self.bound])
             )
         return site
+
+    def _are_numbered(self, found: Found) -> bool:
+        """Whether each row starts with a number of its own, which is its key, and not its place."""
+        heads = [found.stream.texts(row.extent[:2]) for row in self.rows]
+        numbers = [number_in(head[-1]) for head in heads if head[0] == "{"]
+        return None not in numbers and len(set(numbers)) == len(heads)
 
 
 def _looks_like_a_count(bound: str) -> bool:

@@ -68,7 +68,7 @@ def links_in(stream: Stream, condition: range, read_arm: Callable[[], Row]) -> I
     """One for each alternative that compares something with a string or a name."""
     condition = expressions.core(stream, condition)
     tokens = stream.texts(condition)
-    if '"' not in "".join(tokens) and ("&&" in tokens or "==" not in tokens):
+    if '"' not in "".join(tokens) and ("&&" in tokens or "and" in tokens or "==" not in tokens):
         return
     for alternative in stream.split(condition, "||"):
         test = expressions.core(stream, alternative)

@@ -1,15 +1,30 @@
 """`names[A] = "a";`, `add(A, ...);`, `REGISTER(A)`: like statements that each take a member."""
 
+from enumlint.model.names import names_of_callee, words
 from enumlint.model.sites import Calls, Exports
+from enumlint.model.vocabulary import lowered
 from enumlint.reading.feature import Shape, TextReader
 from enumlint.reading.inserter import Inserter, Template
 from enumlint.shapes.lists.join import is_another_site, join_calls
 from enumlint.shapes.lists.reader import find
 from enumlint.shapes.lists.seeds import seeds_of
+from enumlint.shapes.lists.statements import says_register
+
+_FILLS = frozenset({"add", "insert", "emplace", "put", "push", "append", "define", "declare"})
+
+
+def _are_data(site: Calls) -> bool:
+    """Calls that export, fill or register. Any other may change the program's state."""
+    own = lowered(words(names_of_callee(site.name)[1]))
+    is_filling = site.name.endswith("[]") or not _FILLS.isdisjoint(own)
+    is_registering = isinstance(site, Exports) or says_register(site.name)
+    return site.is_one_run and (is_filling or is_registering or site.is_declared)
 
 
 def _objection(site: Calls, template: Template) -> str:
     """Only the member and its name may follow from the neighbours. A handler or a cost does not."""
+    if not _are_data(site):
+        return "its calls may be steps, which do more than register a member"
     has_lone_key = template.fixed.count(",") == 0 and "=" not in template.fixed
     if isinstance(site, Exports) or has_lone_key:
         return ""

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from operator import attrgetter
 from typing import ClassVar
@@ -16,15 +16,16 @@ from enumlint.model.sites import Calls, Entry
 from enumlint.semantics.jobs import Task
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.lists.reader import entry_at, qualifier_of
-from enumlint.shapes.lists.statements import Heads, calls_at, is_regular
-from enumlint.syntax.expressions import looks_constant
-from enumlint.syntax.lexer import offsets_of, split_words
+from enumlint.shapes.lists.statements import ASSIGNS, Heads, calls_at, is_regular, past_group
+from enumlint.syntax.expressions import looks_constant, names_in
+from enumlint.syntax.lexer import IDENTIFIER, offsets_of, split_words
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 from enumlint.syntax.statements import statement_end
 from enumlint.syntax.tokens import Stream
 
 _LOOP = re.compile(r"\b(?:for|while)\s*\(")
+_OPENS = re.compile(r"\s*(?:<[^;()<>]*>\s*)?([(\[])")
 
 
 class Further(Struct, frozen=True):
@@ -85,6 +86,10 @@ def _read_further(site: Calls, sources: Iterable[Source]) -> Further:
                     regular_count += is_regular(source, call, is_named)
             elif call.declaration.bodies and not any(map(looks_constant, call.names)):
                 with_variables[call.declaration].append(call.head.start)
+        read = {call.head.opener for call in calls if any(map(member_in, call.names))}
+        for opener, names in _unread_calls(source, site.name, read):
+            if site.spread != "function" or source.declaration_at(opener) in own:
+                mentioned |= set(map(member_in, names)) - {"", *listed}
         # Where the key is a variable, its function may pass any member that it names.
         for declaration, starts in with_variables.items():
             code = source.outline.bare[declaration.start : starts[-1]]
@@ -100,6 +105,21 @@ def _read_further(site: Calls, sources: Iterable[Source]) -> Further:
             if early and not is_looped and not is_named:
                 is_looped = _any_in_a_loop(source.stream_of(declaration), early)
     return Further(tuple(entries), regular_count, tuple(sorted(mentioned)), is_looped)
+
+
+def _unread_calls(source: Source, callee: str, read: set[int]) -> Iterator[tuple[int, list[str]]]:
+    """Those that are no statements of their own, as in a condition, with the names in each."""
+    bare, bracket = source.outline.bare, "[" if callee.endswith("[]") else "("
+    name = IDENTIFIER.findall(callee)[-1]
+    for start in offsets_of(name, bare):
+        call = _OPENS.match(bare, start + len(name))
+        if call and call[1] == bracket and (opener := call.start(1)) not in read:
+            end = past_group(bare, opener)
+            if bracket == "(" or ASSIGNS.match(bare, end):
+                stream = Stream.of_code(
+                    bare, opener, bare.find(";", end) if bracket == "[" else end
+                )
+                yield opener, names_in(stream, range(len(stream)))
 
 
 def _any_in_a_loop(stream: Stream, offsets: list[int]) -> bool:

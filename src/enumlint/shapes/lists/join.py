@@ -57,6 +57,7 @@ def _merged(group: list[Calls]) -> Calls:
         inactive_names=tuple(sorted({name for part in group for name in part.inactive_names})),
         regular_count=sum({part.location: part.regular_count for part in group}.values()),
         qualifiers=tuple(sorted({name for part in group for name in part.qualifiers})),
+        is_one_run=all(part.is_one_run for part in group),
         is_declared=any(part.is_declared for part in group),
     )
 

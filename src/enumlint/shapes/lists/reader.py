@@ -117,6 +117,7 @@ class _CallListing(Listing):
             mentioned=tuple(sorted(self._beside(around, {entry.name for entry in entries}))),
             spread=self._spread(found),
             regular_count=regular_count,
+            is_one_run=all(call.is_in_a_run or not call.declaration.bodies for call in calls),
             pasted=(before, after),
             qualifiers=tuple(sorted({qualifier_of(each.candidates[name]) for each, name in keyed})),
             is_declared=is_declared(found.unit, self.name, (call.head for call in calls)),

@@ -34,7 +34,7 @@ _KEYWORDS = (
 _LONGEST = 4000  # characters
 _LOOKED_BACK = 400
 _BRACKET = re.compile(rf"[()\[\]]|{STRING}|{CHARACTER}")
-_ASSIGNS = re.compile(r"\s*=(?!=)")
+ASSIGNS = re.compile(r"\s*=(?!=)")
 _ENDS = re.compile(r"\s*;")
 _GOES_ON = re.compile(r"\s*[^\w\s{}]")
 
@@ -117,8 +117,8 @@ def _read(source: Source, head: Head) -> Statement | None:
     bare, declaration = source.outline.bare, source.declaration_at(head.opener)
     if declaration.is_enum or not _starts_a_statement(bare, head):
         return None
-    end = _past_group(bare, head.opener)
-    if is_assignment := bool(_ASSIGNS.match(bare, end)):
+    end = past_group(bare, head.opener)
+    if is_assignment := bool(ASSIGNS.match(bare, end)):
         end = bare.find(";", end, end + _LONGEST)
     is_macro = looks_like_macro(head.callee) or head.callee in source.macros
     is_ended = _ENDS.match(bare, end) or (is_macro and not _GOES_ON.match(bare, end))
@@ -139,7 +139,7 @@ def _starts_a_statement(bare: str, head: Head) -> bool:
     return not before or before[-1] in ";{}):" or before.endswith("else")
 
 
-def _past_group(bare: str, opener: int) -> int:
+def past_group(bare: str, opener: int) -> int:
     marks = (
         (match.end(), match[0]) for match in _BRACKET.finditer(bare, opener + 1, opener + _LONGEST)
     )

@@ -2,7 +2,7 @@
 
 import re
 
-from enumlint.model.sites import Table
+from enumlint.model.sites import Array, Site, Table
 from enumlint.reading.feature import NO_STATEMENT, Shape, matching
 from enumlint.reading.inserter import Inserter, Template
 from enumlint.shapes.table.listing import SERIALISER
@@ -17,6 +17,11 @@ def _objection(site: Table, template: Template) -> str:
     if site.is_sized or is_in_head:
         return "the code states the number of its entries"
     return template.objection_to_data()
+
+
+def _is_indexed(site: Table, others: list[Site]) -> bool:
+    """Its rows are then judged by their places."""
+    return any(isinstance(each, Array) and each.location == site.location for each in others)
 
 
 _CALL = r"(?!(?:if|for|while|switch)\b)[\w:]++(?:<[^;{}()]*>)?\s*[({]"
@@ -40,6 +45,7 @@ SHAPE = Shape(
         r"\}\s*,\s*\{|=\s*\{[^;]*(?:,|__VA_ARGS__)|\{\s*\{|=\s*__VA_ARGS__|[=\]]\s*\{\s*$"
     ),
     find=find,
+    repeats=_is_indexed,
     kept_macros=rf"{SERIALISER}\w*",
     inserter=Inserter(
         separator=r"\s*,?\s*", punctuation=",", objection=_objection, needs_values=True

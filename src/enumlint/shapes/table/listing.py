@@ -46,6 +46,7 @@ class TableListing(KeyedListing):
         """Its function may add to it, or turn a member away before a look-up."""
         stream = around.stream
         around.note_unread(self.unread)
+        around.note_named_rows(self.unread)
         if self.depth:
             return
         if not around.function:
