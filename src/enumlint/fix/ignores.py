@@ -23,6 +23,8 @@ class IgnoreDraft(Draft):
         if not language and start and file.source.code[start - 1] == FOLD:
             raise UnfixableError("its line continues a comment or a macro")
         directive = f"{comment_mark_of(file.path)} enumlint: {ignore_request(findings)}"
+        if not language and "/*" in file.text and "//" not in file.text:
+            directive = f"/*{directive[2:]} */"  # it may be built as C89
         own = _LINE.match(file.text, start)
         assert own
         if language and language.has_docstrings_above and file.text[:start].rstrip()[-1:] == '"':

@@ -8,6 +8,7 @@ from enumlint.fix.conventions import Convention, conventions
 from enumlint.model.insertions import UnfixableError
 from enumlint.model.sites import Entry, Site
 from enumlint.reading.inserter import Inserter, Template
+from enumlint.syntax.arithmetic import number_in
 from enumlint.syntax.encoding import FOLD
 from enumlint.syntax.lexer import Token, lex
 from enumlint.syntax.source import Source
@@ -62,6 +63,8 @@ class Pattern:
             raise UnfixableError("its entries take steps, besides giving a name")
         head = code[source.lines.starts[site.location.line - 1] : self.examples[0].start]
         fixed = [slot for slot in self._slots if isinstance(slot, str)]
+        if inserter.yields_constants and any((number_in(word) or 0) > 1 for word in fixed):
+            raise UnfixableError("its entries hold a number, which may be the length of a name")
         member_count = len({example.name for example in self.examples})
         if objection := inserter.objection(
             site,

@@ -17,7 +17,14 @@ from enumlint.semantics.jobs import Job
 from enumlint.workspace.observing import Observation, Observe, ObserveOtherLanguage
 from enumlint.workspace.workspace import Workspace
 
-_PROVING = Flags(arguments=("-DENUMLINT_COUNT_ELEMENTS",))
+_PROVING = Flags(
+    arguments=(
+        "-DENUMLINT_COUNT_ELEMENTS",
+        "-Wdeprecated-declarations",
+        "-Wunterminated-string-initialization",
+        "-Warray-bounds",
+    )
+)
 _Observed = Mapping[Job[Observation], Observation | Failure]
 
 

@@ -9,7 +9,7 @@ from enumlint.model.enums import members_by_name
 from enumlint.reading.found import Found
 from enumlint.semantics.questions import Questions
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.expressions import looks_constant, names_in
+from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.tokens import Stream
 
 # An absent header gives each entry the same errors, so of the others only a new kind counts.
@@ -50,10 +50,8 @@ class _Entries:
             for at in row
             if stream.text[at] == "[" and stream.text[at - 1].isidentifier()
         ]
-        # An alias in its head may hold its size.
-        head = names_in(stream, range(found.listing.first, found.listing.extent.start))
+        found.questions.keep(_words_of_types(found))
         asked = [
-            *filter(looks_constant, head),
             *(self._name_at(at) for _, at in self._own),
             *(each for pair in self._subscripts for each in pair if each),
         ]
@@ -84,6 +82,20 @@ class _Entries:
             fits = slots and value is not None and 0 <= value < int(slots[1] or slots[2])
             if not fits and not _GROWS.search(declared):
                 yield f"{container} may have no room for {index}"
+
+
+def _words_of_types(found: Found) -> Iterator[str]:
+    """Those in its head and in the struct of its rows, so that clang sees how much each holds."""
+    head = found.stream.texts(range(found.listing.first, found.listing.extent.start))
+    yield from head
+    for source in found.unit.sources:
+        scope = source.dependencies
+        types = (each for name in head for each in scope.compile_time.get(name, ()))
+        for each in scope.classes.keys() & types:
+            yield from IDENTIFIER.findall(source.outline.bare, each.start, each.end)
+    if found.declaration.follows_class:
+        outline, start = found.unit.target.outline, found.declaration.start
+        yield from IDENTIFIER.findall(outline.bare, outline.bare.rfind("struct", 0, start), start)
 
 
 def _words_in(stream: Stream, row: range) -> dict[str, int]:

@@ -177,6 +177,18 @@ class Surroundings:
                         each.name for each in self.mentions(range(len(helper)), helper)
                     )
 
+    def note_delegate(self, fallback: range, subject: range) -> None:
+        """The members that `default: return other(subject);` deals with, if they are all others."""
+        stream = self.stream
+        for opener in stream.find_in("(", fallback)[:1]:
+            is_given_it = self.variables_of(subject).intersection(
+                stream.texts(stream.inside(opener))
+            )
+            if is_given_it and stream.text[stream.after(opener)] == ";":
+                for helper in self._found.unit.declarations_of(stream.text[opener - 1]):
+                    names = {each.name for each in self.mentions(range(len(helper)), helper)}
+                    self.kept_out |= names if names.isdisjoint(self._handled) else set()
+
 
 def _diverts(stream: Stream, test: int, site: int) -> bool:
     """Whether the test at that token decides if the site is reached."""

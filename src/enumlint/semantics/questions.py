@@ -1,7 +1,7 @@
 """Gathers the questions about one unit, so that a single parse answers them all."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING
@@ -55,6 +55,10 @@ class Questions:
         for expression in expressions:
             for probe, attempt in place.attempts(expression):
                 probe.expressions.setdefault(attempt, len(probe.expressions))
+
+    def keep(self, names: Iterable[str]) -> None:
+        """What declares these stays in the unit, though no question needs it."""
+        self._names.update(names)
 
     def _probe_at(self, position: int, probes: dict[int, Probe]) -> Probe:
         return probes.setdefault(position, Probe(next(self._numbers)))

@@ -1,14 +1,16 @@
 """What a parse shows of a file, so that a fix can be compared with what it set out to do."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 from typing import ClassVar
 
 from msgspec import Struct
 
 from enumlint.copies.site import Copy
-from enumlint.model.facts import Facts
 from enumlint.model.insertions import Addition
+from enumlint.model.sites import Site
 from enumlint.model.variants import VariantPlan
 from enumlint.reading.enums import ReadEnums
 from enumlint.reading.file import read_file
@@ -16,6 +18,11 @@ from enumlint.registry import SHAPES, language_of
 from enumlint.semantics.jobs import Task
 from enumlint.semantics.unit import Unit
 from enumlint.workspace.tasks import ReadOtherLanguage
+
+_FEWEST_SORTED = 4  # rows; fewer are often in order by chance
+_TESTS_A_PREFIX = re.compile(
+    r"(?i)strn\w*cmp|memcmp|strstr|starts_?with|prefix|compare\s*\(\s*0|find\s*\([^()]*,\s*0"
+)
 
 
 class Observation(Struct, frozen=True):
@@ -47,17 +54,27 @@ class Observe(Task[Observation], frozen=True):
             )
         for enum in ReadEnums().run(unit) if self.with_enums and not is_foreign else ():
             contents += (Addition("", each.name, each.value) for each in enum.enumerators)
-        errors = (*facts.errors, *_repeated_strings(facts)) if self.with_errors else ()
-        return Observation(tuple(contents), errors, facts.plan)
+        errors = list(facts.errors)
+        for site in () if is_foreign else facts.sites:
+            errors += _lookup_faults(site, unit.target.code)
+        return Observation(tuple(contents), tuple(errors) if self.with_errors else (), facts.plan)
 
 
 class ObserveOtherLanguage(Observe, frozen=True):
     reads_includes: ClassVar[bool] = False
 
 
-def _repeated_strings(facts: Facts) -> Iterator[str]:
-    """Where a string is looked up, a second entry with it would take over from the first."""
-    for site in facts.sites:
-        texts = Counter(entry.text for entry in site.entries if entry.text)
-        for text in (texts - Counter(texts.keys())).elements():
-            yield f'another entry already has the string "{text}"'
+def _lookup_faults(site: Site, code: str) -> Iterator[str]:
+    """The ways in which a new entry could change what a search finds for an old one."""
+    texts, traits = [entry.text for entry in site.entries if entry.text], site.traits()
+    for text in (Counter(texts) - Counter(set(texts))).elements():
+        yield f'another entry already has the string "{text}"'
+    is_searched_in_order = traits.is_table and not traits.is_map
+    if (is_searched_in_order or traits.direction == "to-member") and _TESTS_A_PREFIX.search(code):
+        for one, other in combinations(texts, 2):
+            if other.startswith(one):
+                yield f'a test of prefixes would find "{one}" in place of "{other}"'
+    # It is a fault only in a table that was sorted before the change.
+    is_sorted = texts in (sorted(texts), sorted(texts, key=str.lower))
+    if is_searched_in_order and (len(texts) < _FEWEST_SORTED or not is_sorted):
+        yield "its strings are sorted, which a search may rely on"

@@ -248,6 +248,9 @@ def _indexable(site: Array, checklist: Checklist) -> list[Enumerator]:
 def _slots(site: Array, members: list[Enumerator], claims: dict[int, str]) -> dict[int, Enumerator]:
     """The slot of each member. Only an index proves that slots go by value."""
     layouts = [{(each.value or 0) - site.first_value: each for each in members}]
+    bits = [each for each in members if (each.value or 0).bit_count() == 1]
+    if site.tie == "names" and len(bits) > max(3, len(members) / 2):
+        layouts.append({(each.value or 0).bit_length() - 1: each for each in bits})
     if site.tie != "index":
         layouts.append(dict(enumerate(members)))
         for first in members[:1]:  # it may be read at an offset

@@ -156,6 +156,8 @@ class ArrayListing(Listing):
     def _tied(self, found: Found, site: Array) -> Array:
         uses = self._uses(found)
         bound = found.answer(self.bound) if self.bound else Answer(is_known=True)
+        if bound.made_from and "*" in self.bound:
+            return site  # it has several slots for each member
         if bound.made_from and bound.value and is_a_count(*bound.made_from, bound.value):
             enum, marker = bound.made_from
             first = next((use.first_value for use in uses if use.enum == enum), 0)

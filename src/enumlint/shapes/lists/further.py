@@ -16,8 +16,9 @@ from enumlint.model.sites import Calls, Entry
 from enumlint.semantics.jobs import Task
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.lists.reader import entry_at, qualifier_of
+from enumlint.shapes.lists.seeds import may_register
 from enumlint.shapes.lists.statements import ASSIGNS, Heads, calls_at, is_regular, past_group
-from enumlint.syntax.expressions import looks_constant, names_in
+from enumlint.syntax.expressions import looks_constant, name_in, names_in, only_string
 from enumlint.syntax.lexer import IDENTIFIER, offsets_of, split_words
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
@@ -40,6 +41,7 @@ class Further(Struct, frozen=True):
 class Search(Struct, frozen=True):
     site: Calls
     files: tuple[tuple[str, str], ...]  # each with its digest, for the cache key
+    others: tuple[tuple[str, str], ...]  # those that name a member that it lacks
 
 
 class ReadFurther(Task[list[Further]], frozen=True):
@@ -51,13 +53,16 @@ class ReadFurther(Task[list[Further]], frozen=True):
         return list[Further]
 
     def run(self, unit: Unit) -> list[Further]:
+        def sources(files: Iterable[tuple[str, str]]) -> Iterator[Source]:
+            return (unit.memory.source(path) for path, _ in files)
+
         return [
-            _read_further(each.site, (unit.memory.source(path) for path, _ in each.files))
+            _read_further(each.site, sources(each.files), sources(each.others))
             for each in self.searches
         ]
 
 
-def _read_further(site: Calls, sources: Iterable[Source]) -> Further:
+def _read_further(site: Calls, sources: Iterable[Source], others: Iterable[Source]) -> Further:
     assert site.enum
     values, known = values_by_name(site.enum), {entry.location for entry in site.entries}
     affixes, qualifiers = affixes_of(site.enum), {*site.qualifiers, *site.enum.name.split("::")}
@@ -104,7 +109,30 @@ def _read_further(site: Calls, sources: Iterable[Source]) -> Further:
             early = [start for start in starts if start <= declaration.start + first]
             if early and not is_looped and not is_named:
                 is_looped = _any_in_a_loop(source.stream_of(declaration), early)
+    mentioned.update(name for source in others for name in _added_apart(site, source))
     return Further(tuple(entries), regular_count, tuple(sorted(mentioned)), is_looped)
+
+
+def _added_apart(site: Calls, source: Source) -> Iterator[str]:
+    """The members that a call passes beside their names, far from those that the site has.
+
+    A wrapper or a plug-in may add them to the same registry.
+    """
+    assert site.enum
+    listed, bare = {entry.name for entry in site.entries}, source.outline.bare
+    callee, affixes = IDENTIFIER.findall(site.name)[-1], affixes_of(site.enum)
+    lacked = (values_by_name(site.enum).keys() - listed) & source.words
+    for declaration in {
+        source.declaration_at(at) for word in (callee, *lacked) for at in offsets_of(word, bare)
+    }:
+        stream = source.stream_of(declaration)
+        for opener in stream.find("(") if listed.isdisjoint(stream.text) else ():
+            arguments, called = stream.split(stream.inside(opener)), stream.text[opener - 1]
+            texts = [only_string(stream, each) or "" for each in arguments if len(each) == 1]
+            passed = lacked & {unqualified(name_in(stream, each)) for each in arguments}
+            for name in lacked if called == callee else passed if may_register(called) else ():
+                if any(echoes(text, name, affixes) for text in texts if text):
+                    yield name
 
 
 def _unread_calls(source: Source, callee: str, read: set[int]) -> Iterator[tuple[int, list[str]]]:

@@ -1,11 +1,12 @@
 """Gathers the calls of one callee, from every function and file, into one site."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Set
 from functools import partial
 
 from msgspec.structs import replace
 
+from enumlint.model.enums import values_by_name
 from enumlint.model.facts import Failure
 from enumlint.model.sites import Calls, Problem, Site
 from enumlint.model.variants import AS_GIVEN
@@ -15,6 +16,7 @@ from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import IDENTIFIER
 
 _FEWEST_MEMBERS = 3
+_MOST_SOUGHT = 8  # members that it lacks, and that other callees may be given
 _REGULAR = 0.6  # of its calls
 _DISTINCT = 0.8  # of its keys, unless they stand beside their names
 
@@ -62,10 +64,13 @@ def _merged(group: list[Calls]) -> Calls:
     )
 
 
+def _is_named(site: Calls) -> bool:
+    return 2 * sum(bool(entry.text) for entry in site.entries) > len(site.entries)
+
+
 def _has_distinct_keys(site: Calls) -> bool:
-    is_named = 2 * sum(bool(entry.text) for entry in site.entries) > len(site.entries)
     keys = {entry.name for entry in site.entries}
-    return site.is_declared or is_named or len(keys) >= _DISTINCT * len(site.entries)
+    return site.is_declared or _is_named(site) or len(keys) >= _DISTINCT * len(site.entries)
 
 
 def _is_a_registry(site: Calls) -> bool:
@@ -83,8 +88,11 @@ def _is_scattered(site: Calls) -> bool:
     for entry in site.entries:
         by_file[entry.location.path].add(entry.name)
     sizes, count = list(map(len, by_file.values())), len(set().union(*by_file.values()))
-    is_named = 2 * sum(bool(entry.text) for entry in site.entries) > len(site.entries)
-    return is_named and sum(sizes) > count and (2 * max(sizes) <= count or sum(sizes) > 3 * count)
+    return (
+        _is_named(site)
+        and sum(sizes) > count
+        and (2 * max(sizes) <= count or sum(sizes) > 3 * count)
+    )
 
 
 def _search_for(site: Calls, lookup: Lookup) -> Search:
@@ -92,7 +100,15 @@ def _search_for(site: Calls, lookup: Lookup) -> Search:
     own, patterns = site.location.path, lookup.ownership.patterns
     question = "calls", site.name, site.spread, own, site.enum.location.path, patterns
     paths = lookup.remembered(question, list[str], partial(_files_with_calls, site, lookup))
-    return Search(site, tuple((path, lookup.project.digest(path)) for path in paths))
+    lacked = sorted(values_by_name(site.enum).keys() - {entry.name for entry in site.entries})
+    others = []
+    if _is_named(site) and 0 < len(lacked) <= min(_MOST_SOUGHT, len(site.entries)):
+        work_out = partial(
+            _files_with, site, lookup, lambda words: not words.isdisjoint(map(encode, lacked))
+        )
+        others = lookup.remembered((question, lacked), list[str], work_out)
+    digest = lookup.project.digest
+    return Search(site, *(tuple((path, digest(path)) for path in each) for each in (paths, others)))
 
 
 def _with_further(site: Calls, further: Further | Failure) -> Calls:
@@ -116,17 +132,20 @@ def _with_further(site: Calls, further: Further | Failure) -> Calls:
 
 
 def _files_with_calls(site: Calls, lookup: Lookup) -> list[str]:
+    if site.spread != "project":
+        return [site.location.path]
+    return _files_with(site, lookup, set(map(encode, IDENTIFIER.findall(site.name))).issubset)
+
+
+def _files_with(site: Calls, lookup: Lookup, has_words: Callable[[Set[bytes]], bool]) -> list[str]:
     assert site.enum
     project, ownership, own = lookup.project, lookup.ownership, site.location.path
-    if site.spread != "project":
-        return [own]
-    needed = set(map(encode, IDENTIFIER.findall(site.name)))
     return sorted(
         path
         for path in project.files_that_see(site.enum.location.path) | {own}
         if ownership.is_test(path) == ownership.is_test(own)
         and ownership.is_vendored(path) == ownership.is_vendored(own)
-        and needed <= project.texts.words(path)
+        and has_words(project.texts.words(path))
     )
 
 

@@ -23,7 +23,7 @@ from enumlint.syntax.tokens import Stream
 _CALLEE = r"[A-Za-z_](?:\w++|::|\.|->|\(\)(?=\.|->))*+"
 # At the level of a file, a call may make or initialise a variable that nothing else uses.
 _STATEMENT = re.compile(
-    r"[;{}\n][^\S\n]*+(?:(?:static|const|inline)\s[\w:\s]*?=\s*|(?:(?:static|const|inline)\s+)++(?=[\w:]++\s++\w++\s*+\())?"
+    r"[;{}\n][^\S\n]*+(?:if\s*+\(!?(?=[^;\n]*?\")|(?:static|const|inline)\s[\w:\s]*?=\s*|(?:(?:static|const|inline)\s+)++(?=[\w:]++\s++\w++\s*+\())?"
     rf"({_CALLEE})(?:<[^;()<>]*+>)?(\s++\w++)?\s*+([(\[])(?=([^;\n]*+(?:\n[^;\n]*+)?))"
 )
 _KEYWORDS = (
@@ -35,6 +35,8 @@ _LONGEST = 4000  # characters
 _LOOKED_BACK = 400
 _BRACKET = re.compile(rf"[()\[\]]|{STRING}|{CHARACTER}")
 ASSIGNS = re.compile(r"\s*=(?!=)")
+_TEST = re.compile(r"if\s*\(")
+_ON_FAILURE = re.compile(r"[^;{}()]*\)\s*(?:\{[^{}]*\}|(?:return|goto)\b[^;]*)")
 _ENDS = re.compile(r"\s*;")
 _GOES_ON = re.compile(r"\s*[^\w\s{}]")
 
@@ -93,8 +95,10 @@ class Heads:
                 self._text, self._edges[part], self._edges[part + 1] + 1
             ):
                 callee, variable, bracket, excerpt = match.groups()
+                start = match.end() - len(match[0][1:].lstrip()) - 1
+                if _TEST.match(self._text, start + 1) and not _gives_away(callee):
+                    continue
                 if callee not in _KEYWORDS and not (variable and bracket == "["):
-                    start = match.end() - len(match[0][1:].lstrip()) - 1
                     callee += "[]" if bracket == "[" else ""
                     heads[callee].append(Head(callee, start, match.start(3) - 1, excerpt))
         return self._found[part]
@@ -122,7 +126,12 @@ def _read(source: Source, head: Head) -> Statement | None:
         end = bare.find(";", end, end + _LONGEST)
     is_macro = looks_like_macro(head.callee) or head.callee in source.macros
     is_ended = _ENDS.match(bare, end) or (is_macro and not _GOES_ON.match(bare, end))
-    if end <= head.opener or not is_ended or (head.callee.endswith("[]") and not is_assignment):
+    failure = _ON_FAILURE.match(bare, end) if _TEST.match(bare, head.start) else None
+    if (
+        end <= head.opener
+        or not (is_ended or failure)
+        or (head.callee.endswith("[]") and not is_assignment)
+    ):
         return None
     stream = Stream.of_code(bare, head.opener, end)
     arguments = _arguments(stream, stream.inside(0))
@@ -130,7 +139,7 @@ def _read(source: Source, head: Head) -> Statement | None:
         arguments += _arguments(stream, range(stream.after(0) + 1, len(stream)))
     names = tuple(expressions.name_in(stream, each) for each in arguments)
     strings = tuple(expressions.strings_in(stream, range(len(stream))))
-    return Statement(head, end, names, strings, declaration)
+    return Statement(head, failure.end() if failure else end, names, strings, declaration)
 
 
 def _starts_a_statement(bare: str, head: Head) -> bool:
@@ -176,6 +185,13 @@ def is_regular(source: Source, call: Statement, is_named: bool) -> bool:
 
 def _braces(source: Source) -> list[list[int]]:
     return [[each.start() for each in re.finditer(mark, source.outline.bare)] for mark in "{}"]
+
+
+@lru_cache(maxsize=2**16)
+def _gives_away(callee: str) -> bool:
+    """Of the calls whose result is tested, only those that register or export make a list."""
+    parts = lowered(words(names_of_callee(callee)[1]))
+    return says_register(callee) or not vocabulary.EXPORTERS.isdisjoint(parts)
 
 
 @lru_cache(maxsize=2**16)

@@ -56,6 +56,8 @@ class SwitchListing(KeyedListing):
         arms = (row.extent for row in self.rows if not row.joins_default)
         around.note_tests(around.outside(arms), self.condition)
         around.note_helpers(self.condition)
+        if self.fallback:
+            around.note_delegate(self.fallback.extent, self.condition)
         for other in self.siblings:
             if other is not self:
                 around.kept_out.update(around.members.keys() & self._left_to(other, around))

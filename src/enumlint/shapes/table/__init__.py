@@ -15,7 +15,7 @@ def _objection(site: Table, template: Template) -> str:
         rf"\b{len(site.entries)}[uUlL]*\s*[\])>]", template.head.partition("{")[0]
     )
     if site.is_sized or is_in_head:
-        return "the code states the number of its entries"
+        return "the code states the number of its entries, or relies on it"
     return template.objection_to_data()
 
 

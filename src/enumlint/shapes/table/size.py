@@ -12,6 +12,7 @@ from enumlint.syntax.source import Source
 _STATIC_ASSERTION = re.compile(r"tatic_assert\s*\([^;]*")
 _CONSTANT = re.compile(r"(?:define[ \t]+|const\w*\s[\w: ]*?)\b(\w+)\s*=?\s*\(?\b(\d+)\b")
 _BOUND = re.compile(r"(?:<|!=|,|\+)\s*+(?:(\d+)[uUlL]*\b|(\w+))|=\s*+(\d+)\s*(?=[;,)])")
+_SUBSCRIPT = re.compile(r"\b(\w++)\s*\[\s*([A-Za-z_]\w*)\s*\]")
 _NEARBY = 2000  # characters
 _SIZED_FIELD = re.compile(r"\[\s*[^\]\s]|\barray\s*<")
 
@@ -26,7 +27,7 @@ def has_size_elsewhere(found: Found, name: str, count: int) -> bool:
         )
     ):
         return True
-    if _is_counted_by_hand(found, name, count):
+    if _is_counted_by_hand(found, name, count) or _has_a_parallel(found.unit.target, name):
         return True
     if found.stream.body_around(found.listing.first):
         return False
@@ -50,6 +51,17 @@ def _is_counted_by_hand(found: Found, name: str, count: int) -> bool:
         for span in ((each.start, min(each.end, start)), (max(each.start, end), each.end))
         for number, constant, last in _BOUND.findall(source.code, *span)
     )
+
+
+def _has_a_parallel(source: Source, name: str) -> bool:
+    """Another array of the file is read with the same index, and so has a slot for each row."""
+    for user in source.users_of(name):
+        subscripts = _SUBSCRIPT.findall(source.code, user.start, user.end)
+        own = {index for array, index in subscripts if array == name}
+        others = {array for array, index in subscripts if index in own} - {name}
+        if any(map(source.declarations_of, others)):
+            return True
+    return False
 
 
 def _constants(source: Source) -> dict[str, list[str]]:
