@@ -35,6 +35,14 @@ def conditions(project, *arguments):
             under("defined(__linux__) || defined(__APPLE__)\n#else", LACKING),
             "not (defined(__linux__) || defined(__APPLE__))",
         ),
+        (under("A and not B", LACKING), "A and not B"),
+        (under("V == 'x'", LACKING), "V == 'x'"),
+        (under("V == 0644 && W > 1'000", LACKING), "V == 0644 and W > 1'000"),
+        (
+            under("A && __has_builtin(__builtin_trap)", LACKING),
+            "A and __has_builtin(__builtin_trap)",
+        ),
+        (under("IS_ON(A)", LACKING), "IS_ON(A)"),
         ("#ifndef A_H\n#define A_H\n" + LACKING + "#endif\n", None),
     ],
 )
@@ -155,7 +163,7 @@ def test_many_independent_macros_take_one_further_parse(project):
     project.write({"a.cpp": f"enum class Day {{ Fri, Sat, Sun,\n{members}}};\n{WHOLE}"})
     done = project.run("check", "--verbose", "--strict", "--format=json")
     assert len(json.loads(done.stdout)["findings"][0]["enumerators"]) == 40
-    assert done.stderr.count("parsed a.cpp for ReadSites(with_errors=False") == 2
+    assert done.stderr.count("parsed a.cpp for ReadSites(") == 2
 
 
 def test_a_baseline_and_since_guard_a_site_against_a_conditional_member(project):
@@ -308,3 +316,16 @@ const std::pair<Fish, const char*> names[] = {
 """
     report = project.write({"rows.inc": rows, "fish.cpp": source}).report()
     assert (report["findings"], [each["status"] for each in report["sites"]]) == ([], ["complete"])
+
+
+def test_an_entry_under_the_opposite_condition_is_no_choice(project):
+    case = '#ifndef LONG_WEEK\n    case Day::Mon: return "Mon";\n#endif\n    default'
+    project.write({"a.cpp": DAY_WITH_MON + WHOLE.replace("    default", case)})
+    assert conditions(project) == [("Mon", "LONG_WEEK is defined")]
+
+
+def test_a_configuration_that_reaches_a_false_assertion_is_not_tried(project):
+    refusal = under("defined(LONG_WEEK) && defined(B)", 'static_assert(false, "choose");\n')
+    source = DAY_WITH_MON + under("defined(B)", WHOLE)
+    assert project.write({"a.cpp": source}).findings() == ["a.cpp missing-case Mon"]
+    assert project.write({"a.cpp": refusal + source}).findings() == []

@@ -149,3 +149,39 @@ def test_what_was_remembered_of_a_folder_goes_when_it_is_marked_vendored(project
     last = max(path.name for path in project.root.glob("*.cpp"))
     project.write({".gitattributes": f"{last} linguist-vendored\n"})
     assert before != project.report() == project.report("--no-cache")
+
+
+TOOLS = ("SAW", "AWL", "FILE", "VICE", "DRILL")
+EVERY_KIND = {
+    "tool.h": f"enum tool {{ {', '.join(f'TOOL_{each}' for each in TOOLS)} }};\n"
+    "extern const char *names[];\nint add(enum tool, const char *);\n",
+    "names.c": '#include "tool.h"\nconst char *names[] = { "saw", "awl", "file", "vice" };\n',
+    "user.c": '#include "tool.h"\nconst char *f(enum tool t) { return names[ t ]; }\n',
+    "add.c": '#include "tool.h"\nvoid all(void) {\n'
+    + "".join(f' add( TOOL_{each} , "{each.lower()}");\n' for each in TOOLS[:4])
+    + "}\n",
+    "late.c": '#include "tool.h"\nvoid late(void) { wrap( TOOL_DRILL , "drill" ); }\n',
+    "tool.py": "class Tool:\n"
+    + "".join(f"    {each} = {at}\n" for at, each in enumerate(TOOLS[:4])),
+    "tool.rs": "#[repr(C)] enum Tool { Saw , Awl , File , Vice }\n",
+}
+
+
+def test_any_edit_of_a_word_gives_the_report_of_an_uncached_run(project):
+    chance, seen = random.Random("edits"), set()
+    project.write(EVERY_KIND).run("check")
+    for path in [*EVERY_KIND] * 2:
+        words = EVERY_KIND[path].split(" ")
+        words[chance.randrange(len(words) // 2, len(words))] = chance.choice(["", "9", "other(1)"])
+        project.write(EVERY_KIND | {path: " ".join(words)})
+        cached = project.run("check", "--format=json").stdout
+        assert cached == project.run("check", "--format=json", "--no-cache").stdout
+        seen.add(cached)
+    assert len(seen) > 5
+
+
+def test_a_copy_is_paired_afresh_when_only_its_values_change(project):
+    numbered = EVERY_KIND["tool.py"]
+    project.write({"tool.h": EVERY_KIND["tool.h"], "tool.py": numbered.replace("= ", "= 0 / ")})
+    assert project.findings() == []
+    assert project.write({"tool.py": numbered}).findings() == ["tool.py copy-mismatch TOOL_DRILL"]

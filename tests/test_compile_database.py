@@ -43,6 +43,7 @@ def with_database(project, place="build", **command):
         {"command": r"""C:\Program Files\VS\CL.exe /Fo:it's /DGPU#1 /I"gen dir" x.cpp"""},
         {"command": 'C:/mingw/bin/g++ -DGPU -I"gen dir" -o x.exe x.cpp'},
         {"command": 'clang-cl-17 /DGPU /imsvc "gen dir" /c x.cpp'},
+        {"command": 'icx-cl.exe /clang:-DGPU /I"gen dir" /c x.cpp'},
         {"command": "nvcc --options-file flags.rsp -x cu -c x.cpp"},
         {"command": 'nvcc -DOTHER,GPU=1 -I "absent,gen dir" -c x.cpp'},
         {"command": "nvcc -optf=absent.rsp,flags.rsp -c x.cpp"},

@@ -223,3 +223,13 @@ def test_a_checked_file_with_a_standard_modules_name_is_not_run(project):
     project.write({"a.cpp": LACKS_SUN, "enum.py": trap, "click.py": trap, "signal.py": trap})
     assert project.findings() == ["a.cpp missing-case Sun"]
     assert not (project.root / "ran").exists()
+
+
+@pytest.mark.parametrize("is_in_git", [False, True])
+def test_what_editors_leave_beside_a_source_is_no_source(project, is_in_git):
+    project.write({"a.cpp": "int a;\n"})
+    if is_in_git:
+        project.commit()
+    project.write({"._a.cpp": b"\0\5\x16\7"})
+    (project.root / ".#a.cpp").symlink_to("someone@host.1:2")
+    assert project.findings() == []

@@ -10,7 +10,7 @@ from enumlint.check.run import run_check
 from enumlint.fix import apply
 from enumlint.fix.plan import plan_fixes
 from enumlint.model.insertions import UnfixableError
-from enumlint.workspace.tasks import ReadSites
+from enumlint.workspace.observing import Observe
 
 ENUM = "enum class Op { OP_ADD, OP_MAX_POOL, OP_SOFT_MAX, OP_SUB, OP_MUL };\n"
 WHOLE = DAY + name_switch("Fri", "Sat", "Sun")
@@ -103,9 +103,9 @@ LEFT = {
     "do does not follow": switch("case Day::Fri: return true; case Day::Sat: return true;"),
     "Wire::Sun is not declared": "enum class Wire { Fri, Sat };\n"
     + switch("case Day::Fri: return Wire::Fri; case Day::Sat: return Wire::Sat;"),
-    "on_sun is not declared": f"{DAY}void on_fri(), on_sat();\nconst Row t[] = "
+    "on_sun is no enumerator": f"{DAY}void on_fri(), on_sat(), on_sun();\nconst Row t[] = "
     '{{Day::Fri, "Fri", on_fri}, {Day::Sat, "Sat", on_sat}};',
-    "sun is not declared": f"{DAY}struct Row {{ Day d; const char* s; int n; }};"
+    "sun is no enumerator": f"{DAY}struct Row {{ Day d; const char* s; int n; }};"
     "struct { int fri, sat; } seen;\nconst Row t[] = "
     '{{Day::Fri, "Fri", seen.fri}, {Day::Sat, "Sat", seen.sat}};',
     "the code states": f"{DAY}struct Week {{ int n; Row rows[2]; }};"
@@ -128,6 +128,15 @@ LEFT = {
     "commented out": LACKS_SUN.replace(
         "    default", '    // case Day::Sun: return "Sunday";\n    default'
     ),
+    "stands commented out": LACKS_SUN.replace(
+        "    default", '    // case Day::\n    //     Sun: return "Sunday";\n    default'
+    ),
+    "Sun exists only under an #if": "enum class Wire { Fri, Sat,\n#ifndef FEW\nSun\n#endif\n};"
+    + switch("case Day::Fri: return Wire::Fri; case Day::Sat: return Wire::Sat;"),
+    "is deprecated": LACKS_SUN.replace("Sun", "Sun [[deprecated]]"),
+    "length of a name": switch(
+        'case Day::Fri: return Text("Fri", 3); case Day::Sat: return Text("Sat", 3);'
+    ),
     "raw strings": LACKS_SUN.replace('"Fri"', 'R"(Fri)"').replace('"Sat"', 'R"(Sat)"'),
     "fall through": switch('case Day::Fri: s = "Fri"; case Day::Sat: s = "Sat"; default: ;'),
     'already has the string "Sun"': f"{DAY}std::map<Text, Day> t"
@@ -147,6 +156,22 @@ def test_what_cannot_be_derived_is_left_with_a_reason(project, why):
     done = project.write({"a.cpp": LEFT[why]}).run("check", "--fix")
     assert (done.returncode, project.read("a.cpp")) == (1, LEFT[why])
     assert why in done.stderr
+
+
+def test_a_fix_is_proven_in_every_configuration(project):
+    rows = 'const Row t[] = {{Day::Fri, "Fri"}, {Day::Sat, "Sat"}};'
+    day = DAY.replace("Sun", "Sunday,\n#ifdef SMALL\nMon\n#endif\n")
+    row = "struct Row { Day d;\n#ifdef SMALL\nchar s[4];\n#else\nconst char* s;\n#endif\n};"
+    source = f"{day}{row}\n// enumlint: complete\n{rows}"
+    done = project.write({"a.cpp": source}).run("check", "--fix")
+    assert "Sunday left out: initializer-string" in done.stderr
+    assert project.read("a.cpp") == source
+
+
+def test_an_ignore_is_a_block_comment_in_a_file_that_has_no_others(project):
+    project.write({"a.cpp": f"/* Days. */\n{LACKS_SUN}"}).run("check", "--add-ignores")
+    assert "  /* enumlint: ignore(Sun) */\n" in project.read("a.cpp")
+    assert project.findings() == []
 
 
 def test_a_duplicate_entry_does_not_stand_in_the_way(project):
@@ -211,7 +236,9 @@ def test_the_proof_sees_excess_initialisers_and_duplicate_cases(project, frame, 
         entries = " ".join(entry.replace("@", name) for name in names)
         project.write({"a.c": "enum { A, B, C = B };\n" + frame.replace("%", entries)})
         with project.workspace() as workspace:
-            return " ".join(workspace.ask({"a.c": ReadSites(with_errors=True)})["a.c"].errors)
+            return " ".join(
+                workspace.ask({"a.c": Observe(with_errors=True, with_enums=False)})["a.c"].errors
+            )
 
     assert (error in errors("AB"), error in errors("ABC")) == (False, True)
 

@@ -10,7 +10,8 @@ def statements(pattern, inks=INKS):
 
 
 def function(pattern, inks=INKS):
-    return f'#include "ink.h"\nvoid fill(Context& c) {{\n{statements(pattern, inks)}}}\n'
+    context = "struct Context { std::map<Ink, char*> names; const char* slots[4]; };"
+    return f'#include "ink.h"\n{context}\nvoid fill(Context& c) {{\n{statements(pattern, inks)}}}\n'
 
 
 @pytest.mark.parametrize(
@@ -28,11 +29,18 @@ def test_fix_adds_the_statement_that_follows_from_its_neighbours(project, patter
     assert project.read("a.cpp") == function(pattern, (*INKS, "Cyan"))
 
 
-def test_fix_leaves_a_statement_with_data_of_its_own(project):
-    source = function('describe(Ink::@, "@", 4);')
-    done = project.write({"ink.h": WITH_CYAN, "a.cpp": source}).run("check", "--fix")
-    assert "Cyan left out: its entries hold data" in done.stderr
-    assert project.read("a.cpp") == source
+@pytest.mark.parametrize(
+    ("pattern", "why"),
+    [
+        ('add(Ink::@, "@", 4);', "its entries hold data"),
+        ('paint(Ink::@, "@");', "its calls may be steps"),
+        ('c.slots[(int)Ink::@] = "@";', "c.slots may have no room"),
+    ],
+)
+def test_fix_leaves_a_statement_that_may_do_harm(project, pattern, why):
+    done = project.write({"ink.h": WITH_CYAN, "a.cpp": function(pattern)}).run("check", "--fix")
+    assert f"Cyan left out: {why}" in done.stderr
+    assert project.read("a.cpp") == function(pattern)
 
 
 def test_fix_adds_a_pair_to_a_sol2_binding(project):

@@ -81,7 +81,7 @@ class _Entries:
             slots, value = _SLOTS.search(declared), found.answer(index).value if index else 0
             fits = slots and value is not None and 0 <= value < int(slots[1] or slots[2])
             if not fits and not _GROWS.search(declared):
-                yield f"{container} may have no room for {index}"
+                yield f"{container} may have no room for {index}".replace(" . ", ".")
 
 
 def _words_of_types(found: Found) -> Iterator[str]:
