@@ -60,7 +60,10 @@ def test_a_copys_own_null_value_is_no_name_for_a_real_member(project):
 )
 def test_a_copy_may_follow_either_side_of_an_if_in_its_original(project, test, names):
     original = GRADE.replace("GRADE_GOOD,", f"\n#{test} FEW\nGRADE_GOOD,\n#endif\n")
-    assert project.write({"a.h": original, "a.py": python_copy(*names.split())}).findings() == []
+    copy = python_copy(*names.split())
+    assert project.write({"a.h": original, "a.py": copy}).findings() == []
+    project.write({"a.py": copy.replace("FAIR = 1", "FAIR = 2")})
+    assert project.findings() == ["a.py copy-mismatch GRADE_FAIR"]
 
 
 @pytest.mark.parametrize(

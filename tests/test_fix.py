@@ -133,6 +133,8 @@ LEFT = {
     ),
     "Sun exists only under an #if": "enum class Wire { Fri, Sat,\n#ifndef FEW\nSun\n#endif\n};"
     + switch("case Day::Fri: return Wire::Fri; case Day::Sat: return Wire::Sat;"),
+    "sorted": f"{DAY.replace('Sun', 'Early')}const Row t[] = "
+    '{{"Fri", Day::Fri}, {"Sat", Day::Sat}}; auto* r = bsearch(t);',
     "is deprecated": LACKS_SUN.replace("Sun", "Sun [[deprecated]]"),
     "length of a name": switch(
         'case Day::Fri: return Text("Fri", 3); case Day::Sat: return Text("Sat", 3);'

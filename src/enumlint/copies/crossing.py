@@ -29,7 +29,7 @@ def differing(copy: Copy) -> list[tuple[Entry, int]]:
         for entry in copy.entries
         if entry.value is not None and (value := values.get(entry.name or "")) is not None
         if not are_equal(entry.value, value)
-        if not -copy.drift[0] <= entry.value - value <= copy.drift[1]
+        if entry.name not in copy.shifted
     ]
 
 

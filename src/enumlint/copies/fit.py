@@ -1,5 +1,7 @@
 """How well a copy fits an enum, and whether that is more than chance."""
 
+from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import starmap
 
@@ -9,7 +11,7 @@ from enumlint.copies.catalogue import FEWEST_SHARED
 from enumlint.copies.names import match_names, respellings, stems_of, type_likeness
 from enumlint.copies.site import Copy
 from enumlint.intent.checklist import Checklist
-from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, values_by_name
+from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, places_by_name, values_by_name
 from enumlint.model.names import unqualified, words
 from enumlint.model.sentinels import Sentinels
 from enumlint.project.tree import HEADER_SUFFIXES
@@ -104,15 +106,27 @@ class Fit:
             enum=self.enum,
             entries=entries,
             has_same_names=self.has_same_names,
-            drift=self._drift(),
+            shifted=tuple(self._shifted()),
         )
 
-    def _drift(self) -> tuple[int, int]:
-        """The members under an #if that only the enum has, as it was read, and only the copy."""
-        conditional = {each.name for each in self.enum.enumerators if each.conditions}
-        inactive = self.enum.inactive_names
-        had = match_names(tuple(self._own), (*self._theirs, *inactive)) if inactive else {}
-        return len(conditional - {*self.matched.values()}), len({*inactive} & {*had.values()})
+    def _shifted(self) -> Iterator[str]:
+        """The copy may have members under an #if that the enum was read without, or lack others."""
+        inactive, members = self.enum.inactive_names, self.enum.enumerators
+        left_out = [
+            at
+            for at, each in enumerate(members)
+            if each.conditions and each.name not in self.matched.values()
+        ]
+        if not inactive and not left_out:
+            return
+        places, more = places_by_name(self.enum), 0
+        matched = match_names(tuple(self._own), (*self._theirs, *inactive))
+        for name, other in ((name, matched[name]) for name in self._own if name in matched):
+            more += other in inactive
+            value, theirs = self._own[name], self._theirs.get(other)
+            fewer = bisect_left(left_out, places.get(other, 0))
+            if value is not None and theirs is not None and -fewer <= value - theirs <= more:
+                yield other
 
     def _renames(self) -> dict[str, str]:
         """An extra name and a missing one are the same if their values or spellings say so."""

@@ -20,8 +20,7 @@ class Copy(Site, frozen=True, kw_only=True):
     declared: str = ""  # the enum that its `copy-of` names
     noted: tuple[str, ...] = ()  # the words of the comments in it
     has_same_names: bool = False  # letter for letter
-    # How far its values may be below and above the original's, whose #if it takes another way.
-    drift: tuple[int, int] = (0, 0)
+    shifted: tuple[str, ...] = ()  # the members whose other values an #if in the original explains
     values_cross: bool = False  # its numbers are passed to or from the original's code
     is_generated: bool = False
     original_side: str = "C++"  # what a message calls the place of its original

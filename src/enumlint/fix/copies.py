@@ -66,7 +66,7 @@ class CopyDraft(Draft):
             raise UnfixableError(f"its type may be too small for {value}")
         spaces = ["", *(self._text[one.end : other.start] for one, other in pairwise(tokens))]
         self._written[name] = "".join(chain.from_iterable(zip(spaces, words, strict=True)))
-        return Addition("", own_name, value)
+        return Addition("member", own_name, value=value)
 
     def insertions(self, names: Sequence[str]) -> list[Insertion]:
         return _appended(self._site, [self._written[name] for name in names], self._text)
@@ -86,7 +86,7 @@ def _refuse_unknown_values(site: Copy) -> None:
         raise UnfixableError("its file is generated; generate it again")
     if differing(site):
         raise UnfixableError("its values differ from the original's, and are never renumbered")
-    if any(site.drift):
+    if site.enum and (site.enum.inactive_names or any(e.conditions for e in site.enum.enumerators)):
         raise UnfixableError("its values depend on an #if in the original")
     if not site.entries[-1].span:
         raise UnfixableError("its last member does not stand by itself")

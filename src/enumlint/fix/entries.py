@@ -66,7 +66,7 @@ class EntryDraft(Draft):
             raise UnfixableError("its entry stands commented out")
         if when := self._circumstances.get(name):
             raise UnfixableError(f"it is a gap only when {when}")
-        return Addition(self._site.name, name)
+        return Addition("entry", name, self._site.name)
 
     @cached_property
     def _conditional_words(self) -> set[str]:

@@ -74,11 +74,16 @@ def _planned(workspace: Workspace, wishes: Iterable[_Wish]) -> Plan:
     files, left = dict[str, FileDraft](), list[Left]()
     for finding, names, make_draft in wishes:
         path = (finding.site or finding).location.path
-        file = files.setdefault(path, FileDraft(FileFix(path, workspace.project.tree.read(path))))
+        if path not in files:
+            files[path] = FileDraft(FileFix(path, workspace.project.tree.read(path)))
+        file = files[path]
+        try:
+            draft = file.drafts[finding] = make_draft(file.unchanged)
+        except UnfixableError as error:
+            left += [(finding, name, str(error)) for name in names]
+            continue
         for name in names:
             try:
-                draft = file.drafts.get(finding) or make_draft(file.unchanged)
-                file.drafts[finding] = draft
                 file.additions[finding, name] = draft.addition(name)
             except UnfixableError as error:
                 left.append((finding, name, str(error)))
@@ -112,5 +117,5 @@ def _stubs_left_behind(workspace: Workspace, plan: Plan) -> Iterable[_Wish]:
         for finding in verdict.findings:
             gaps = (each for each in finding.enumerators if each in verdict.gaps)
             names = [each for each in gaps if (finding.location, each) not in known]
-            if isinstance(verdict.site, StubClass):
+            if names and isinstance(verdict.site, StubClass):
                 yield _Wish(finding, names, partial(StubDraft, verdict.site))

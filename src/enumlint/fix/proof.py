@@ -47,7 +47,7 @@ def proven(workspace: Workspace, drafts: list[FileDraft], left: list[Left]) -> I
 def _jobs(workspace: Workspace, draft: FileDraft, fix: FileFix) -> Iterator[Job[Observation]]:
     """One for each of the file's commands, and for each configuration that showed a finding."""
     sites = [finding.site for finding in draft.drafts if finding.site]
-    is_code = any(each.site != "directive" for each in draft.additions.values())
+    is_code = any(each.kind != "directive" for each in draft.additions.values())
     task = (ObserveOtherLanguage if language_of(fix.path) else Observe)(
         with_errors=is_code, with_enums=any(isinstance(site, Copy) for site in sites)
     )
@@ -92,6 +92,8 @@ class _Prover:
                 return "the change could not be parsed"
             if errors := Counter(after.errors) - Counter(before.errors):
                 return next(iter(errors))
+            if Counter(before.sorted_tables) - Counter(after.sorted_tables):
+                return "its strings are sorted, which a search may rely on"
             old, new = Counter(before.contents), Counter(after.contents)
             adds_code = cast(Observe, job.task).with_errors
             if old - new or (adds_code and new - old - wanted):

@@ -31,7 +31,7 @@ class StubDraft(Draft):
     def addition(self, name: str) -> Addition:
         if name not in self._values or (_VALUE in self._template and self._values[name] is None):
             raise UnfixableError("its name or value is not known")
-        return Addition("", name)
+        return Addition("member", name)
 
     def insertions(self, names: Sequence[str]) -> Iterator[Insertion]:
         spans, bound = self._spans, [name for name in self._values if name]

@@ -1,6 +1,6 @@
 """What a fix is made of."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class UnfixableError(Exception):
@@ -13,8 +13,9 @@ class Insertion(NamedTuple):
 
 
 class Addition(NamedTuple):
-    """An entry, a member or a directive, as a parse shows it."""
+    """What a parse shows of a change."""
 
-    site: str  # its name; empty for the members of a copy or a stub
+    kind: Literal["entry", "member", "directive"]  # copies and stubs have members
     name: str
-    value: int | None = None
+    site: str = ""  # of an entry
+    value: int | None = None  # of a copy's member

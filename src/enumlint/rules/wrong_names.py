@@ -40,8 +40,8 @@ def _is_its_own_name(wrong: Misnamed, checklist: Checklist, context: Context) ->
             {entry.text for entry in other.site.entries if entry.name == name and entry.text}
             for name in (wrong.name, wrong.owner)
         )
-        names = {form for name in checklist.by_name for form in spellings(name, checklist.affixes)}
-        if wrong.entry.text in own and theirs and names.isdisjoint(map(squash, theirs)):
+        forms = (form for name in checklist.by_name for form in spellings(name, checklist.affixes))
+        if wrong.entry.text in own and theirs and set(map(squash, theirs)).isdisjoint(forms):
             return True
     return False
 

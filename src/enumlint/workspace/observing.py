@@ -20,14 +20,16 @@ from enumlint.semantics.unit import Unit
 from enumlint.workspace.tasks import ReadOtherLanguage
 
 _FEWEST_SORTED = 4  # rows; fewer are often in order by chance
+_SEARCHES_IN_HALVES = re.compile(r"bsearch|binary_search|(?:lower|upper)_bound|equal_range")
 _TESTS_A_PREFIX = re.compile(
     r"(?i)strn\w*cmp|memcmp|strstr|starts_?with|prefix|compare\s*\(\s*0|find\s*\([^()]*,\s*0"
 )
 
 
 class Observation(Struct, frozen=True):
-    contents: tuple[Addition, ...]
-    errors: tuple[str, ...]
+    contents: list[Addition]
+    errors: list[str]
+    sorted_tables: list[str]
     plan: VariantPlan
 
 
@@ -45,19 +47,23 @@ class Observe(Task[Observation], frozen=True):
         else:
             facts = read_file(unit, SHAPES, self.with_errors, with_plan=True)
         contents = [Addition("directive", each.action) for each in facts.directives]
+        errors, sorted_tables = list(facts.errors), []
         for site in facts.sites:
-            contents += (
-                Addition("", each.text or "", each.value if isinstance(site, Copy) else None)
-                if is_foreign
-                else Addition(site.name, each.name or "")
-                for each in site.entries
-            )
+            if is_foreign:
+                is_copy = isinstance(site, Copy)
+                contents += (
+                    Addition("member", each.text or "", value=each.value if is_copy else None)
+                    for each in site.entries
+                )
+            else:
+                contents += (Addition("entry", each.name or "", site.name) for each in site.entries)
+                errors += _lookup_faults(site, unit.target.code)
+                sorted_tables += [site.name] if _is_sorted(site, unit.target.code) else []
         for enum in ReadEnums().run(unit) if self.with_enums and not is_foreign else ():
-            contents += (Addition("", each.name, each.value) for each in enum.enumerators)
-        errors = list(facts.errors)
-        for site in () if is_foreign else facts.sites:
-            errors += _lookup_faults(site, unit.target.code)
-        return Observation(tuple(contents), tuple(errors) if self.with_errors else (), facts.plan)
+            contents += (
+                Addition("member", each.name, value=each.value) for each in enum.enumerators
+            )
+        return Observation(contents, errors if self.with_errors else [], sorted_tables, facts.plan)
 
 
 class ObserveOtherLanguage(Observe, frozen=True):
@@ -74,7 +80,11 @@ def _lookup_faults(site: Site, code: str) -> Iterator[str]:
         for one, other in combinations(texts, 2):
             if other.startswith(one):
                 yield f'a test of prefixes would find "{one}" in place of "{other}"'
-    # It is a fault only in a table that was sorted before the change.
+
+
+def _is_sorted(site: Site, code: str) -> bool:
+    """Whether a binary search may rely on the order of its strings."""
+    texts, traits = [entry.text for entry in site.entries if entry.text], site.traits()
+    is_meant = len(texts) >= _FEWEST_SORTED or bool(texts and _SEARCHES_IN_HALVES.search(code))
     is_sorted = texts in (sorted(texts), sorted(texts, key=str.lower))
-    if is_searched_in_order and (len(texts) < _FEWEST_SORTED or not is_sorted):
-        yield "its strings are sorted, which a search may rely on"
+    return traits.is_table and not traits.is_map and is_meant and is_sorted

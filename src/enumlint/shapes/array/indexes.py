@@ -167,7 +167,7 @@ def index_at(stream: Stream, subscript: range, at: int, file: Source | None) -> 
         at,
         _compared(stream, variable) + _cases_before(stream, variable, at),
         is_negated=stream.text[subscript.start] == "-",
-        is_stepped=any(_is_stepped(stream, each) for each in stream.find(variable)),
+        is_stepped=is_stepped(stream, variable),
     )
     if len(index) > 1:
         return found
@@ -193,9 +193,12 @@ def index_at(stream: Stream, subscript: range, at: int, file: Source | None) -> 
     return found if found.loop_bound or found.arguments else None
 
 
-def _is_stepped(stream: Stream, at: int) -> bool:
-    is_in_a_loop_head = stream.text[stream.parent[at] - 1] == "for"
-    return is_in_a_loop_head or "++" in (stream.text[at - 1], stream.text[at + 1])
+def is_stepped(stream: Stream, variable: str) -> bool:
+    text = stream.text
+    return any(
+        text[stream.parent[at] - 1] == "for" or "++" in (text[at - 1], text[at + 1])
+        for at in stream.find(variable)
+    )
 
 
 def _call_in(stream: Stream, subscript: range) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """Ties a positional array to an enum: by its bound, by an index, or by its strings."""
 
+import operator
 import re
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from enumlint.model import thresholds
 from enumlint.model.enums import Enum, affixes_of, values_by_name
-from enumlint.model.names import Affixes, spellings, squash, unqualified, words
+from enumlint.model.names import Affixes, echo_share, spellings, squash, unqualified, words
 from enumlint.model.sites import NULL_SLOT, Array, Problem, Reach, Site
 from enumlint.model.vocabulary import lowered
 from enumlint.reading.found import Found
@@ -18,7 +19,7 @@ from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.array.comments import slot_comments
 from enumlint.shapes.array.helpers import through_helpers
-from enumlint.shapes.array.indexes import Index, IndexUse, index_use, is_a_count
+from enumlint.shapes.array.indexes import Index, IndexUse, index_use, is_a_count, is_stepped
 from enumlint.shapes.array.types import bound_of_alias
 from enumlint.syntax import expressions
 from enumlint.syntax.arithmetic import number_in
@@ -135,6 +136,10 @@ class ArrayListing(Listing):
         values = [entry.value for entry in site.entries if entry.name and entry.value is not None]
         if self.alias or values == sorted(values) or site.traits().is_map:
             return None
+        in_place = sum(map(operator.eq, values, sorted(values)))
+        pairs = [(entry.name, entry.text) for entry in site.entries if entry.name]
+        if 2 * in_place < len(values) and echo_share(pairs) < thresholds.NAME_TABLE_ECHO:
+            return None  # its members are data, such as each state's next one
         keyed = {entry.span: entry.name for entry in site.entries}
         slots = tuple(
             replace(each, text=keyed.get(each.span)) for each in map(found.entry, self.rows)
@@ -200,10 +205,19 @@ class ArrayListing(Listing):
         return site
 
     def _are_numbered(self, found: Found) -> bool:
-        """Whether each row starts with a number of its own, which is its key, and not its place."""
+        """Whether each row starts with a number of its own, and only loops read the rows."""
         heads = [found.stream.texts(row.extent[:2]) for row in self.rows]
         numbers = [number_in(head[-1]) for head in heads if head[0] == "{"]
-        return None not in numbers and len(set(numbers)) == len(heads)
+        if None in numbers or len(set(numbers)) < len(heads):
+            return False
+        source, name = found.unit.target, unqualified(self.name)
+        users = (source.stream_of(each) for each in {found.declaration, *source.users_of(name)})
+        return all(
+            is_stepped(stream, stream.text[at + 2])
+            for stream in users
+            for at in stream.find(name)
+            if stream.text[at + 1] == "[" and stream.text[at + 2].isidentifier()
+        )
 
 
 def _looks_like_a_count(bound: str) -> bool:

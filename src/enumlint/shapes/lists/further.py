@@ -11,13 +11,19 @@ from typing import ClassVar
 from msgspec import Struct
 
 from enumlint.model.enums import affixes_of, values_by_name
-from enumlint.model.names import echoes, unqualified
+from enumlint.model.names import echoes, unqualified, words
 from enumlint.model.sites import Calls, Entry
 from enumlint.semantics.jobs import Task
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.lists.reader import entry_at, qualifier_of
-from enumlint.shapes.lists.seeds import may_register
-from enumlint.shapes.lists.statements import ASSIGNS, Heads, calls_at, is_regular, past_group
+from enumlint.shapes.lists.statements import (
+    ASSIGNS,
+    Heads,
+    calls_at,
+    is_regular,
+    past_group,
+    says_register,
+)
 from enumlint.syntax.expressions import looks_constant, name_in, names_in, only_string
 from enumlint.syntax.lexer import IDENTIFIER, offsets_of, split_words
 from enumlint.syntax.outline import Declaration
@@ -26,6 +32,7 @@ from enumlint.syntax.statements import statement_end
 from enumlint.syntax.tokens import Stream
 
 _LOOP = re.compile(r"\b(?:for|while)\s*\(")
+_CALLED = re.compile(r"(\w+)\s*\(")
 _OPENS = re.compile(r"\s*(?:<[^;()<>]*>\s*)?([(\[])")
 
 
@@ -75,6 +82,7 @@ def _read_further(site: Calls, sources: Iterable[Source], others: Iterable[Sourc
         return member if name and member in values and is_ours else ""
 
     entries, regular_count, mentioned, is_looped = [], 0, set[str](), False
+    wrappers = set[str]()
     for source in sources:
         calls = calls_at(source, source.derived(Heads).of(site.name))
         own = {call.declaration for call in calls if source.locate(call.head.start) in known}
@@ -98,6 +106,7 @@ def _read_further(site: Calls, sources: Iterable[Source], others: Iterable[Sourc
         # Where the key is a variable, its function may pass any member that it names.
         for declaration, starts in with_variables.items():
             code = source.outline.bare[declaration.start : starts[-1]]
+            wrappers.update(_CALLED.findall(code)[:1])
             if not _LOOP.search(code):
                 continue
             passed = values.keys() & split_words(code)
@@ -109,19 +118,23 @@ def _read_further(site: Calls, sources: Iterable[Source], others: Iterable[Sourc
             early = [start for start in starts if start <= declaration.start + first]
             if early and not is_looped and not is_named:
                 is_looped = _any_in_a_loop(source.stream_of(declaration), early)
-    mentioned.update(name for source in others for name in _added_apart(site, source))
+    mentioned.update(name for source in others for name in _added_apart(site, source, wrappers))
     return Further(tuple(entries), regular_count, tuple(sorted(mentioned)), is_looped)
 
 
-def _added_apart(site: Calls, source: Source) -> Iterator[str]:
+def _added_apart(site: Calls, source: Source, wrappers: set[str]) -> Iterator[str]:
     """The members that a call passes beside their names, far from those that the site has.
 
-    A wrapper or a plug-in may add them to the same registry.
+    The callee is the site's own on any object, one of its `wrappers`, or named like it.
     """
     assert site.enum
     listed, bare = {entry.name for entry in site.entries}, source.outline.bare
     callee, affixes = IDENTIFIER.findall(site.name)[-1], affixes_of(site.enum)
     lacked = (values_by_name(site.enum).keys() - listed) & source.words
+
+    def is_alike(name: str) -> bool:
+        return name in wrappers or says_register(name) or set(words(callee)) <= set(words(name))
+
     for declaration in {
         source.declaration_at(at) for word in (callee, *lacked) for at in offsets_of(word, bare)
     }:
@@ -130,7 +143,7 @@ def _added_apart(site: Calls, source: Source) -> Iterator[str]:
             arguments, called = stream.split(stream.inside(opener)), stream.text[opener - 1]
             texts = [only_string(stream, each) or "" for each in arguments if len(each) == 1]
             passed = lacked & {unqualified(name_in(stream, each)) for each in arguments}
-            for name in lacked if called == callee else passed if may_register(called) else ():
+            for name in lacked if called == callee else passed if is_alike(called) else ():
                 if any(echoes(text, name, affixes) for text in texts if text):
                     yield name
 
@@ -138,7 +151,7 @@ def _added_apart(site: Calls, source: Source) -> Iterator[str]:
 def _unread_calls(source: Source, callee: str, read: set[int]) -> Iterator[tuple[int, list[str]]]:
     """Those that are no statements of their own, as in a condition, with the names in each."""
     bare, bracket = source.outline.bare, "[" if callee.endswith("[]") else "("
-    name = IDENTIFIER.findall(callee)[-1]
+    name = callee.removesuffix("[]")
     for start in offsets_of(name, bare):
         call = _OPENS.match(bare, start + len(name))
         if call and call[1] == bracket and (opener := call.start(1)) not in read:

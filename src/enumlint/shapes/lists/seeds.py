@@ -56,7 +56,7 @@ def _heads_worth_a_look(unit: Unit) -> Iterator[list[Head]]:
     if telling := unit.member_words.union(pasting, registering):
         heads = source.derived(Heads)
         for callee, near in heads.near(telling).items():
-            if may_register(callee) and any(_likely_keys(unit, head) for head in near):
+            if _may_register(callee) and any(_likely_keys(unit, head) for head in near):
                 yield heads.of(callee)
 
 
@@ -64,7 +64,7 @@ def _calls_if_promising(unit: Unit, callee: str, heads: list[Head]) -> list[Stat
     source = unit.target
     if is_declared(unit, callee, heads):
         return calls_at(source, heads)
-    if not may_register(callee):
+    if not _may_register(callee):
         return []
     keys = [_likely_keys(unit, head) for head in heads]
     if not any(keys):
@@ -119,7 +119,7 @@ def is_declared(unit: Unit, callee: str, heads: Iterable[Head]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def may_register(callee: str) -> bool:
+def _may_register(callee: str) -> bool:
     name = names_of_callee(callee)[1]
     if callee.endswith("[]") or says_register(callee):
         return True
