@@ -17,7 +17,7 @@ from enumlint.syntax.source import Source
 Order = tuple[int, ...]  # the offsets of the #include lines that lead to a place, and its own
 _Changes = dict[str, list[tuple[int, Definition | None]]]  # of one file: by macro, with offsets
 
-_NEVER_COMPILES = re.compile(r"\s*_?[sS]tatic_assert\s*\(\s*(?:false|0)\s*[,)][^;]*;\s*")
+_NEVER_COMPILES = re.compile(r"\s*(_?[sS]tatic_assert)\s*\(\s*(?:false|0)\s*[,)&][^;]*;\s*")
 
 
 class Place(NamedTuple):
@@ -118,11 +118,9 @@ def _errors_in(source: Source) -> list[Place]:
         if line.keyword == "error" or line.argument.startswith("GCC error")
     ]
     if "tatic_assert" in source.code:
-        starts += (
-            branch.start
-            for branch in source.conditionals.branches
-            if branch.end and _NEVER_COMPILES.fullmatch(source.code, branch.start, branch.end)
-        )
+        spans = ((each.start, each.end or each.start) for each in source.conditionals.branches)
+        alone = (_NEVER_COMPILES.fullmatch(source.outline.bare, *span) for span in spans)
+        starts += (each.start(1) for each in alone if each)
     return [place_at(source, start) for start in starts]
 
 

@@ -99,6 +99,7 @@ MAPS = frozenset({"map", "dict", "dictionary", "hashmap", "flatmap", "treemap", 
 STRINGIFIERS = frozenset(
     {"str", "xstr", "string", "stringify", "stringize", "quote", "name", "tostring"}
 )
+FILLS = frozenset({"add", "insert", "emplace", "put", "push", "append", "define", "declare"})
 REGISTERS = frozenset({"register", "reg", "registrar", "registration"})
 # A call with one of these words reports or tests something, and registers nothing.
 REPORTS = frozenset(

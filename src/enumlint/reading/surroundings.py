@@ -123,7 +123,7 @@ class Surroundings:
         """The members that statements in its file add to the container `name`."""
         for stream in (self.stream, *self._other_users(name)):
             for at in stream.find(name):
-                if stream.text[at + 1] in ("[", ".", "->") and at == stream.statement_start(at):
+                if stream.text[at + 1] in ("[", ".", "->") and may_add(stream, at):
                     added = self.mentions(range(at, statement_end(stream, at)), stream)
                     self.mentioned.update(each.name for each in added)
 
@@ -188,6 +188,14 @@ class Surroundings:
                 for helper in self._found.unit.declarations_of(stream.text[opener - 1]):
                     names = {each.name for each in self.mentions(range(len(helper)), helper)}
                     self.kept_out |= names if names.isdisjoint(self._handled) else set()
+
+
+def may_add(stream: Stream, container: int) -> bool:
+    """Whether the container at that token starts a statement, is assigned to, or is filled."""
+    text = stream.text
+    is_assigned = text[container + 1] == "[" and text[stream.after(container + 1)] == "="
+    is_filled = not vocabulary.FILLS.isdisjoint(text[container + 2].split("_"))
+    return is_assigned or is_filled or container == stream.statement_start(container)
 
 
 def _diverts(stream: Stream, test: int, site: int) -> bool:

@@ -1,5 +1,6 @@
 """`names[A] = "a";`, `add(A, ...);`, `REGISTER(A)`: like statements that each take a member."""
 
+from enumlint.model import vocabulary
 from enumlint.model.names import names_of_callee, words
 from enumlint.model.sites import Calls, Exports
 from enumlint.model.vocabulary import lowered
@@ -10,13 +11,11 @@ from enumlint.shapes.lists.reader import find
 from enumlint.shapes.lists.seeds import seeds_of
 from enumlint.shapes.lists.statements import says_register
 
-_FILLS = frozenset({"add", "insert", "emplace", "put", "push", "append", "define", "declare"})
-
 
 def _are_data(site: Calls) -> bool:
     """Calls that export, fill or register. Any other may change the program's state."""
     own = lowered(words(names_of_callee(site.name)[1]))
-    is_filling = site.name.endswith("[]") or not _FILLS.isdisjoint(own)
+    is_filling = site.name.endswith("[]") or not vocabulary.FILLS.isdisjoint(own)
     is_registering = isinstance(site, Exports) or says_register(site.name)
     return site.is_one_run and (is_filling or is_registering or site.is_declared)
 

@@ -149,18 +149,17 @@ def _added_apart(site: Calls, source: Source, wrappers: set[str]) -> Iterator[st
 
 
 def _unread_calls(source: Source, callee: str, read: set[int]) -> Iterator[tuple[int, list[str]]]:
-    """Those that are no statements of their own, as in a condition, with the names in each."""
-    bare, bracket = source.outline.bare, "[" if callee.endswith("[]") else "("
-    name = callee.removesuffix("[]")
-    for start in offsets_of(name, bare):
-        call = _OPENS.match(bare, start + len(name))
-        if call and call[1] == bracket and (opener := call.start(1)) not in read:
-            end = past_group(bare, opener)
-            if bracket == "(" or ASSIGNS.match(bare, end):
-                stream = Stream.of_code(
-                    bare, opener, bare.find(";", end) if bracket == "[" else end
-                )
-                yield opener, names_in(stream, range(len(stream)))
+    """Those that are no statements, as in a condition or a macro, with the names in each."""
+    code, name = source.code, callee.removesuffix("[]")
+    for start in offsets_of(name, code):
+        call = _OPENS.match(code, start + len(name))
+        if not call or call.start(1) in read or source.conditionals.branch_at(start).is_disabled:
+            continue
+        opener, end = call.start(1), past_group(code, call.start(1))
+        if call[1] == "[":
+            end = code.find(";", end) if ASSIGNS.match(code, end) else opener
+        stream = Stream.of_code(code, opener, end)
+        yield opener, names_in(stream, range(len(stream)))
 
 
 def _any_in_a_loop(stream: Stream, offsets: list[int]) -> bool:

@@ -9,7 +9,7 @@ from enumlint.model.sites import Table
 from enumlint.model.vocabulary import lowered
 from enumlint.reading.found import Found
 from enumlint.reading.resolution import Answered, KeyedListing, Resolved
-from enumlint.reading.surroundings import Surroundings
+from enumlint.reading.surroundings import Surroundings, may_add
 from enumlint.semantics.probes import Answer
 from enumlint.shapes.table.size import has_size_elsewhere, is_a_sized_field
 from enumlint.syntax.expressions import looks_constant
@@ -57,7 +57,7 @@ class TableListing(KeyedListing):
         if not self.is_parser:
             around.note_tests(around.outside([self.extent]), None)
         for at in stream.find(unqualified(self.name)):
-            if at >= self.extent.stop and at == stream.statement_start(at):
+            if at >= self.extent.stop and may_add(stream, at):
                 around.note_unread([range(at, statement_end(stream, at))])
 
     def site(self, found: Found, fields: Resolved, answered: Answered) -> Table:
