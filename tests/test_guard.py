@@ -346,3 +346,11 @@ def test_an_array_that_keeps_the_slot_of_a_removed_member_says_so(project, remem
     option = remember(enum(*OPS) | {"names.cpp": INCLUDE + array})
     (finding,) = project.write(enum(*OPS[:2], *OPS[3:])).report(option)["findings"]
     assert "; the change removed Exp; " in finding["message"]
+
+
+def test_a_second_copied_number_is_reported_only_when_it_is_new(project):
+    keys = "enum key { UP = 1, DOWN = 2, HOME = 3, TAB = 4, SPACE = 4, MENU = 5 };"
+    project.write({"key.h": keys}).commit()
+    project.write({"key.h": keys.replace("5", "5, PAUSE = 5")})
+    assert project.findings() == ["key.h duplicate-value MENU PAUSE"]
+    assert project.commit().findings("--select=duplicate-value") == []

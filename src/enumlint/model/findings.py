@@ -33,6 +33,7 @@ class Finding(Struct, frozen=True, cache_hash=True):
     circumstances: tuple[tuple[str, str], ...] = ()
     condition: str = ""
     needs_change: bool = False  # by default, it is reported only if a change brought it
+    is_doubtful: bool = False  # so that it needs a change even if the user asks for its rule
     is_new: bool = False  # a change brought it
 
     @property

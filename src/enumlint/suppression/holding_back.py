@@ -38,7 +38,7 @@ def asked_for(verdict: Verdict, demand: Demand, settings: Settings) -> Verdict:
         return verdict
     findings = (
         replace(each, needs_change=False)
-        if demand.is_made or each.rule in settings.select
+        if (demand.is_made or each.rule in settings.select) and not each.is_doubtful
         else each
         for each in verdict.findings
     )

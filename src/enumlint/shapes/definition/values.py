@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from enumlint.intent.checklist import Checklist, abbreviates
 from enumlint.model import vocabulary
 from enumlint.model.enums import Enumerator
@@ -57,8 +59,8 @@ def duplicate_values(site: EnumDefinition, terms: Terms) -> Iterator[Finding]:
     for member in numbered:
         by_value[member.value or 0].append(member)
     shared = [group for group in by_value.values() if len(group) > 1]
-    most = 1 if len(numbered) < 10 * MOST_DUPLICATES else MOST_DUPLICATES
-    if len(by_value) < _FEWEST_NUMBERED or len(shared) > most or not _is_a_run(numbered):
+    may_be_a_habit = len(shared) > 1 and len(numbered) < 10 * MOST_DUPLICATES
+    if len(by_value) < _FEWEST_NUMBERED or len(shared) > MOST_DUPLICATES or not _is_a_run(numbered):
         return
     for first, second, *more in shared:
         # Each group of flags may have a zero of its own.
@@ -76,7 +78,8 @@ def duplicate_values(site: EnumDefinition, terms: Terms) -> Iterator[Finding]:
             f"{first.name} and {second.name} of {site.describe()} are both {entry.text}, "
             "so they cannot be told apart; if that is meant, write one equal to the other"
         )
-        yield finding("duplicate-value", site, message, [first.name, second.name], entry=entry)
+        found = finding("duplicate-value", site, message, [first.name, second.name], entry=entry)
+        yield replace(found, is_doubtful=may_be_a_habit)
 
 
 def _may_be_an_alias(checklist: Checklist, member: Enumerator) -> bool:
