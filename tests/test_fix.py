@@ -71,6 +71,13 @@ void f(M m) {
       .value("OP_SUB", Op::OP_SUB)«
       .value("OP_MUL", Op::OP_MUL)»;
 }""",
+    "binding with one value": """
+enum class Pair { One, Two };
+void f(M m) {
+  py::enum_<Pair>(m, "Pair")
+      .value("One", Pair::One)«
+      .value("Two", Pair::Two)»;
+}""",
     "binding over statements": """
 void f(M m) {
   py::enum_<Op> op(m, "Op");

@@ -86,7 +86,9 @@ class _Entries:
 
 def _words_of_types(found: Found) -> Iterator[str]:
     """Those in its head and in the struct of its rows, so that clang sees how much each holds."""
-    head = found.stream.texts(range(found.listing.first, found.listing.extent.start))
+    listing = found.listing
+    entries_start = listing.rows[0].extent.start if listing.rows else listing.extent.start
+    head = found.stream.texts(range(listing.first, entries_start))
     yield from head
     for source in found.unit.sources:
         scope = source.dependencies
