@@ -24,6 +24,7 @@ def autos(bases, first="auto()"):
         (python, autos("Enum", "0"), [0, 1, 2]),
         (python, autos("Enum"), [None, None, None]),
         (python, "A = 1 << 3 - 1\nB = 2 ** 3 ^ 1\nC = A / 2\n", [4, 9, None]),
+        (python, "A = 10 ** 3\nB = 10 ** 30\nC = 10 ** 30 - 1\n", [1000, None, None]),
         (julia, "const A = 1 << 3 - 1\nconst B = 2^3\nconst C = 1 + 6 & 2\n", [7, 8, 3]),
         (julia, "@enum K A=1<<2-1 B C=010", [3, 4, 10]),
         (kotlin, "val A = 1 or 2 shl 1\nval B = 1 shl 1 + 1\nval C = -A", [6, 4, -6]),

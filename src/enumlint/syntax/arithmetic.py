@@ -23,7 +23,7 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul,
     "/": lambda a, b: b and a // b,
     "%": lambda a, b: b and a % b,
-    "**": lambda a, b: a ** (b % _WIDTH) % 2**_WIDTH,
+    "**": lambda a, b: a ** (b % _WIDTH),
 }  # fmt: skip
 _UNARY: dict[str, Callable[[int], int]] = {
     "!": operator.not_,
@@ -84,6 +84,8 @@ class Arithmetic:
                 # Languages differ on these, once an operand is negative or large.
                 self.is_understood &= left >= 0 and 0 <= right < _WIDTH
             left = int(_BINARY[mark](left, right))
+            if left.bit_length() > _WIDTH:  # each language has its own answer to that
+                left, self.is_understood = 0, False
         return left
 
     def _operand(self) -> int:
