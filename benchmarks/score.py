@@ -15,7 +15,7 @@ from checkouts import Row, by_commit, checkout, rows, work_tree
 
 from enumlint.check.run import run_check
 from enumlint.intent import decision
-from enumlint.intent.classes import CLASSES
+from enumlint.intent.classes import CLASSES, ON_A_CHANGE
 from enumlint.intent.excuses import EXCUSES
 from enumlint.model.findings import Finding
 from enumlint.model.settings import Settings
@@ -90,7 +90,7 @@ def precision(tables: tuple[str, ...], only: str) -> None:
 @only_option
 def each_piece(tables: tuple[str, ...], only: str) -> None:
     """The findings that each class brings (+) and each excuse takes away (-), by their labels."""
-    effects: dict[str, list[str]] = {each.id: [] for each in (*CLASSES, *EXCUSES)}
+    effects: dict[str, list[str]] = {name: [] for name, *_ in (*CLASSES, *ON_A_CHANGE, *EXCUSES)}
     for repo, workspace, group in _labelled_trees(tables, only):
         analysis = run_check(workspace)
         with_all = {(each.location, each.rule): each for each in analysis.findings()}
@@ -98,8 +98,9 @@ def each_piece(tables: tuple[str, ...], only: str) -> None:
         for piece in effects.keys() & held:
             with patch.multiple(
                 decision,
-                CLASSES=[each for each in CLASSES if each.id != piece],
-                EXCUSES=[each for each in EXCUSES if each.id != piece],
+                CLASSES=[each for each in CLASSES if each[0] != piece],
+                ON_A_CHANGE=[each for each in ON_A_CHANGE if each[0] != piece],
+                EXCUSES=[each for each in EXCUSES if each[0] != piece],
             ):
                 without = {
                     (each.location, each.rule): each for each in run_check(workspace).findings()

@@ -3,7 +3,7 @@ import re
 import pytest
 from support import REPOSITORY
 
-from enumlint.intent.classes import CLASSES
+from enumlint.intent.classes import CLASSES, ON_A_CHANGE
 from enumlint.intent.excuses import EXCUSES
 from enumlint.rules.catalogue import RULE_IDS, explanations
 
@@ -16,7 +16,9 @@ def test_every_rule_has_a_section():
 
 def test_every_class_and_excuse_is_in_the_docs():
     page = (REPOSITORY / "docs/intent.md").read_text()
-    assert [each.id for each in (*CLASSES, *EXCUSES) if f"`{each.id}`" not in page] == []
+    assert [
+        name for name, *_ in (*CLASSES, *ON_A_CHANGE, *EXCUSES) if f"`{name}`" not in page
+    ] == []
 
 
 @pytest.mark.parametrize("rule", RULE_IDS)

@@ -83,7 +83,7 @@ def _judged(
 
     def demand(site: Site) -> Demand:
         is_declared = directives.declares_complete(site) or policy.declares_complete(site)
-        return Demand(settings.strict, is_declared)
+        return "strict" if settings.strict else "declared" if is_declared else ""
 
     def judge(site: Site) -> Verdict:
         workspace.stop_if_stale()
@@ -97,7 +97,7 @@ def _judged(
         verdict = asked_for(verdict, demand(verdict.site), settings)
         is_test = scope.ownership.is_test(verdict.site.location.path)
         verdicts.append(held_back_in_tests(verdict, demand(verdict.site)) if is_test else verdict)
-    declared = {each.site for each in verdicts if demand(each.site).is_declared}
+    declared = {each.site for each in verdicts if demand(each.site) == "declared"}
     return held_back_unchecked(verdicts, declared, scope, settings), partly_checked
 
 

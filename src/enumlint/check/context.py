@@ -36,7 +36,7 @@ class ProjectContext:
         self._named: dict[Enum, list[Situation]] = {}
         self._workspace = workspace
         self._finder = UseFinder(workspace.scope)
-        self.policy = Policy(workspace.settings, workspace.project, self)
+        self.policy = Policy(workspace.settings, workspace.project)
         for site in sites:
             self._by_enum[site.enum].append(site)
 

@@ -43,9 +43,9 @@ def judge_copy(site: Copy, terms: Terms) -> Verdict:
     is_subset = len(handled) < (_NEEDED if has_numbers else _NEEDED_WITHOUT_NUMBERS) * (
         len(handled) + len(gaps)
     )
-    if demand.is_strict:
+    if demand == "strict":
         reported, evidence, reason = strict_gaps, "strict", "--strict reports every gap"
-    elif is_subset and not demand.is_made and not site.declared:
+    elif is_subset and not demand and not site.declared:
         reported, evidence, reason = (
             (),
             "subset",

@@ -13,7 +13,7 @@ from enumlint.copies.site import Copy
 from enumlint.intent.checklist import Checklist
 from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, places_by_name, values_by_name
 from enumlint.model.names import unqualified, words
-from enumlint.model.sentinels import Sentinels
+from enumlint.model.sentinels import Sentinels, sentinels_of
 from enumlint.project.tree import HEADER_SUFFIXES
 
 _WIDTHS = (8, 16, 32, 64)
@@ -60,7 +60,7 @@ class Fit:
     @cached_property
     def coverage(self) -> float:
         """Of the enum's real members, those that the copy has."""
-        checklist = Checklist(self.enum, ())
+        checklist = Checklist(self.enum)
         keys = {checklist.key(name) for name in self.matched.values()}
         return len(keys & checklist.required.keys()) / max(1, len(checklist.required))
 
@@ -147,6 +147,6 @@ class Fit:
             other = by_value.get(self._own[name])
             # A copy's own UNKNOWN is no other name for a real member.
             is_null = name in self._own_sentinels.nulls
-            if other and (not is_null or other in Sentinels(self.enum.enumerators).nulls):
+            if other and (not is_null or other in sentinels_of(self.enum).nulls):
                 found[name] = other
         return found

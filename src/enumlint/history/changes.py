@@ -10,7 +10,7 @@ from enumlint.copies.names import keys_of, match_names, respellings, stems_of
 from enumlint.model.changes import EarlierEnum, EnumChange
 from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, values_by_name
 from enumlint.model.locations import Location
-from enumlint.model.sentinels import Sentinels
+from enumlint.model.sentinels import Sentinels, sentinels_of
 
 _ALIKE = 0.5  # of their names, for an enum to be another one renamed
 
@@ -137,7 +137,7 @@ def _new_aliases(
     before: dict[str, int | None], enum: Enum, renamed: dict[str, str]
 ) -> dict[str, str]:
     """Each new name for a member that has kept its value, as in `New, Old = New`."""
-    sentinels = Sentinels(enum.enumerators)
+    sentinels = sentinels_of(enum)
     kept = {
         each.key: old
         for each in reversed(enum.enumerators)

@@ -9,7 +9,7 @@ from enumlint.intent.no_values import is_count
 from enumlint.intent.situation import Context
 from enumlint.model.enums import places_by_name, values_by_name
 from enumlint.model.findings import Verdict
-from enumlint.model.sentinels import Sentinels
+from enumlint.model.sentinels import sentinels_of
 from enumlint.model.vocabulary import RETIRED
 
 GUARDED_SHARE = 0.7  # of the members; benchmarks/replay.py fits this
@@ -28,7 +28,7 @@ class Guard:
         if not enum or not enum.enumerators:
             return []
         fresh = self.past.added.intersection(verdict.strict_gaps).difference(verdict.gaps)
-        nulls = fresh and fresh & Sentinels(enum.enumerators).nulls
+        nulls = fresh and fresh & sentinels_of(enum).nulls
         gaps = [
             *verdict.gaps,
             *(name for name in sorted(nulls) if not RETIRED.search(name.lower())),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enumlint.history.matching import Pairing
 from enumlint.history.state import Record, State
 from enumlint.model.findings import Verdict
-from enumlint.model.sentinels import Sentinels
+from enumlint.model.sentinels import sentinels_of
 from enumlint.model.variants import AS_GIVEN
 from enumlint.rules.silencing import keeping
 from enumlint.rules.wording import narrowed
@@ -70,7 +70,7 @@ def _under_format_1(
     ):
         return keeping(verdict, (), _TOO_OLD)
     old_gaps = known.difference(record.handles) if record.handles else set(record.lacks)
-    old_gaps |= known & Sentinels(site.enum.enumerators).markers
+    old_gaps |= known & sentinels_of(site.enum).markers
     findings = (
         narrowed(each, old_gaps) if each.rule == site.gap_rule else each
         for each in verdict.findings

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from enumlint.history.guard import Guard
 from enumlint.model.changes import EnumChange, Suggestion
 from enumlint.model.names import counted, listed, words
-from enumlint.model.sentinels import Sentinels
+from enumlint.model.sentinels import sentinels_of
 from enumlint.model.vocabulary import lowered
 
 _MOST = 0.6  # of the members
@@ -72,7 +72,7 @@ def renumberings(changes: Iterable[EnumChange]) -> Iterator[Suggestion]:
     seen = set()
     for change in changes:
         enum = change.enum
-        markers = Sentinels(enum.enumerators).markers if change.renumbered else ()
+        markers = sentinels_of(enum).markers if change.renumbered else ()
         names = tuple(name for name in change.renumbered if name not in markers)
         if not names or enum.identity in seen:
             continue

@@ -1,13 +1,13 @@
 """Which of an enum's values a site handles."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from enumlint.model import vocabulary
 from enumlint.model.enums import Enum, Enumerator, Key, places_by_name
 from enumlint.model.names import Affixes, echoes, squash, unqualified
-from enumlint.model.sentinels import Sentinels
+from enumlint.model.sentinels import sentinels_of
 from enumlint.model.sites import Entry, Site
 from enumlint.model.vocabulary import lowered
 
@@ -15,21 +15,12 @@ from enumlint.model.vocabulary import lowered
 class Checklist:
     """An enum's real values, each under its first name that is no sentinel."""
 
-    def __init__(
-        self,
-        enum: Enum,
-        declared_sentinels: Collection[str],
-        is_used_as_value: Callable[[str], bool] = lambda name: False,
-    ) -> None:
+    def __init__(self, enum: Enum, declared_sentinels: Collection[str] = ()) -> None:
         self.enum = enum
-        members = enum.enumerators
+        members, sentinels = enum.enumerators, sentinels_of(enum)
         self.by_name = {member.name: member for member in members}
         unusable = (member.name for member in members if member.is_unusable)
-        sentinels = Sentinels(members)
-        markers_only_by_name = set(filter(is_used_as_value, sentinels.doubtful()))
-        self.markers = (sentinels.markers - markers_only_by_name).union(
-            unusable, declared_sentinels
-        )
+        self.markers = sentinels.markers.union(unusable, declared_sentinels)
         self.nulls = sentinels.nulls - self.markers
         self.aliases: dict[Key, list[str]] = defaultdict(list)
         for member in members:
@@ -60,9 +51,7 @@ class Checklist:
         return [] if entry.value is None else [entry.value]
 
     def is_echoed(self, key: Key, text: str | None) -> bool:
-        if not text:
-            return False
-        return any(echoes(text, name, self.affixes) for name in self.aliases.get(key, ()))
+        return any(echoes(text, name, self.affixes) for name in self.aliases.get(key, ()) if text)
 
     def in_order(self, members: Iterable[Enumerator]) -> tuple[str, ...]:
         names = (member.name for member in members)
@@ -73,29 +62,22 @@ class Tally(NamedTuple):
     handled: tuple[str, ...]
     gaps: tuple[str, ...]
     strict_gaps: tuple[str, ...]  # the gaps again, with the null values that it lacks
-    mentioned_count: int = 0  # how many are handled outside its entries
-
-    @property
-    def share(self) -> float:
-        listed_count = len(self.handled) - self.mentioned_count
-        return listed_count / max(1, listed_count + len(self.gaps))
+    share: float  # of the members that have an entry or are gaps
 
 
 def tally_of(site: Site, checklist: Checklist) -> Tally:
-    keys = {key for entry in site.entries for key in checklist.keys_of(entry)}
-    mentioned = set(map(checklist.key, site.mentioned)) - keys
-    keys |= mentioned
-    if site.traits().is_designated:
+    traits = site.traits()
+    listed = {key for entry in site.entries for key in checklist.keys_of(entry)}
+    mentioned = set(map(checklist.key, site.mentioned)) - listed
+    keys = listed | mentioned
+    if traits.is_designated:
         keys |= {key for key in checklist.aliases if isinstance(key, int) and key < 0}
     kept_out = set(map(checklist.key, site.kept_out)) - keys
-    required = {key: member for key, member in checklist.required.items() if key not in kept_out}
-    gaps = [member for key, member in required.items() if key not in keys]
-    null_gaps = [
-        member
-        for key, member in checklist.optional.items()
-        if key not in keys and key not in kept_out
-    ]
-    default = site.traits().fallback.entry
+    gaps, null_gaps = (
+        [member for key, member in group.items() if key not in keys and key not in kept_out]
+        for group in (checklist.required, checklist.optional)
+    )
+    default = traits.fallback.entry
     if default and (default.text or default.result or default.name):
         null_gaps = [each for each in null_gaps if not _serves(default, each, checklist)]
         served = [each for each in gaps if _serves(default, each, checklist)]
@@ -104,12 +86,13 @@ def tally_of(site: Site, checklist: Checklist) -> Tally:
         gaps = [each for each in gaps if each is not nearest]
         if not nearest and default.text and _stands_for_all(default.text, gaps, checklist):
             gaps = []
-    lacked = {member.name for member in gaps}
+    handled = checklist.required.keys() - kept_out - {member.key for member in gaps}
+    count = len(handled - mentioned)
     return Tally(
-        checklist.in_order(each for each in required.values() if each.name not in lacked),
+        checklist.in_order(checklist.required[key] for key in handled),
         checklist.in_order(gaps),
         checklist.in_order(gaps + null_gaps),
-        mentioned_count=len(mentioned & required.keys()),
+        count / max(1, count + len(gaps)),
     )
 
 
@@ -121,9 +104,8 @@ def unconditional(site: Site, gaps: Iterable[str]) -> list[str]:
 
 def _serves(default: Entry, member: Enumerator, checklist: Checklist) -> bool:
     """Whether the default branch yields this very enumerator, or its name."""
-    key = member.key
-    result = unqualified(default.result or "")
-    return key in checklist.keys_of(default) or checklist.is_echoed(key, default.text or result)
+    text = default.text or unqualified(default.result or "")
+    return member.key in checklist.keys_of(default) or checklist.is_echoed(member.key, text)
 
 
 def _stands_for_all(text: str, gaps: list[Enumerator], checklist: Checklist) -> bool:
@@ -133,10 +115,8 @@ def _stands_for_all(text: str, gaps: list[Enumerator], checklist: Checklist) -> 
     squashed, stems = squash(text), [lowered(checklist.affixes.stem(each.name)) for each in gaps]
     if len(gaps) == 1 and abbreviates(squashed, "".join(stems[0])):
         return True
-    return (
-        all(squashed in stem or "".join(stem).startswith(squashed) for stem in stems)
-        and len(squashed) > 2
-    )
+    is_shared = all(squashed in stem or "".join(stem).startswith(squashed) for stem in stems)
+    return is_shared and len(squashed) > 2
 
 
 def abbreviates(short: str, whole: str) -> bool:

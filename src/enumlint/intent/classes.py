@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from enumlint.intent.situation import Situation
 from enumlint.model.names import unqualified, words
@@ -10,16 +9,10 @@ from enumlint.model.vocabulary import MEMBER_NOUNS, STRINGIFIERS, lowered
 
 HALF, MOST, THREE_QUARTERS, NEARLY_ALL = 0.5, 0.6, 0.75, 0.8  # of the members
 FEW_GAPS = 4
+_Test = Callable[[Situation], bool]
 
 
-class SiteClass(NamedTuple):
-    id: str
-    reason: str
-    holds: Callable[[Situation], bool]
-    needs_change: bool = False
-
-
-def _has_form(form: str, share: float = 0) -> Callable[[Situation], bool]:
+def _has_form(form: str, share: float = 0) -> _Test:
     return lambda situation: situation.traits.form == form and situation.tally.share >= share
 
 
@@ -95,19 +88,22 @@ def _is_called_all(situation: Situation) -> bool:
     return "all" in parts and has_no_other_word and situation.tally.share >= HALF
 
 
-CLASSES = (
-    SiteClass("binding", "the other language needs each value bound", _has_form("binding")),
-    SiteClass("serialiser", "it is what writes and reads each value", _has_form("serialiser")),
-    SiteClass("export", "it gives most members to another language", _has_form("export", MOST)),
-    SiteClass("indexed", "a member gives its length", _has_form("bounded")),
-    SiteClass("indexed", "the enum's values choose its slots", _has_form("indexed", HALF)),
-    SiteClass("indexed", "its slots are called untested", _has_form("called", THREE_QUARTERS)),
-    SiteClass("name-table", "its strings are the members' names", _is_name_table),
-    SiteClass("name-table", "it gives most members a name to print", _is_printer),
-    SiteClass("namesakes", "it converts most members to their namesakes", _has_namesakes),
-    SiteClass("no-default", "nothing handles the other values", _has_no_default),
-    SiteClass("converter", "it gives most members a string or a number", _gives_literals, True),
-    SiteClass("placeholder", "it gives the other members no answer", _answers_wrongly, True),
-    SiteClass("spelled-out", "it lists even members that share its default", _is_spelled_out, True),
-    SiteClass("all", "its name says that it has them all", _is_called_all, True),
+# Each has an id, a reason and a test. The first that holds is the site's class.
+CLASSES: tuple[tuple[str, str, _Test], ...] = (
+    ("binding", "the other language needs each value bound", _has_form("binding")),
+    ("serialiser", "it is what writes and reads each value", _has_form("serialiser")),
+    ("export", "it gives most members to another language", _has_form("export", MOST)),
+    ("indexed", "a member gives its length", _has_form("bounded")),
+    ("indexed", "the enum's values choose its slots", _has_form("indexed", HALF)),
+    ("indexed", "its slots are called untested", _has_form("called", THREE_QUARTERS)),
+    ("name-table", "its strings are the members' names", _is_name_table),
+    ("name-table", "it gives most members a name to print", _is_printer),
+    ("namesakes", "it converts most members to their namesakes", _has_namesakes),
+    ("no-default", "nothing handles the other values", _has_no_default),
+)
+ON_A_CHANGE: tuple[tuple[str, str, _Test], ...] = (
+    ("converter", "it gives most members a string or a number", _gives_literals),
+    ("placeholder", "it gives the other members no answer", _answers_wrongly),
+    ("spelled-out", "it lists even members that share its default", _is_spelled_out),
+    ("all", "its name says that it has them all", _is_called_all),
 )

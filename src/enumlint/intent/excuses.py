@@ -1,7 +1,6 @@
 """The reasons that excuse a site, or some of its gaps. docs/intent.md lists them."""
 
 from collections.abc import Callable, Collection
-from typing import NamedTuple
 
 from enumlint.intent import no_values
 from enumlint.intent.classes import FEW_GAPS, THREE_QUARTERS
@@ -10,12 +9,8 @@ from enumlint.model.enums import ANONYMOUS
 from enumlint.model.names import Affixes, words
 from enumlint.model.vocabulary import SAYS_INTERNAL, SAYS_UNUSED, lowered
 
-
-class Excuse(NamedTuple):
-    id: str
-    reason: str
-    holds: Callable[[Situation], bool | Collection[str]]  # for the site, or for these members
-    applies_to_exports: bool = False
+FOR_EXPORTS = ("count", "bound", "never-produced")  # another language needs every other member
+_MOST_SAMPLED = 24  # members, whose uses stand for those of all
 
 
 def _is_incidental(situation: Situation) -> bool:
@@ -59,7 +54,7 @@ def _never_produced(situation: Situation) -> Collection[str]:
     context, enum, tally = situation.context, situation.checklist.enum, situation.tally
     if situation.is_parser or not context.is_foreign(enum):
         return ()
-    uses = situation.uses_of_gaps | context.uses(enum, tally.handled[: no_values.MOST_SAMPLED])
+    uses = situation.uses_of_gaps | context.uses(enum, tally.handled[:_MOST_SAMPLED])
     idle = {name for name, own in uses.items() if not any(use.produces for use in own)}
     # Where hardly any member is produced, the values come from outside.
     return idle if len(idle) < THREE_QUARTERS * len(uses) or len(tally.gaps) > FEW_GAPS else ()
@@ -71,18 +66,18 @@ def _is_a_habit(situation: Situation) -> bool:
     return is_bare and situation.context.allows_partial_switches(situation.checklist.enum)
 
 
-# Those that need a search of the project come last.
-EXCUSES = (
-    Excuse("selection", "it picks the members that it needs", lambda s: s.traits.is_selection),
-    Excuse("incidental", "it is a small part of its function", _is_incidental),
-    Excuse("family", "it has one whole prefix of an anonymous enum", _is_one_family),
-    Excuse("no-counterpart", "the other enum lacks the member too", _without_counterpart),
-    Excuse("set-aside", "the member's comment says that it is unused or internal", _set_aside),
-    Excuse("no-choice", "the member means none, no problem, or the default", no_values.no_choices),
-    Excuse("vocabulary", "its input has words for only some members", _parses_a_vocabulary),
-    Excuse("count", "the member counts the others, or lies past them", no_values.counts, True),
-    Excuse("mask", "the member is a mask, or a bit outside the others", no_values.masks),
-    Excuse("bound", "the member only bounds loops and ranges", no_values.bounds, True),
-    Excuse("never-produced", "nothing produces that foreign member", _never_produced, True),
-    Excuse("habit", "the project often leaves a switch partial without a default", _is_a_habit),
+# A test answers for the whole site, or names members. Those that search the project come last.
+EXCUSES: tuple[tuple[str, str, Callable[[Situation], bool | Collection[str]]], ...] = (
+    ("selection", "it picks the members that it needs", lambda s: s.traits.is_selection),
+    ("incidental", "it is a small part of its function", _is_incidental),
+    ("family", "it has one whole prefix of an anonymous enum", _is_one_family),
+    ("no-counterpart", "the other enum lacks the member too", _without_counterpart),
+    ("set-aside", "the member's comment says that it is unused or internal", _set_aside),
+    ("no-choice", "the member means none, no problem, or the default", no_values.no_choices),
+    ("vocabulary", "its input has words for only some members", _parses_a_vocabulary),
+    ("count", "the member counts the others, or lies past them", no_values.counts),
+    ("mask", "the member is a mask, or a bit outside the others", no_values.masks),
+    ("bound", "the member only bounds loops and ranges", no_values.bounds),
+    ("never-produced", "nothing produces that foreign member", _never_produced),
+    ("habit", "the project often leaves a switch partial without a default", _is_a_habit),
 )

@@ -10,8 +10,6 @@ from enumlint.model.enums import Enum
 from enumlint.model.names import Affixes, words
 from enumlint.model.vocabulary import MEMBER_LISTS, NO_CHOICE, NOTHINGS, SAYS_LAST, lowered
 
-MOST_SAMPLED = 24  # members, whose uses stand for those of all
-
 
 def is_count(context: Context, enum: Enum, name: str) -> bool:
     """It stands last, and sizes an array, ends a loop, says that it stays last, or is a plural."""
@@ -87,13 +85,3 @@ def no_choices(situation: Situation) -> Collection[str]:
     return (negative if len(negative) == 1 else []) + (
         [] if situation.traits.is_positional else found
     )
-
-
-def is_used_as_value(context: Context, enum: Enum, marker: str) -> bool:
-    """Whether a `Max` bounds nothing, and is passed to a function that other members are."""
-    uses = context.uses(enum, [marker])[marker]
-    callees = {use.callee for use in uses if use.kind == "passed"}
-    if not callees or any(use.counts or use.kind in ("bound", "ordered", "last") for use in uses):
-        return False
-    others = [each.name for each in enum.enumerators if each.name != marker][:MOST_SAMPLED]
-    return any(use.callee in callees for own in context.uses(enum, others).values() for use in own)

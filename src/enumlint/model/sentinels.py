@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from enumlint.model import vocabulary
-from enumlint.model.enums import Enumerator
+from enumlint.model.enums import Enum, Enumerator
 from enumlint.model.names import Affixes, words
 from enumlint.model.vocabulary import lowered
 
@@ -23,6 +24,9 @@ class Sentinels:
             stem[0] for stem in self._stems.values() if len(stem) > 1 and stem[1:] != ("valid",)
         )
         self._lasts = Counter(stem[-1] for stem in self._stems.values() if len(stem) > 1)
+        self._aggregate_count = sum(
+            "".join(stem) in vocabulary.AGGREGATES for stem in self._stems.values()
+        )
         self._has_public_names = 2 * sum(map(_is_private, members)) < len(members)
         self.nulls = {member.name for member in members if self._is_null(self._stems[member.name])}
         self.nulls.update(each.name for each in members[:1] if self._is_only_bad(each))
@@ -65,22 +69,6 @@ class Sentinels:
             for word in vocabulary.RANGE_ENDS.keys() & parts
         )
 
-    def doubtful(self) -> list[str]:
-        """The markers that only their use can tell from real values.
-
-        Code often passes `KIND_MAX` or `Count` to mean none, so these need the company of a `Sum`.
-        """
-        has_aggregates = any(
-            vocabulary.AGGREGATES.intersection(stem) for stem in self._stems.values()
-        )
-        return [
-            member.name
-            for member in self._members
-            if member.name in self.markers and self._values[member.key] == 1
-            if len(stem := self._stems[member.name]) == 1 and stem[0] in vocabulary.DOUBTFUL_MARKERS
-            if has_aggregates or (stem == lowered(words(member.name)) and stem != ("count",))
-        ]
-
     def _is_marker(self, index: int, at_end: bool, is_alias: bool) -> bool:
         member = self._members[index]
         stem = self._stems[member.name]
@@ -91,6 +79,8 @@ class Sentinels:
         if is_alias and not (vocabulary.LIMITS | vocabulary.COUNTS).isdisjoint(stem):
             return True
         if not index or not (at_end or self._ends_a_run(index)):
+            return False
+        if len(stem) == 1 and self._aggregate_count > 1:  # `Max` beside `Sum` and `Avg`
             return False
         marking = (
             vocabulary.COUNTS
@@ -128,6 +118,11 @@ class Sentinels:
         """A marker within an enum follows its run directly, and the values jump after it."""
         before, value, after = (member.value for member in self._members[index - 1 : index + 2])
         return value is not None and before == value - 1 and after not in (None, value + 1)
+
+
+@lru_cache(maxsize=256)
+def sentinels_of(enum: Enum) -> Sentinels:
+    return Sentinels(enum.enumerators)
 
 
 def _is_private(member: Enumerator) -> bool:

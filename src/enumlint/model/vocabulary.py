@@ -27,22 +27,6 @@ PARTNERS = {
     "last": ("first",),
     "bottom": ("top",),
 }
-# Words for a marker that may also be a real value, as `Max` is beside `Avg` and `Sum`.
-DOUBTFUL_MARKERS = frozenset(
-    {
-        "max",
-        "maximum",
-        "count",
-        "total",
-        "end",
-        "last",
-        "bottom",
-        "limit",
-        "size",
-        "length",
-        "number",
-    }
-)
 AGGREGATES = frozenset({"sum", "avg", "average", "mean", "median", "min", "prod", "product"})
 # The two ends of a range that is kept for others, as `lo_user` and `hi_user` are.
 RANGE_ENDS = {

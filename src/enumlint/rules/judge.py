@@ -29,13 +29,13 @@ def judge(site: Site, terms: Terms) -> Verdict:
     checklist, demand, context = terms
     if checklist is None:
         can_be_mended = not site.problem or site.problem.can_be_mended
-        return unchecked(site, (demand.is_made and can_be_mended) or would_be_judged(site))
+        return unchecked(site, bool(demand and can_be_mended) or would_be_judged(site))
     tally = tally_of(site, checklist)
-    gaps = tally.strict_gaps if demand.is_strict else tally.gaps
+    gaps = tally.strict_gaps if demand == "strict" else tally.gaps
     situation = Situation(site, site.traits(), checklist, tally, context)
     intent = decide(situation, demand, is_faulty=bool(gaps) and not site.problem)
     if site.problem and (gaps or checklist.enum.is_truncated):
-        return unchecked(site, demand.is_made or intent.is_whole or would_be_judged(site))
+        return unchecked(site, bool(demand) or intent.is_whole or would_be_judged(site))
     repeats = list(duplicates.repeats(site))
     repeated = [entry for entry, _ in repeats]
     findings = [duplicates.duplicate_finding(site, *pair) for pair in repeats]
@@ -52,7 +52,7 @@ def judge(site: Site, terms: Terms) -> Verdict:
     # One fault gives one finding: a row that was copied and half edited is a duplicate.
     reported = [
         name
-        for name in (gaps if demand.is_strict else unconditional(site, gaps))
+        for name in (gaps if demand == "strict" else unconditional(site, gaps))
         if name not in intent.excused
         if not any(checklist.is_echoed(checklist.key(name), entry.text) for entry in repeated)
     ]

@@ -17,9 +17,7 @@ def held_back_in_tests(verdict: Verdict, demand: Demand) -> Verdict:
     kept = tuple(
         each
         for each in verdict.findings
-        if demand.is_made
-        or each.severity == "error"
-        or each.rule in ("missing-binding", "unchecked-site")
+        if demand or each.severity == "error" or each.rule in ("missing-binding", "unchecked-site")
     )
     if kept == verdict.findings:
         return verdict
@@ -38,7 +36,7 @@ def asked_for(verdict: Verdict, demand: Demand, settings: Settings) -> Verdict:
         return verdict
     findings = (
         replace(each, needs_change=False)
-        if (demand.is_made or each.rule in settings.select) and not each.is_doubtful
+        if (demand or each.rule in settings.select) and not each.is_doubtful
         else each
         for each in verdict.findings
     )

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
-from functools import partial
 
 from msgspec.structs import replace
 
 from enumlint.intent.checklist import Checklist
-from enumlint.intent.no_values import is_used_as_value
-from enumlint.intent.situation import Context
 from enumlint.model.enums import Enum, Enumerator
 from enumlint.model.errors import nearest_spelling
 from enumlint.model.findings import Finding, Verdict
@@ -47,19 +44,14 @@ def _names_of(member: Enumerator, enum: Enum) -> tuple[str, str]:
 
 
 class Policy:
-    def __init__(self, settings: Settings, project: Project, context: Context) -> None:
+    def __init__(self, settings: Settings, project: Project) -> None:
         self._settings = settings
         self._project = project
-        self._context = context
         self._checklists: dict[Enum, Checklist] = {}
 
     def checklist(self, enum: Enum | None) -> Checklist | None:
         if enum and enum not in self._checklists:
-            self._checklists[enum] = Checklist(
-                enum,
-                {*self._configured(enum), *self._marked(enum)},
-                partial(is_used_as_value, self._context, enum),
-            )
+            self._checklists[enum] = Checklist(enum, {*self._configured(enum), *self._marked(enum)})
         return self._checklists[enum] if enum else None
 
     def _configured(self, enum: Enum) -> Iterator[str]:

@@ -18,7 +18,7 @@ def judge_tiling(site: TilingSite, terms: Terms) -> Verdict:
     if isinstance(site, CallSite):
         return _judge_call(site)
     assert isinstance(site, KeySite)
-    return _judge_key(site, terms.demand.is_strict)
+    return _judge_key(site, terms.demand == "strict")
 
 
 def _judge_key(site: KeySite, is_strict: bool) -> Verdict:

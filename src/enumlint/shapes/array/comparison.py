@@ -141,7 +141,7 @@ def _compare(site: Array, checklist: Checklist) -> _Comparison:
     handled = tuple(member.name for member in needed.values() if member.name not in gaps)
     named_slots = [place[name] for name in claims.values() if name in place]
     return _Comparison(
-        Tally(handled, tuple(gaps), tuple(gaps)),
+        Tally(handled, tuple(gaps), tuple(gaps), len(handled) / max(1, len(handled) + len(gaps))),
         tuple(sorted(misplaced, key=place.__getitem__)),
         fault,
         is_short,
