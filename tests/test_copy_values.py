@@ -86,3 +86,18 @@ def test_an_ignore_does_not_part_a_docstring_from_its_enum(project):
     project.write({"a.h": GRADE, "a.jl": f"{copy}\n"}).run("check", "--add-ignores")
     assert project.read("a.jl") == f"{copy}  # enumlint: ignore(GRADE_TOP)\n"
     assert project.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("call", "values"),
+    [
+        ('enum.IntEnum("K", ["A", "B", "C"], start=0)', [0, 1, 2]),
+        ('IntEnum("K", "A, B C")', [1, 2, 3]),
+        ('IntFlag("K", names=("A", "B", "C"))', [1, 2, 4]),
+        ('Enum("K", [("A", 5), ("B", 7), ("C", "c")])', [5, 7, None]),
+        ('Enum("K", {"A": 0, "B": -1, "C": 9})', [0, -1, 9]),
+        ('Enum("K", "A B C")', [None, None, None]),
+    ],
+)
+def test_the_functional_api_of_python(call, values):
+    assert members(python, f"K = {call}\n") == dict(zip("ABC", values, strict=True))

@@ -321,8 +321,9 @@ def test_a_converter_is_reported_on_a_change_or_on_request(project):
 
 def test_a_renaming_in_one_enum_leaves_its_namesake_alone(project, remember):
     own = enum(*OPS)["op.h"] + names(OPS[:-1])
-    option = remember({"a.cpp": own, "b.cpp": own})
-    project.write({"a.cpp": own.replace("Erf", "Gauss"), "b.cpp": own + "int x;\n"})
+    other = own.replace("Neg,", "Neg = 1,")  # with the same values, they would be twins
+    option = remember({"a.cpp": own, "b.cpp": other})
+    project.write({"a.cpp": own.replace("Erf", "Gauss"), "b.cpp": other + "int x;\n"})
     assert project.findings(option) == []
 
 

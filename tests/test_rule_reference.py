@@ -10,6 +10,11 @@ from enumlint.rules.catalogue import RULE_IDS, explanations
 SUFFIXES = {"cpp": "cpp", "c": "c", "python": "pyi", "py": "py"}
 
 
+def files_in(text):
+    blocks = re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL)
+    return {f"example.{SUFFIXES[language]}": code for language, code in blocks}
+
+
 def test_every_rule_has_a_section():
     assert tuple(explanations()) == RULE_IDS
 
@@ -23,9 +28,10 @@ def test_every_class_and_excuse_is_in_the_docs():
 
 @pytest.mark.parametrize("rule", RULE_IDS)
 def test_the_bad_example_fires_and_the_good_one_does_not(project, rule):
-    bad, good = project.run("explain", rule).stdout.split("Bad:")[1].split("Good:")
+    before, bad, good = re.split("Bad:|Good:", project.run("explain", rule).stdout)
+    if "Before:" in before:
+        project.write(files_in(before)).commit()
     options = ["--strict"] if rule == "tiling-unselected-value" else [f"--select=*,{rule}"]
     for text, rules in ((bad, {rule}), (good, set())):
-        blocks = re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL)
-        project.write({f"example.{SUFFIXES[language]}": code for language, code in blocks})
+        project.write(files_in(text))
         assert {finding["rule"] for finding in project.report(*options)["findings"]} == rules

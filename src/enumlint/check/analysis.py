@@ -30,6 +30,7 @@ class Analysis:
     failed_files: int
     vendored_files: int = 0
     unneeded: int = 0  # entries of the baseline
+    unguarded: int = 0  # stable enums whose values the baseline lacks
     tolerated: int = 0  # findings that an older baseline could not know of
     comparison: str = ""  # what was compared with what, in words
     is_partial: bool = False  # only the files that a change reaches were read

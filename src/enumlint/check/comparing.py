@@ -8,9 +8,11 @@ from pathlib import Path
 from msgspec import structs
 
 from enumlint.check.analysis import Analysis, analyse
+from enumlint.check.beyond_sites import Breaks
 from enumlint.check.context import ProjectContext
 from enumlint.check.listers import listers_of
-from enumlint.check.tracing import Trace, files_of, trace
+from enumlint.check.text_search import lists_in_text
+from enumlint.check.tracing import Trace, enums_in, files_of, trace
 from enumlint.history import baseline
 from enumlint.history.commits import earlier_commits, edits_back_to, unchanged_since
 from enumlint.history.comparison import EARLIER, since, unaccepted
@@ -18,8 +20,8 @@ from enumlint.history.guard import Guard
 from enumlint.history.matching import Pairing
 from enumlint.history.old_formats import tolerate
 from enumlint.history.past import as_one, pasts_of
-from enumlint.history.state import state_of
-from enumlint.history.suggestions import places, renumberings
+from enumlint.history.state import State, state_of
+from enumlint.history.suggestions import places
 from enumlint.model.errors import InputError
 from enumlint.model.names import counted
 from enumlint.model.sites import Entry, Site
@@ -138,7 +140,7 @@ def since_baseline(workspace: Workspace, path: Path, paths: list[str]) -> Analys
         state = structs.replace(state, records=tuple(records))
         wider = analyse(workspace, [name for name in scope.candidates() if name in wanted])
         analysis = replace(wider, paths=analysis.paths)
-    pairing = Pairing(state, analysis.verdicts, analysis.other_findings)
+    pairing = pairing_with(state, workspace, analysis)
     analysis = against_baseline(workspace, analysis, pairing, keeps_old=False)
     analysis = replace(analysis, comparison=f"compared the working tree with {path.name}")
     if state.baseline_format == baseline.VERSION:
@@ -146,6 +148,15 @@ def since_baseline(workspace: Workspace, path: Path, paths: list[str]) -> Analys
     is_unchanged = unchanged_since(workspace.project.tree, path)
     verdicts, count = tolerate(state, analysis.verdicts, is_unchanged)
     return replace(analysis, verdicts=verdicts, tolerated=count)
+
+
+def pairing_with(state: State, workspace: Workspace, analysis: Analysis) -> Pairing:
+    """A baseline also knows the enums that have no site, since they may have twins or lists."""
+    project, is_vendored = workspace.project, workspace.scope.ownership.is_vendored
+    paths = project.included_by(analysis.paths).intersection(project.sources)
+    homes = {path for path in paths if project.summary(path).has_enum and not is_vendored(path)}
+    enums = enums_in(workspace, homes)
+    return Pairing(state, analysis.verdicts, analysis.other_findings, enums)
 
 
 def against_baseline(
@@ -175,14 +186,20 @@ def _compared(
         unaccepted(finding, [one for each in pairings if (one := each.earlier_record(index))])
         for index, finding in enumerate(analysis.other_findings, len(verdicts))
     )
-    suggestions = (
-        []
-        if workspace.settings.no_suggestions
-        else [*places(quiet), *renumberings(pairings[0].changes.values())]
-    )
-    return replace(
+    # During a merge, a break is new only if it is so against both sides.
+    breaks, *other_sides = (Breaks(workspace, each) for each in pairings)
+    known = [{(one.rule, one.location) for one in each.findings} for each in other_sides]
+    broken = [
+        one for one in breaks.findings if all((one.rule, one.location) in each for each in known)
+    ]
+    kept = analysis.other_findings if keeps_old else filter(None, others)
+    analysis = replace(
         analysis,
         verdicts=verdicts,
-        other_findings=analysis.other_findings if keeps_old else list(filter(None, others)),
-        suggestions=suggestions,
+        other_findings=[*kept, *broken],
+        unguarded=len(breaks.unguarded),
     )
+    if workspace.settings.no_suggestions:
+        return analysis
+    in_text = lists_in_text(workspace, pairings[0].changes.values(), verdicts, analysis.findings())
+    return replace(analysis, suggestions=[*places(quiet), *in_text, *breaks.suggestions])

@@ -11,7 +11,7 @@ from enumlint.semantics.jobs import R, Task
 from enumlint.workspace.workspace import Workspace
 
 
-class _Lookup:
+class WorkspaceLookup:
     def __init__(self, workspace: Workspace, paths: Collection[str]) -> None:
         self._workspace = workspace
         self.project = workspace.project
@@ -40,7 +40,7 @@ class _Lookup:
 
 def joined(workspace: Workspace, paths: Iterable[str], sites: list[Site]) -> list[Site]:
     lookup, by_feature, by_path = (
-        _Lookup(workspace, set(paths)),
+        WorkspaceLookup(workspace, set(paths)),
         defaultdict(list),
         defaultdict(list),
     )
@@ -58,5 +58,5 @@ def joined(workspace: Workspace, paths: Iterable[str], sites: list[Site]) -> lis
 
 
 def discovered(workspace: Workspace, paths: Collection[str]) -> list[Site]:
-    lookup = _Lookup(workspace, paths)
+    lookup = WorkspaceLookup(workspace, paths)
     return [site for each in dict.fromkeys(FEATURES.values()) for site in each.discover(lookup)]

@@ -12,7 +12,7 @@ from enumlint.project.graph import Project
 from enumlint.project.tree import HEADER_SUFFIXES
 from enumlint.project.users import splicers_of, users_of
 from enumlint.syntax.encoding import decode, encode
-from enumlint.syntax.lexer import strip_comments
+from enumlint.syntax.lexer import squash_bytes, strip_comments
 from enumlint.syntax.tokens import Stream
 
 _MOST_SEARCHES = 60  # more would take longer than reading every file
@@ -37,10 +37,6 @@ def listers_of(project: Project, enums: Collection[Touched], paths: Iterable[str
         for path in (paths if searches else ())
         if project.summary(path).problem or any(each.may_be_in(path) for each in searches)
     }
-
-
-def _plain(text: bytes) -> bytes:
-    return text.lower().translate(None, b"_-. ")
 
 
 class _Search:
@@ -71,9 +67,11 @@ class _Search:
 
     def _is_copied_in(self, names: set[bytes]) -> bool:
         """A copy's names may differ by case, prefix and suffix."""
-        text = _plain(b"\n%b\n" % b"\n".join(names))
+        text = squash_bytes(b"\n%b\n" % b"\n".join(names))
         count = sum(b"\n" + stem in text or stem + b"\n" in text for stem in self._sample)
-        needed = 0 if self._name and _plain(self._name) in text else _SPELLED * len(self._sample)
+        needed = (
+            0 if self._name and squash_bytes(self._name) in text else _SPELLED * len(self._sample)
+        )
         return count >= max(2, needed) or len(self._long_members & names) > 1
 
     def _is_named_in(self, path: str, data: bytes) -> bool:
@@ -81,7 +79,7 @@ class _Search:
             return True
         if path not in self._seeing:
             return self._is_named_unseen(path)
-        strings = _plain(b"".join(_STRING.findall(data)))
+        strings = squash_bytes(b"".join(_STRING.findall(data)))
         return (
             self._has_pasted_member(path, data)
             or len(_NUMBERED_CASE.findall(data)) >= _SPELLED * len(self._members)

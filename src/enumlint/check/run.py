@@ -7,7 +7,13 @@ from pathlib import Path
 from msgspec import structs
 
 from enumlint.check.analysis import Analysis, analyse
-from enumlint.check.comparing import against_baseline, since_baseline, since_commit, with_guard
+from enumlint.check.comparing import (
+    against_baseline,
+    pairing_with,
+    since_baseline,
+    since_commit,
+    with_guard,
+)
 from enumlint.check.joining import discovered
 from enumlint.history import baseline
 from enumlint.history.matching import Pairing
@@ -23,8 +29,8 @@ from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import identifiers_in
 from enumlint.workspace.workspace import Workspace
 
-# From the old state, its pairing with the tree, the verdicts against it, and the files covered.
-Revision = Callable[[State, Pairing, list[Verdict], Callable[[str], bool]], State]
+# From the old state, its pairing with the tree, what is new against it, and the files covered.
+Revision = Callable[[State, Pairing, list[Verdict], list[Finding], Callable[[str], bool]], State]
 
 
 def run_check(
@@ -53,7 +59,8 @@ def _as_asked_for(workspace: Workspace, analysis: Analysis) -> Analysis:
     is_selected, wanted = RuleFilter(settings), set(analysis.paths)
 
     def is_wanted(path: str, enum: Enum | None) -> bool:
-        members = enum.enumerators if enum and settings.dependents and path in wanted else ()
+        is_own = settings.dependents and not scope.ownership.is_vendored(path)
+        members = enum.enumerators if enum and is_own and scope.included([path]) else ()
         return scope.covers(path) or any(scope.covers(each.location.path) for each in members)
 
     def finished(verdict: Verdict) -> Verdict:
@@ -74,10 +81,10 @@ def _as_asked_for(workspace: Workspace, analysis: Analysis) -> Analysis:
             if is_wanted(each.site.location.path, each.site.enum)
         ],
         other_findings=[
-            finding
-            for finding in filter(is_selected, analysis.other_findings)
-            if scope.covers(path := finding.location.path)
-            or (path in wanted and finding.rule == "unchecked-site")
+            _with_way_to_accept(each)
+            for each in filter(is_selected, analysis.other_findings)
+            if is_wanted(each.location.path, each.site.enum if each.site else None)
+            or (each.location.path in wanted and each.rule == "unchecked-site")
         ],
         suggestions=[
             each for each in analysis.suggestions if is_wanted(each.location.path, each.enum)
@@ -100,10 +107,12 @@ def revise_baseline(
     old = baseline.load(path) if path.exists() else State()
     workspace.scan_ahead()
     analysis = analyse(workspace, workspace.scope.targets())
-    pairing = Pairing(old, analysis.verdicts, analysis.other_findings)
+    pairing = pairing_with(old, workspace, analysis)
     compared = against_baseline(workspace, analysis, pairing, keeps_old)
-    baseline.save(path, revise(old, pairing, compared.verdicts, workspace.scope.covers))
-    return replace(compared, unneeded=0, suggestions=[])
+    baseline.save(
+        path, revise(old, pairing, compared.verdicts, compared.findings(), workspace.scope.covers)
+    )
+    return replace(compared, unneeded=0, unguarded=0, suggestions=[])
 
 
 def _with_dependents(workspace: Workspace) -> list[str]:

@@ -3,11 +3,12 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from enumlint.copies.constants import constant_runs
 from enumlint.model.enums import Enum, values_by_name
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.sites import Site
@@ -77,6 +78,11 @@ def trace(workspace: Workspace, edits: Edits) -> Trace:
         read = project.texts.source
         return {name: set(read(name).derived(definitions_in)) for name in sources}
 
+    def runs() -> list[Enum]:
+        return [
+            run for name in sources for run in project.texts.source(name).derived(constant_runs)
+        ]
+
     before, after = _in_both_states(workspace, edits, texts)
     for name in sources:
         names = {each for each, _ in before[name] ^ after[name]}
@@ -84,6 +90,9 @@ def trace(workspace: Workspace, edits: Edits) -> Trace:
     found.files |= _cut_off(workspace, edits) | _by_other_includes(workspace, edits, sources)
     found.files |= splicers_of(project, found.files)
     _follow_enums(workspace, found)
+    earlier_runs, present_runs = _in_both_states(workspace, edits, runs)
+    found.earlier_enums += earlier_runs
+    found.present_enums += present_runs
     _follow_sites(workspace, found)
     return found
 
@@ -134,7 +143,7 @@ def _follow_enums(workspace: Workspace, found: Trace) -> None:
     while homes:
         seen |= homes
         (before, old_texts), (after, new_texts) = _in_both_states(
-            workspace, found.edits, partial(_enums_in, workspace, homes)
+            workspace, found.edits, partial(_enums_and_texts, workspace, homes)
         )
         found.earlier_enums += before
         found.present_enums += after
@@ -161,19 +170,23 @@ def _follow_enums(workspace: Workspace, found: Trace) -> None:
         }
 
 
-def _enums_in(workspace: Workspace, paths: set[str]) -> tuple[list[Enum], set[tuple[str, str]]]:
-    """As clang sees them, and each one's text with its file."""
+def enums_in(workspace: Workspace, paths: Iterable[str]) -> list[Enum]:
+    """As clang sees them."""
+    results = workspace.ask(dict.fromkeys(sorted(paths), ReadEnums())).values()
+    return [enum for each in results if not isinstance(each, Failure) for enum in each]
+
+
+def _enums_and_texts(
+    workspace: Workspace, paths: set[str]
+) -> tuple[list[Enum], set[tuple[str, str]]]:
     project = workspace.project
     homes = [
         path
-        for path in sorted(paths & project.tree.files)
+        for path in paths & project.tree.files
         if project.summary(path).has_enum or not path.endswith(UNIT_SUFFIXES)
     ]
-    results = workspace.ask(dict.fromkeys(homes, ReadEnums())).values()
-    return (
-        [enum for each in results if not isinstance(each, Failure) for enum in each],
-        {(path, text) for path in homes for text in enum_texts_in(project.texts.source(path))},
-    )
+    texts = {(path, text) for path in homes for text in enum_texts_in(project.texts.source(path))}
+    return enums_in(workspace, homes), texts
 
 
 def _without_places(enum: Enum) -> object:

@@ -144,7 +144,7 @@ def _check(workspace: Workspace, action: str) -> Analysis:
 def _mention_idle_patterns(workspace: Workspace, analysis: Analysis) -> None:
     has_all = "." in workspace.scope.paths and not analysis.is_partial
     sites = [each.site for each in analysis.verdicts] if has_all else None
-    for note in idle_patterns(workspace.settings, sites, workspace.project.tree.files):
+    for note in idle_patterns(workspace.settings, sites, workspace.project):
         log.warning("%s", note)
 
 

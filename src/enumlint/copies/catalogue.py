@@ -62,6 +62,14 @@ class Catalogue:
         chosen = sorted(namesakes, key=lambda at: (-votes[at], at))[:_MOST_OFFERED]
         return [self.enums[at] for at in dict.fromkeys([*best[:_MOST_OFFERED], *chosen])]
 
+    def with_nearly_all(self, members: tuple[str, ...]) -> list[Listed]:
+        """Those that have most of `members`, and not many more."""
+        keys = keys_of(members)
+        sized = (
+            each for each in self.enums if len(members) < 2 * len(each.members) < 6 * len(members)
+        )
+        return [each for each in sized if 2 * len(keys & keys_of(each.members)) > len(members)]
+
     def with_members(self, names: Iterable[str]) -> list[Listed]:
         """Those that have several of `names`, letter for letter."""
         votes = Counter(at for name in names for at in self._by_member.get(name, ()))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from enumlint.copies.crossing import differing
-from enumlint.copies.names import stems_of
+from enumlint.copies.names import match_names, stems_of
 from enumlint.copies.site import Copy
 from enumlint.intent.checklist import Checklist
 from enumlint.model import vocabulary
@@ -53,19 +53,27 @@ def judge_copy(site: Copy, terms: Terms) -> Verdict:
         )
     else:
         reported, evidence, reason = gaps, "copy", "copy: it has most members of its original"
-    wrong = [each for each in differing(site) if site.values_cross and each[0].name in handled]
+    others = differing(site)
+    wrong = [each for each in others if site.values_cross and each[0].name in handled]
     # Without numbers that agree, it may be a list of its own that began as a copy.
-    do_numbers_agree = site.values_cross or 2 * len(differing(site)) <= len(handled)
+    do_numbers_agree = site.values_cross or 2 * len(others) <= len(handled)
     needs_change = not (has_numbers and do_numbers_agree) and not site.declared
     findings = (
         (replace(_mismatch(site, reported, wrong), needs_change=needs_change),)
         if reported or wrong
         else ()
     )
-    if not gaps and not findings:
-        return Verdict(site, "complete", COMPLETE, (), handled, (), strict_gaps)
-    return Verdict(
-        site, "partial", reason, gaps, handled, findings, strict_gaps, evidence=(evidence,)
+    paired = match_names(tuple(each.text or "" for each in site.entries), tuple(checklist.by_name))
+    # A directive may name a member that the original no longer has.
+    extra = tuple(each.text for each in site.entries if each.text and each.text not in paired)
+    verdict = Verdict(
+        site, "complete", COMPLETE, gaps, handled, findings, strict_gaps, passed_over=extra
+    )
+    is_partial = gaps or findings
+    return (
+        replace(verdict, status="partial", reason=reason, evidence=(evidence,))
+        if is_partial
+        else verdict
     )
 
 

@@ -3,10 +3,10 @@
 import difflib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
-from enumlint.model.names import squash, words
+from enumlint.model.names import common_start, squash, words
 from enumlint.model.vocabulary import lowered
 
 _MOST = 0.6  # of the members, for a word to be their prefix or suffix
@@ -99,6 +99,16 @@ def respellings(own: Mapping[str, str], original: Mapping[str, str]) -> dict[str
         if is_alike and name not in found and their_name not in found.values():
             found[name] = their_name
     return found
+
+
+def family_name(names: Sequence[str]) -> str:
+    """For constants that have no type: their prefix and a star, or else the first of them."""
+    prefix = "".join(common_start(names))
+    return re.sub(r"(?<=_)[^_]*$", "", prefix) + "*" if prefix else f"{names[0]}..."
+
+
+def is_a_family(name: str) -> bool:
+    return name.endswith(("*", "..."))
 
 
 def type_likeness(one: str, other: str) -> float:

@@ -1,6 +1,5 @@
 """Finds the original of each enum and run of constants in another language."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -10,10 +9,11 @@ from msgspec.structs import replace
 from enumlint.copies.catalogue import FEWEST_SHARED, Catalogue, Listed, read_enums
 from enumlint.copies.crossing import do_values_cross
 from enumlint.copies.fit import Fit
+from enumlint.copies.names import family_name
 from enumlint.copies.site import Copy
 from enumlint.model.enums import Enum
 from enumlint.model.facts import Failure
-from enumlint.model.names import common_start, words
+from enumlint.model.names import words
 from enumlint.model.sites import Problem
 from enumlint.reading.feature import Lookup
 
@@ -104,9 +104,7 @@ def _part(copy: Copy, places: tuple[int, ...]) -> Copy:
     if not copy.is_flat or (copy.name and len(places) == len(copy.entries)):
         return copy
     entries = tuple(copy.entries[at] for at in places)
-    prefix = "".join(common_start([each.text or "" for each in entries]))
-    name = re.sub(r"(?<=_)[^_]*$", "", prefix) + "*" if prefix else f"{entries[0].text}..."
-    first = entries[0]
+    name, first = family_name([each.text or "" for each in entries]), entries[0]
     return replace(
         copy, name=name, scope=copy.name, location=first.location, end=first.end, entries=entries
     )

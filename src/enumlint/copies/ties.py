@@ -12,14 +12,14 @@ from enumlint.project.graph import Project
 from enumlint.project.includes import NO_LEEWAY
 from enumlint.project.ownership import Ownership
 from enumlint.syntax.encoding import encode
-from enumlint.syntax.lexer import IDENTIFIER, strip_comments
+from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.source import Source
 
 Tie = Literal["cast", "assertion", "converter", "comment", "directive"]
 _ASSERTION = re.compile(r"(?i)static_assert\s*\([^;]*")
 _TYPE = r"\s*+(?:\w*+::)*+(\w++)\s*+"
 _CAST = re.compile(rf"_cast\s*<{_TYPE}>|\({_TYPE}\)(?=\s*[\w(])")
-_LINES_ABOVE = 4
+_SAYS_SAME = re.compile(r"(?i)\b(?:in (?:sync|step)|mirror|cop(?:y|ied)|must match|same as)")
 _FEWEST_MIRRORED = 6
 
 
@@ -73,15 +73,17 @@ class Ties:
             not beside[name].isdisjoint(other.members) for name in one.members if name in beside
         )
 
+    def follows(self, enum: Listed, other: Listed) -> bool:
+        """Whether its comment says that it must be like `other`."""
+        return self._comment_names(enum, other) and bool(_SAYS_SAME.search(self._comment_on(enum)))
+
     def _comment_names(self, enum: Listed, other: Listed) -> bool:
-        if len(words(other.name)) < 2 or encode(other.name) not in self._project.texts.words(
-            enum.path
-        ):
-            return False
-        above = self._project.texts.lines(enum.path, enum.line - _LINES_ABOVE, enum.line)
-        return other.name in set(IDENTIFIER.findall(above)) - set(
-            IDENTIFIER.findall(strip_comments(above))
-        )
+        is_telling = len(words(other.name)) > 1 and other.name != enum.name
+        has_name = is_telling and encode(other.name) in self._project.texts.words(enum.path)
+        return has_name and other.name in IDENTIFIER.findall(self._comment_on(enum))
+
+    def _comment_on(self, enum: Listed) -> str:
+        return self._project.texts.comments_around(enum.path, enum.line, enum.line)
 
 
 def _cast_types(source: Source) -> set[str]:

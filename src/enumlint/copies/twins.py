@@ -7,14 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumlint.copies.catalogue import FEWEST_SHARED, Catalogue, Listed, read_enums
+from enumlint.copies.constants import constant_runs
 from enumlint.copies.crossing import do_values_cross
 from enumlint.copies.fit import Fit
-from enumlint.copies.names import match_names
+from enumlint.copies.names import is_a_family, match_names
 from enumlint.copies.pairing import best_pair
 from enumlint.copies.site import Copy, names_in_comments
 from enumlint.copies.ties import Tie, Ties
-from enumlint.model.enums import Enum
+from enumlint.model.enums import ANONYMOUS, Enum
 from enumlint.model.locations import Location
+from enumlint.model.names import unqualified
 from enumlint.model.sites import Entry
 from enumlint.project.graph import Project
 from enumlint.reading.feature import Lookup
@@ -37,10 +39,10 @@ def find_twins(lookup: Lookup) -> Iterator[Copy]:
     own = lookup.remembered(question, list[_Twins], lambda: list(_twins(lookup))) if paths else []
     enums = read_enums(lookup, (each for twins in own for each in (twins.copy, *twins.originals)))
     for twins in own:
-        enum = enums.get(twins.copy)
+        enum = enums.get(twins.copy) if twins.copy.members else _run_at(lookup.project, twins.copy)
         if not isinstance(enum, Enum):
             continue
-        copy = replace(_as_copy(enum, twins.copy, lookup.project), declared=twins.declared)
+        copy = replace(as_copy(enum, lookup.project), declared=twins.declared)
         originals = {each: enums[each] for each in twins.originals if each in enums}
         fits = [Fit(copy, each) for each in originals.values() if isinstance(each, Enum)]
         paired = (
@@ -59,13 +61,28 @@ def find_twins(lookup: Lookup) -> Iterator[Copy]:
 
 
 def _has_enums(project: Project, path: str) -> bool:
-    return not path.endswith(project.tree.other_suffixes) and bool(project.summary(path).enums)
+    return not path.endswith(project.tree.other_suffixes) and bool(
+        project.summary(path).enums or project.summary(path).directives
+    )
+
+
+def _run_at(project: Project, start: Listed) -> Enum | None:
+    """The constants from that line on."""
+    for run in project.texts.source(start.path).derived(constant_runs):
+        members = tuple(each for each in run.enumerators if each.location.line >= start.line)
+        if members and members[0].location.line == start.line:
+            return replace(run, location=members[0].location, enumerators=members)
+    return None
 
 
 def _twins(lookup: Lookup) -> Iterator[_Twins]:
     project, ownership = lookup.project, lookup.ownership
     catalogue, ties = Catalogue(project), Ties(project, ownership)
-    for enum in (each for each in catalogue.enums if each.path in lookup.paths):
+    enums = {(each.path, each.line): each for each in catalogue.enums if each.path in lookup.paths}
+    for path in filter(lookup.paths.__contains__, project.sources):
+        for each in project.summary(path).directives:  # one may stand above some constants
+            enums.setdefault((path, each.target_line), Listed(path, each.target_line, "", ()))
+    for enum in enums.values():
         if declared := _declared(project, enum):
             others = tuple(each for each in catalogue.called(declared) if each != enum)
             yield _Twins(enum, others, "directive", declared)
@@ -84,7 +101,7 @@ def _first_tied(
     project = lookup.project
     for other in candidates:
         if (
-            not _is_the_copy(project, enum, other)
+            not (_is_the_copy(project, enum, other) or ties.follows(enum, other))
             or lookup.ownership.is_test(other.path)
             or _declared(project, other)
         ):
@@ -132,24 +149,24 @@ def _is_the_copy(project: Project, one: Listed, other: Listed) -> bool:
 
 
 def _is_c(project: Project, enum: Listed) -> bool:
-    return not project.summary(enum.path).looks_like_cpp and enum.path.endswith(".h")
+    return not project.summary(enum.path).looks_like_cpp and enum.path.endswith((".h", ".h.in"))
 
 
-def _as_copy(enum: Enum, entry: Listed, project: Project) -> Copy:
-    text = project.texts.written(entry.path)
-    source, entries = project.texts.source(entry.path), []
+def as_copy(enum: Enum, project: Project) -> Copy:
+    path, line = enum.location.path, project.texts.first_line(enum)
+    text, source, entries = project.texts.written(path), project.texts.source(path), []
     for member in enum.enumerators:
         place, span = member.location, None
-        if place.path == entry.path:
+        if place.path == path and not is_a_family(enum.name):
             written = _MEMBER.match(source.code, source.lines.offset(place.line, place.column))
             span = written.span() if written and written[0].startswith(member.name) else None
         entries.append(Entry(place, text=member.name, value=member.value, span=span))
-    spans = [each.span for each in entries if each.span] or [(0, 0)]
-    remarks = comments(text[spans[0][0] : text.find("}", spans[-1][1])])
-    line = project.texts.lines(entry.path, entry.line, entry.line)
+    spans = [each.span for each in entries if each.span]
+    remarks = comments(text[spans[0][0] : text.find("}", spans[-1][1])] if spans else "")
+    head, is_named = project.texts.lines(path, line, line), not enum.name.endswith(ANONYMOUS)
     return Copy(
-        name=entry.name or f"{enum.enumerators[0].name}...",
-        location=Location(entry.path, entry.line, len(line) - len(line.lstrip()) + 1),
+        name=unqualified(enum.name) if is_named else f"{enum.enumerators[0].name}...",
+        location=Location(path, line, len(head) - len(head.lstrip()) + 1),
         entries=tuple(entries),
         is_positional=True,
         extent=(0, 0) if enum.is_scoped else (0, len(text)),

@@ -54,6 +54,8 @@ class CopyDraft(Draft):
     def addition(self, name: str) -> Addition:
         site, tokens = self._site, self._last.tokens
         assert site.enum
+        if name not in values_by_name(site.enum):
+            raise UnfixableError("a fix never removes or renames a member")
         taken = {each.value for each in site.entries}
         value = None if taken == {None} else values_by_name(site.enum)[name]
         if taken != {None} and (value is None or value in taken):

@@ -8,9 +8,8 @@ from msgspec.structs import replace
 
 from enumlint.copies.names import keys_of, match_names, respellings, stems_of
 from enumlint.model.changes import EarlierEnum, EnumChange
-from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, values_by_name
-from enumlint.model.locations import Location
-from enumlint.model.sentinels import Sentinels, sentinels_of
+from enumlint.model.enums import ANONYMOUS, Enum, values_by_name
+from enumlint.model.sentinels import sentinels_of
 
 _ALIKE = 0.5  # of their names, for an enum to be another one renamed
 
@@ -27,11 +26,14 @@ def changes_between(
         by_name[each.name].append(each)
     gone = [each for each in before if each.name not in names]
 
+    homes = {(each.name, each.path) for each in unchanged if ANONYMOUS not in each.name}
+
+    def stands(enum: EarlierEnum) -> bool:
+        return enum in unchanged or (bool(enum.path) and (enum.name, enum.path) in homes)
+
     def earlier_self(own: EarlierEnum) -> EarlierEnum | None:
         # A namesake that still stands in its own file is another enum.
-        free = [
-            each for each in by_name[own.name] if each.path == own.path or each not in unchanged
-        ]
+        free = [each for each in by_name[own.name] if each.path == own.path or not stands(each)]
         return _namesake(own, free) or _renamed(own, gone)
 
     return {
@@ -105,13 +107,8 @@ def _renames(earlier: EarlierEnum, enum: Enum) -> dict[str, str]:
     )
     kept.update(renamed.values())
     # A member that takes a reserved slot, or the place of a count, is a new one.
-    sentinels = Sentinels([Enumerator(*each, Location("")) for each in earlier.members])
-    free = {
-        name: value
-        for name, value in before.items()
-        if value is not None and name not in kept
-        if name not in sentinels.nulls and name not in sentinels.markers
-    }
+    real = earlier.real_values().items()
+    free = {name: value for name, value in real if value is not None and name not in kept}
     by_value = {value: name for name, value in free.items()}
     same_value = (
         (name, by_value[value]) for name, value in now.items() if value and value in by_value

@@ -42,7 +42,8 @@ class Pairing:
         other_enums: Iterable[Enum] = (),
     ) -> None:
         self.verdicts = verdicts
-        self.changes = changes_between(state.enums, (*enums_of(verdicts), *other_enums))
+        self.enums = list(other_enums)  # as their own files define them
+        self.changes = changes_between(state.enums, (*self.enums, *enums_of(verdicts)))
         self.state = state.renamed(self.changes.values())
         self.members = self.state.members()
         self.current = [*map(record_of, verdicts), *map(record_of_file, other_findings)]

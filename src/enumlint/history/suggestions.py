@@ -1,14 +1,13 @@
 """Where a change may have to be followed, though nothing is surely wrong."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from enumlint.history.guard import Guard
-from enumlint.model.changes import EnumChange, Suggestion
-from enumlint.model.names import counted, listed, words
-from enumlint.model.sentinels import sentinels_of
+from enumlint.model.changes import Suggestion
+from enumlint.model.names import listed, words
 from enumlint.model.vocabulary import lowered
 
 _MOST = 0.6  # of the members
@@ -65,22 +64,3 @@ def _namesakes(name: str, others: tuple[str, ...]) -> list[str]:
     most = max(likeness.values(), default=0)
     best = [other for other in others if likeness[other] == most]
     return best if most and len(best) <= max(_MOST_NAMESAKES, len(others) // 4) else []
-
-
-def renumberings(changes: Iterable[EnumChange]) -> Iterator[Suggestion]:
-    """One for each enum whose real members have other values now. Its count is meant to move."""
-    seen = set()
-    for change in changes:
-        enum = change.enum
-        markers = sentinels_of(enum).markers if change.renumbered else ()
-        names = tuple(name for name in change.renumbered if name not in markers)
-        if not names or enum.identity in seen:
-            continue
-        seen.add(enum.identity)
-        old, new = change.renumbered[names[0]]
-        others = f", and {counted(len(names) - 1, 'other member')} moved too" if names[1:] else ""
-        message = (
-            f"{names[0]} was {old} and is now {new}{others}; "
-            "if these numbers are stored or sent, keep them and add new members at the end"
-        )
-        yield Suggestion("renumbered", enum.location, enum, names, message)

@@ -5,13 +5,17 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from enumlint.history.matching import Pairing
-from enumlint.history.state import Record, State, accepted_by, enums_of, record_of
+from enumlint.history.state import Record, State, accepted_by, record_of
 from enumlint.model.changes import EarlierEnum
-from enumlint.model.findings import Verdict
+from enumlint.model.findings import Finding, Verdict
 
 
 def updated(
-    old: State, pairing: Pairing, compared: list[Verdict], is_covered: Callable[[str], bool]
+    old: State,
+    pairing: Pairing,
+    compared: list[Verdict],
+    findings: list[Finding],
+    is_covered: Callable[[str], bool],
 ) -> State:
     """Accepts every finding. A site that was guarded stays so, with its gaps accepted."""
     needed, records = pairing.needed(), list(pairing.current)
@@ -27,7 +31,11 @@ def updated(
 
 
 def pruned(
-    old: State, pairing: Pairing, compared: list[Verdict], is_covered: Callable[[str], bool]
+    old: State,
+    pairing: Pairing,
+    compared: list[Verdict],
+    findings: list[Finding],
+    is_covered: Callable[[str], bool],
 ) -> State:
     """Drops what is no longer needed, and guards what is now whole. What fails still fails."""
     needed, records = pairing.needed(), []
@@ -42,7 +50,7 @@ def pruned(
         else:
             continue
         records.append(now)
-    failing = {each.site.enum.name for each in compared if each.findings and each.site.enum}
+    failing = {each.site.enum.name for each in findings if each.site and each.site.enum}
     return _completed(old, pairing, records, is_covered, failing)
 
 
@@ -70,9 +78,14 @@ def _completed(
     """
     kept = [record for record in old.records if not is_covered(record.path)]
     unmoved = failing.union(each.enum for each in kept).intersection(old.members())
+    seen = {each.location.path for each in pairing.changes}
+
+    def is_out_of_sight(enum: EarlierEnum) -> bool:
+        return bool(enum.path) and enum.path not in seen and not is_covered(enum.path)
+
     enums = (
-        *(each for each in old.enums if each.name in unmoved),
-        *(EarlierEnum.of(each) for each in enums_of(pairing.verdicts) if each.name not in unmoved),
+        *(each for each in old.enums if each.name in unmoved or is_out_of_sight(each)),
+        *(EarlierEnum.of(each) for each in pairing.changes if each.name not in unmoved),
     )
     return State(enums, (*kept, *_worth_writing(records)))
 

@@ -24,6 +24,8 @@ class Grammar:
     attribute: str = "@"  # a pattern for a line that may stand between a directive and its enum
     listing_name: str = ""  # a pattern for the start of a listing, up to its name
     listed_member: str = ""  # and one for each member after that, with its name and value
+    # From the text of a call that the query captures as @made: an enum's name and its values.
+    made: Callable[[str], tuple[str, dict[str, int | None]]] = lambda call: ("", {})
     has_docstrings_above: bool = False  # so that no comment may stand between one and its enum
 
     # Names.

@@ -117,6 +117,7 @@ class _Reader:
             if 2 * sum(each.has_fields for each in members) <= len(members):
                 yield self._copy(owner, is_flat, sorted(members, key=lambda each: each.at))
         yield from filter(None, map(self._listed, file.captured("listing")))
+        yield from filter(None, map(self._made, file.captured("made")))
         yield from filter(None, map(self._unread, file.captured("error")))
 
     def _written(self, node: Node, match: Mapping[str, Node]) -> _Written:
@@ -238,6 +239,17 @@ class _Reader:
         return replace(
             copy, is_flat=True, entries=tuple(replace(each, span=None) for each in copy.entries)
         )
+
+    def _made(self, node: Node) -> Copy | None:
+        (start, end), text = self._file.span_of(node), self._file.text
+        title, values = self._grammar.made(text[start:end])
+        members, at = [], start
+        for name, value in values.items():
+            at = max(at, text.find(name, at, end))
+            members.append(_Written(name, at, (at, at + len(name)), [str(value)]))
+        copy = self._site(title, start, (start, end), members, is_positional=False)
+        entries = tuple(replace(each, span=None) for each in copy.entries)
+        return replace(copy, entries=entries) if entries else None
 
     def _unread(self, node: Node) -> Copy | None:
         """Its words may still show that a copy is lost in it."""

@@ -4,8 +4,9 @@ import os
 
 from msgspec import Struct
 
-from enumlint.model.enums import Enum
+from enumlint.model.enums import Enum, Enumerator, values_by_name
 from enumlint.model.locations import Location
+from enumlint.model.sentinels import Sentinels
 
 
 class EarlierEnum(Struct, frozen=True, cache_hash=True):
@@ -25,6 +26,12 @@ class EarlierEnum(Struct, frozen=True, cache_hash=True):
     def names(self) -> tuple[str, ...]:
         return tuple(name for name, _ in self.members)
 
+    def real_values(self) -> dict[str, int | None]:
+        """Without its counts and nulls."""
+        sentinels = Sentinels([Enumerator(*each, Location("")) for each in self.members])
+        unreal = sentinels.markers | sentinels.nulls
+        return {name: value for name, value in self.members if name not in unreal}
+
 
 class EnumChange(Struct, frozen=True):
     enum: Enum
@@ -33,6 +40,22 @@ class EnumChange(Struct, frozen=True):
     removed: tuple[str, ...] = ()
     renamed: dict[str, str] = {}  # each new name or alias, with the member's earlier name
     renumbered: dict[str, tuple[int, int]] = {}  # each with its earlier and its present value
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.added or self.removed or self.renamed or self.renumbered)
+
+    def gone(self) -> dict[str, str]:
+        """Each real member's name that is no more, with its new name if it has one."""
+        if not self.earlier or not (self.removed or self.renamed):
+            return {}
+        fates = dict.fromkeys(self.removed, "") | {old: new for new, old in self.renamed.items()}
+        absent = self.earlier.real_values().keys() - values_by_name(self.enum).keys()
+        return {old: new for old, new in fates.items() if old in absent}
+
+    def fate_of(self, old: str) -> str:
+        new = self.gone()[old]
+        return f"{old} is now called {new}" if new else f"{old} was removed from {self.enum.name}"
 
 
 class Suggestion(Struct, frozen=True):

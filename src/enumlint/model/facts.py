@@ -16,6 +16,7 @@ class Directive(Struct, frozen=True):
     action: str
     names: tuple[str, ...] = ()
     problem: str = ""
+    is_on_a_definition: bool = False  # of an enum or a constant, which a change may put at fault
 
 
 class Facts(Struct, frozen=True, omit_defaults=True):

@@ -1,6 +1,7 @@
 """What one file may cost. docs/limits.md states the same figures."""
 
 FILE_BYTES = 32 * 2**20
+TEXT_BYTES = 2**20  # of a file that is searched for lists of names
 SECONDS_PER_FILE = 30  # of CPU time, so that a busy machine gives the same findings
 CLOCK_FACTOR = 10  # how much longer it may take on the clock
 WORKER_BYTES = 1_800_000_000

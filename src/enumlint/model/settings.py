@@ -40,5 +40,6 @@ class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     verbose: bool = False
     sentinels: tuple[str, ...] = ()
     complete_enums: tuple[str, ...] = ()
+    stable_enums: tuple[str, ...] = ()
     complete_calls: tuple[str, ...] = ()
     ignore_enums: tuple[str, ...] = ()

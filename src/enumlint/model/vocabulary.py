@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from enumlint.model.names import unqualified, words
+from enumlint.model.names import names_of_callee, unqualified, words
 
 COUNTS = frozenset({"count", "cnt", "num", "nr", "total"})
 ENDS = frozenset({"max", "maximum", "end", "last", "bottom", "butt", "limit"})
@@ -116,6 +116,11 @@ PLACEHOLDERS = NULLS | {
 def lowered(parts: tuple[str, ...]) -> tuple[str, ...]:
     """Without the `k` that marks a constant."""
     return tuple(part.lower() for part in (parts[1:] if parts[:1] == ("k",) else parts))
+
+
+def words_of_callee(callee: str) -> tuple[str, ...]:
+    """Without the object that it is called on."""
+    return lowered(words(names_of_callee(callee)[1]))
 
 
 def is_null_word(text: str) -> bool:

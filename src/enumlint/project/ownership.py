@@ -31,8 +31,8 @@ _HEADER_BYTES = 4000
 
 
 @lru_cache(maxsize=64)
-def _says_generated(header: bytes) -> bool:
-    return bool(_GENERATED.search(header))
+def says_generated(data: bytes) -> bool:
+    return bool(_GENERATED.search(data, 0, _HEADER_BYTES))
 
 
 class Ownership:
@@ -81,7 +81,7 @@ class Ownership:
 
     def is_generated(self, name: str) -> bool:
         try:
-            return _says_generated(self._tree.read(name)[:_HEADER_BYTES])
+            return says_generated(self._tree.read(name))
         except UnreadableError:
             return False
 

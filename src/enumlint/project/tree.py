@@ -116,12 +116,21 @@ class Tree:
             raise _too_large()
         return data
 
-    def _read_from_disk(self, path: str) -> bytes:
+    def peek(self, name: str, most: int) -> bytes:
+        """It is not kept. A file that is unreadable, or has over `most` bytes, gives nothing."""
+        try:
+            is_known = name in self.edits or name in self.contents
+            data = self.read(name) if is_known else self._read_from_disk(self._prefix + name, most)
+        except UnreadableError:
+            return b""
+        return data if len(data) <= most else b""
+
+    def _read_from_disk(self, path: str, most: int = limits.FILE_BYTES) -> bytes:
         try:
             status = os.stat(path)
             if not stat.S_ISREG(status.st_mode):
                 raise UnreadableError("it is not a regular file")
-            if status.st_size > limits.FILE_BYTES:
+            if status.st_size > most:
                 raise _too_large()
             with open(path, "rb", buffering=0) as file:
                 return file.read()

@@ -31,6 +31,9 @@ def summary_line(analysis: Analysis) -> str:
     if analysis.unneeded:
         entries = counted(analysis.unneeded, "baseline entry", "baseline entries")
         parts.append(f"{entries} no longer needed")
+    if analysis.unguarded:
+        enums = counted(analysis.unguarded, "stable enum")
+        parts.append(f"the baseline lacks the values of {enums}; --prune-baseline adds them")
     if analysis.tolerated:
         findings = counted(analysis.tolerated, "finding")
         parts.append(

@@ -61,11 +61,13 @@ def _suggestions(view: View) -> Iterator[str]:
         place = style(printable(view.place(each.location)) + ":", bold=True)
         yield f"{place} {style('suggestion:', fg='cyan')} {printable(each.message)}"
     more = f"{len(places) - len(shown)} more; " if len(places) > len(shown) else ""
-    firsts = {each.enum.identity: each for each in reversed(shown)}
+    firsts = {each.enum.identity: each for each in reversed(shown) if each.like}
     for each in reversed(firsts.values()):
         command = shlex.join(["enumlint", "coverage", each.enumerators[0], "--like", each.like])
         yield _help(f"{more}to see every such place, run {command}")
         more = ""
+    if more:
+        yield _help(f"{more}--format json lists them all")
 
 
 def _excerpt(view: View, location: Location) -> Iterator[str]:

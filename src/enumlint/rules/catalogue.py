@@ -25,6 +25,7 @@ RULE_IDS = (
     "stale-marker",
     "duplicate-value",
     "copy-mismatch",
+    "value-changed",
 )
 
 

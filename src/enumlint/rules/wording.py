@@ -1,6 +1,6 @@
 """What the rules share in wording a finding."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -18,10 +18,11 @@ def finding(
     *,
     severity: Severity = "warning",
     entry: Entry | None = None,
+    notes: Iterable[Related] = (),
 ) -> Finding:
     """NAMES in `message` stands for `names`. It sits on `entry`, or else on the site's head."""
-    related: tuple[Related, ...] = ()
-    if site.enum:
+    related = tuple(notes)
+    if site.enum and not related:
         related = (Related(site.enum.location, f"{site.enum.name} is declared here"),)
     text = _filled(message, names)
     place = entry or site

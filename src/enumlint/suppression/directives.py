@@ -99,7 +99,9 @@ class Directives:
                 idle = tuple(name for name in directive.names if name not in (used or ()))
                 if directive.problem:
                     fault = f"is malformed: {directive.problem}"
-                elif directive.action == "sentinel" or (used is not None and not idle):
+                elif (used is not None and not idle) or (
+                    used is None and _needs_no_site(directive)
+                ):
                     continue
                 elif directive.action == "copy-of":
                     fault, idle = "is not on an enum or a run of constants, or just above one", ()
@@ -113,6 +115,12 @@ class Directives:
                 yield Finding(
                     "unused-suppression", "warning", place, f"this directive {fault}", None, idle
                 )
+
+
+def _needs_no_site(directive: Directive) -> bool:
+    """An `ignore` on an enum or a constant has accepted a change, which may be long past."""
+    is_acceptance = directive.action == "ignore" and directive.is_on_a_definition
+    return is_acceptance or directive.action in ("sentinel", "stable")
 
 
 def _is_on_a_copy(directive: Directive, sites: list[Site]) -> bool:

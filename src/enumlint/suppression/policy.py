@@ -9,7 +9,7 @@ from enumlint.intent.checklist import Checklist
 from enumlint.model.enums import Enum, Enumerator
 from enumlint.model.errors import nearest_spelling
 from enumlint.model.findings import Finding, Verdict
-from enumlint.model.names import is_called_as, names_of_callee
+from enumlint.model.names import is_called_as, names_of_callee, unqualified
 from enumlint.model.settings import Settings
 from enumlint.model.sites import Calls, Site
 from enumlint.project.graph import Project
@@ -82,9 +82,16 @@ class Policy:
             return True
         return bool(site.enum and _matches(site.enum.name, self._settings.complete_enums))
 
+    def declares_stable(self, enum: Enum) -> bool:
+        """A bare name will do, since a pattern that misses would guard nothing."""
+        patterns = self._settings.stable_enums
+        return _matches(enum.name, patterns) or _matches(unqualified(enum.name), patterns)
+
+    def ignores(self, enum: Enum) -> bool:
+        return _matches(enum.name, self._settings.ignore_enums)
+
     def apply(self, verdict: Verdict) -> Verdict:
-        enum = verdict.site.enum
-        if not enum or not _matches(enum.name, self._settings.ignore_enums):
+        if not verdict.site.enum or not self.ignores(verdict.site.enum):
             return verdict
         reason = "ignored: its enum is in ignore-enums"
         return replace(keeping(verdict, (), "ignore-enums"), reason=reason, is_ignored=True)
@@ -97,12 +104,16 @@ def _path_matcher(pattern: str) -> Callable[[str], bool]:
 
 
 def idle_patterns(
-    settings: Settings, sites: Collection[Site] | None, paths: Collection[str]
+    settings: Settings, sites: Collection[Site] | None, project: Project
 ) -> Iterator[str]:
     """A note for each pattern that matches nothing. `sites` is None unless all are known."""
     if sites is not None:
         yield from _idle_name_patterns(settings, sites)
-    yield from _idle_path_patterns(settings, paths)
+    for pattern in settings.stable_enums if sites is not None else ():
+        written = {each.name for path in project.sources for each in project.summary(path).enums}
+        if not any(_matches(name, [unqualified(pattern)]) for name in written):
+            yield f"'{pattern}' in stable-enums matches no enum{nearest_spelling(pattern, written)}"
+    yield from _idle_path_patterns(settings, project.tree.files)
 
 
 def _idle_name_patterns(settings: Settings, sites: Collection[Site]) -> Iterator[str]:

@@ -7,12 +7,19 @@ from enumlint.model.errors import nearest_spelling
 from enumlint.model.facts import Directive
 from enumlint.syntax.encoding import Lines
 from enumlint.syntax.lexer import comments
+from enumlint.syntax.macros import MACRO_CALL
 
-_ACTIONS = ("ignore", "complete", "sentinel", "copy-of")
-_FORMS = "ignore, ignore(NAME, ...), complete, sentinel or copy-of(ENUM)"
+_ACTIONS = ("ignore", "complete", "sentinel", "stable", "copy-of")
+_FORMS = "ignore, ignore(NAME, ...), complete, sentinel, stable or copy-of(ENUM)"
 _DIRECTIVE = re.compile(r"/[/*][/*!<\s]*enumlint\s*:(.*)", re.DOTALL)
 _REQUEST = re.compile(r"([\w-]*)\s*(?:\(([^()]*)\))?")
 _ENUM_BODY = re.compile(r"\benum\b[^{};]{0,300}\{[^{}]*+\}?")
+CONSTANT = re.compile(
+    r"^[ \t]*+(?:#[ \t]*define[ \t]++(?P<macro>\w++)[ \t]++(?P<body>.{1,200})"
+    r"|(?=[\w: \t]*\bconst(?:expr)?\s)(?:[\w:]++[ \t]++)+"
+    r"(?P<name>\w++)\s*[={](?P<value>[^;{}]{1,200})\}?;)",
+    re.MULTILINE,
+)
 _CODE = re.compile(r"\S")
 
 
@@ -32,9 +39,14 @@ def read_directives(text: str, code: str) -> tuple[Directive, ...]:
         target = _CODE.search(code, lines.starts[line - 1])
         target_line = lines.position(target.start())[0] if target else line
         action, names, problem = read_request(match[1])
-        if action == "sentinel" and not any(target_line in body for body in enum_lines):
+        start = lines.starts[target_line - 1]
+        is_on_enum = any(target_line in body for body in enum_lines)
+        if action == "sentinel" and not is_on_enum:
             problem = problem or "it is not on an enumerator"
-        directives.append(Directive(line, column, target_line, action, names, problem))
+        elif action == "stable" and not is_on_enum and not MACRO_CALL.match(code, start):
+            problem = problem or "it is not on an enum"
+        is_defining = is_on_enum or bool(CONSTANT.match(code, start))
+        directives.append(Directive(line, column, target_line, action, names, problem, is_defining))
     return tuple(directives)
 
 

@@ -29,6 +29,7 @@ _TOKEN = re.compile(
 )
 _STRING_BODY = re.compile(r'\w*"(.*)"\w*', re.DOTALL)
 _LAYOUT_ESCAPE = re.compile(r"\\[nrt]")
+_ESCAPE = re.compile(r"\\.")
 _WORD_CHARACTER = re.compile(r"\w")
 IDENTIFIER = re.compile(r"[^\W\d]\w*")
 LITERAL = rf"{STRING}|{CHARACTER}|'"  # whatever starts with a quote
@@ -105,6 +106,22 @@ def offsets_of(word: str, code: str) -> Iterator[int]:
 def identifiers_in(data: bytes) -> set[bytes]:
     """With the words in comments and strings. It is fast enough for a whole tree."""
     return set(data.translate(_WORD_BYTES).split())
+
+
+def squash_bytes(data: bytes) -> bytes:
+    """Without case, and without the marks that may join the words of a name."""
+    return data.lower().translate(None, b"_-. ")
+
+
+def only_strings(text: str) -> str:
+    """The same lines, with nothing in them but their string literals."""
+    pieces, end = list[str](), 0
+    for match in _LEXEME.finditer(text):
+        is_header = text[max(0, match.start() - 12) : match.start()].rstrip().endswith("include")
+        if match[0][0] in 'R"' and not is_header:
+            pieces += "\n" * text.count("\n", end, match.start()), _ESCAPE.sub(" ", match[0])
+            end = match.end()
+    return "".join(pieces)
 
 
 def split_words(code: str) -> list[str]:

@@ -1,9 +1,7 @@
 """`names[A] = "a";`, `add(A, ...);`, `REGISTER(A)`: like statements that each take a member."""
 
 from enumlint.model import vocabulary
-from enumlint.model.names import names_of_callee, words
 from enumlint.model.sites import Calls, Exports
-from enumlint.model.vocabulary import lowered
 from enumlint.reading.feature import Shape, TextReader
 from enumlint.reading.inserter import Inserter, Template
 from enumlint.shapes.lists.join import is_another_site, join_calls
@@ -14,7 +12,7 @@ from enumlint.shapes.lists.statements import says_register
 
 def _are_data(site: Calls) -> bool:
     """Calls that export, fill or register. Any other may change the program's state."""
-    own = lowered(words(names_of_callee(site.name)[1]))
+    own = vocabulary.words_of_callee(site.name)
     is_filling = site.name.endswith("[]") or not vocabulary.FILLS.isdisjoint(own)
     is_registering = isinstance(site, Exports) or says_register(site.name)
     return site.is_one_run and (is_filling or is_registering or site.is_declared)

@@ -12,10 +12,12 @@ from enumlint.model.vocabulary import lowered
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.binding import libraries
 from enumlint.shapes.lists.statements import (
+    QUOTED,
     Head,
     Heads,
     Statement,
     calls_at,
+    is_of_another_language,
     is_regular,
     says_register,
 )
@@ -30,7 +32,6 @@ _FEW_OPTIONS = 0.2  # of their enum's members
 _OTHER_WORK = 3  # statements
 _HANDLE = re.compile(r"[\s&*]*+([A-Za-z_]\w*+)[\w\s.>\[\]-]*+,")
 _ENDS_A_TYPE = re.compile(r"(?:\w\s|[\w>]\s*[*&]+\s*)$")
-_QUOTED = re.compile(r'"([^"]*)"')
 _SCOPED = re.compile(r"\w\s*::\s*([A-Zk]\w*+)(?!\s*(?:::|[(<]))")
 
 
@@ -76,6 +77,7 @@ def _calls_if_promising(unit: Unit, callee: str, heads: list[Head]) -> list[Stat
     if not is_named and not says_register(callee) and _sets_a_few_options(unit, heads, keys):
         return []
     calls, keys_by_head = calls_at(source, heads), dict(zip(heads, keys, strict=True))
+    is_named |= is_of_another_language(callee) and any(call.strings for call in calls)
     regular = [
         call for call in calls if keys_by_head[call.head] and is_regular(source, call, is_named)
     ]
@@ -130,9 +132,7 @@ def _may_register(callee: str) -> bool:
 
 
 def _likely_keys(unit: Unit, head: Head) -> set[str]:
-    identifiers = split_words(
-        _QUOTED.sub("", head.excerpt) if '"' in head.excerpt else head.excerpt
-    )
+    identifiers = split_words(QUOTED.sub("", head.excerpt) if '"' in head.excerpt else head.excerpt)
     keys = unit.member_words.intersection(identifiers)
     if not keys and (macro := unit.macros.get(head.callee)) and macro.pasted:
         keys = {
@@ -147,5 +147,5 @@ def _likely_keys(unit: Unit, head: Head) -> set[str]:
 
 
 def _is_named(head: Head, keys: set[str]) -> bool:
-    texts = _QUOTED.findall(head.excerpt) if keys else ()
+    texts = QUOTED.findall(head.excerpt) if keys else ()
     return any(echoes(text, key, Affixes()) for text in texts for key in keys)

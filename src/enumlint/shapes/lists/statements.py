@@ -9,8 +9,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from enumlint.model import vocabulary
-from enumlint.model.names import names_of_callee, words
-from enumlint.model.vocabulary import lowered
+from enumlint.model.names import Affixes, echoes, unqualified
+from enumlint.model.vocabulary import words_of_callee
 from enumlint.syntax import expressions
 from enumlint.syntax.brackets import find_closer
 from enumlint.syntax.lexer import CHARACTER, STRING, split_words
@@ -34,6 +34,7 @@ _KEYWORDS = (
 _LONGEST = 4000  # characters
 _LOOKED_BACK = 400
 _BRACKET = re.compile(rf"[()\[\]]|{STRING}|{CHARACTER}")
+QUOTED = re.compile(r'"([^"]*)"')
 ASSIGNS = re.compile(r"\s*=(?!=)")
 _TEST = re.compile(r"if\s*\(")
 _ON_FAILURE = re.compile(r"[^;{}()]*\)\s*(?:\{[^{}]*\}|(?:return|goto)\b[^;]*)")
@@ -139,7 +140,23 @@ def _read(source: Source, head: Head) -> Statement | None:
         arguments += _arguments(stream, range(stream.after(0) + 1, len(stream)))
     names = tuple(expressions.name_in(stream, each) for each in arguments)
     strings = tuple(expressions.strings_in(stream, range(len(stream))))
+    if not strings and is_of_another_language(head.callee):
+        strings = _name_beside(bare, head.start, end, names)
     return Statement(head, failure.end() if failure else end, names, strings, declaration)
+
+
+def _name_beside(bare: str, start: int, end: int, names: tuple[str, ...]) -> tuple[str, ...]:
+    """A stack takes two statements: `push(L, RED); set(L, "RED");`, in either order."""
+    before = bare[max(0, start - _LOOKED_BACK) : start].split(";")[-2:-1]
+    after = bare[end : end + _LOOKED_BACK].split(";")[1:2]
+    texts = QUOTED.findall("".join(after + before))
+    keys = list(map(unqualified, filter(None, names)))
+    return tuple(text for text in texts if any(echoes(text, key, Affixes()) for key in keys))
+
+
+@lru_cache(maxsize=2**16)
+def is_of_another_language(callee: str) -> bool:
+    return not vocabulary.LANGUAGES.isdisjoint(words_of_callee(callee))
 
 
 def _starts_a_statement(bare: str, head: Head) -> bool:
@@ -190,10 +207,10 @@ def _braces(source: Source) -> list[list[int]]:
 @lru_cache(maxsize=2**16)
 def _gives_away(callee: str) -> bool:
     """Of the calls whose result is tested, only those that register or export make a list."""
-    parts = lowered(words(names_of_callee(callee)[1]))
+    parts = words_of_callee(callee)
     return says_register(callee) or not vocabulary.EXPORTERS.isdisjoint(parts)
 
 
 @lru_cache(maxsize=2**16)
 def says_register(callee: str) -> bool:
-    return not vocabulary.REGISTERS.isdisjoint(lowered(words(names_of_callee(callee)[1])))
+    return not vocabulary.REGISTERS.isdisjoint(words_of_callee(callee))

@@ -1,0 +1,100 @@
+"""What a change to an enum breaks, besides the gaps that it leaves in sites."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumlint.check.context import ProjectContext
+from enumlint.check.joining import WorkspaceLookup
+from enumlint.copies.agreeing import former_twins
+from enumlint.copies.comparison import judge_copy
+from enumlint.copies.names import is_a_family
+from enumlint.copies.site import Copy
+from enumlint.history import numbers
+from enumlint.history.leftovers import leftovers
+from enumlint.history.matching import Pairing
+from enumlint.model.changes import EnumChange, Suggestion
+from enumlint.model.enums import Enum
+from enumlint.model.facts import Facts
+from enumlint.model.findings import Finding, Verdict
+from enumlint.model.locations import Location
+from enumlint.model.sites import Site
+from enumlint.rules.judge import Terms
+from enumlint.suppression.directives import Directives
+from enumlint.workspace.workspace import Workspace
+
+
+class Breaks:
+    """Only an enum as its own file defines it gives findings. Sites may see it under an #if."""
+
+    def __init__(self, workspace: Workspace, pairing: Pairing) -> None:
+        self._workspace, self._context = workspace, ProjectContext(workspace)
+        self._changes = pairing.changes
+        self.findings = list[Finding]()
+        self.unguarded = set[str]()  # the stable enums whose values the baseline lacks
+        self._suggested = dict[str, Suggestion]()
+        own, sites = set(pairing.enums), (each.site for each in pairing.verdicts)
+        copies = [site for site in sites if isinstance(site, Copy) and site.enum]
+        for enum, change in self._changes.items():
+            if not change.earlier or not change.earlier.path:
+                if pairing.state.baseline_format and enum in own and self._if_stable(enum):
+                    self.unguarded.add(enum.identity)
+            elif not change.is_empty:
+                self._compare_numbers(change, enum in own)
+                copies += self._compare_twins(change, copies) if enum in own else ()
+        for copy in copies:
+            assert copy.enum
+            self._report(copy, leftovers(copy, self._changes[copy.enum]))
+
+    @property
+    def suggestions(self) -> list[Suggestion]:
+        return list(self._suggested.values())
+
+    def _compare_numbers(self, change: EnumChange, is_own: bool) -> None:
+        enum, checklist = change.enum, self._context.policy.checklist(change.enum)
+        if not checklist or is_a_family(enum.name):
+            return
+        moved, site = numbers.moved_members(change, checklist, self._context), self._if_stable(enum)
+        if moved and not site:
+            self._suggested.setdefault(enum.identity, numbers.renumbered(change, moved))
+        elif moved and site and is_own:
+            self._report(site, numbers.value_changed(site, change, moved))
+        elif site and is_own:
+            self._report(site, numbers.not_compared(site, change))
+
+    def _if_stable(self, enum: Enum) -> numbers.StableEnum | None:
+        project, path = self._workspace.project, enum.location.path
+        line = project.texts.first_line(enum)
+        places = (each.location for each in enum.enumerators if each.location.path == path)
+        last = max((each.line for each in places), default=line)
+        is_stable = (
+            self._context.policy.declares_stable(enum)
+            or any(
+                each.action == "stable" and line <= each.target_line <= last
+                for each in project.summary(path).directives
+            )
+            or numbers.forbids_renumbering(project.texts.comments_around(path, line, last))
+        )
+        site = numbers.StableEnum(
+            name=enum.name, location=Location(path, line), end=(last, 1), enum=enum
+        )
+        return site if is_stable else None
+
+    def _compare_twins(self, change: EnumChange, known: list[Copy]) -> Iterator[Copy]:
+        terms = Terms(self._context.policy.checklist(change.enum), "declared", self._context)
+        taken = {(each.location, each.enum) for each in known}
+        for twin in former_twins(change, self._changes, WorkspaceLookup(self._workspace, ())):
+            if (twin.location, twin.enum) not in taken:
+                for found in judge_copy(twin, terms).findings:
+                    self._report(twin, found)
+                yield twin
+
+    def _report(self, site: Site, found: Finding | None) -> None:
+        """Unless a directive or the configuration accepts it."""
+        if not found or not self._workspace.scope.included([path := site.location.path]):
+            return
+        facts = self._workspace.facts([path])[path]
+        directives = Directives({path: facts} if isinstance(facts, Facts) else {}, [site])
+        verdict = directives.apply(Verdict(site, "partial", "", findings=(found,)))
+        kept = self._context.policy.apply(verdict).findings
+        self.findings += (replace(each, is_new=True) for each in kept)

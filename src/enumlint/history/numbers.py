@@ -1,0 +1,94 @@
+"""Members whose values have changed: a finding in a stable enum, and otherwise a suggestion."""
+
+import re
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from enumlint.intent.checklist import Checklist
+from enumlint.intent.no_values import is_count
+from enumlint.intent.situation import Context
+from enumlint.model.changes import EnumChange, Suggestion
+from enumlint.model.enums import members_by_name
+from enumlint.model.findings import NAMES, Finding, Related
+from enumlint.model.names import counted
+from enumlint.model.sites import Site
+from enumlint.rules.unchecked import unchecked_finding
+from enumlint.rules.wording import finding
+
+_MOST_SHOWN = 3
+_NUMBERS = r"(?:values|numbers|numbering|order|ordering|ordinals|ids|codes)"
+_NEVER = r"(?:never|(?:do|must|should|shall|may|can) ?not|don't|mustn't|can't)(?: ever)?"
+_FORBIDS = re.compile(
+    rf"\b{_NEVER} (?:be )?re-?(?:number|order|arrange)"
+    rf"|\b{_NEVER} (?:change|modify|alter|reuse)\b[\w ]{{0,30}}\b{_NUMBERS}\b"
+    rf"|\b{_NUMBERS}\b[\w ,]{{0,60}}\b{_NEVER} (?:be )?(?:change|modified|altered|reused)"
+    rf"|\b{_NUMBERS}\b[\w ,]{{0,60}}\bmust (?:remain|stay|be|be kept) (?:stable|fixed|unchanged)"
+    r"|\bappend[- ]only(?:$|[,)]| enum)|\bonly (?:ever )?(?:be )?append"
+    r"|\b(?:only|always) add\b[\w ]{0,30} (?:at|to) the end"
+    r"|\b(?:must|only)\b[\w ]{0,15} added (?:only )?(?:at|to) the end"
+)
+_IS_CONDITIONAL = re.compile(r"\b(?:without|unless)\b")
+
+
+class StableEnum(Site, frozen=True, kw_only=True):
+    """Its head is all of it, so that a directive may stand beside any member."""
+
+    kind: ClassVar[str] = "enum"
+
+    def describe(self) -> str:
+        return f"the stable enum {self.name}"
+
+
+def forbids_renumbering(comments: str) -> bool:
+    """As in "Never renumber these", and not "Do not reorder without updating the table"."""
+    sentences = re.split(r"[.;:!]", " ".join(re.sub(r"[/*]", " ", comments).lower().split()))
+    return any(_FORBIDS.search(each) and not _IS_CONDITIONAL.search(each) for each in sentences)
+
+
+def moved_members(change: EnumChange, checklist: Checklist, context: Context) -> list[str]:
+    """A count is meant to move, and so is a mask, or an alias such as `LATEST = V2`."""
+    return [
+        name
+        for name in change.renumbered
+        if name not in checklist.markers and not (member := checklist.by_name[name]).is_mask
+        if not (member.is_derived and len(checklist.aliases[member.key]) > 1)
+        if not is_count(context, change.enum, name)
+    ]
+
+
+def renumbered(change: EnumChange, names: list[str]) -> Suggestion:
+    others = f", and {counted(len(names) - 1, 'other member')} moved too" if names[1:] else ""
+    message = (
+        f"{_old_and_new(change, names[0])}{others}; "
+        "if these numbers are stored or sent, keep them and add new members at the end"
+    )
+    return Suggestion("renumbered", change.enum.location, change.enum, tuple(names), message)
+
+
+def value_changed(site: StableEnum, change: EnumChange, names: list[str]) -> Finding:
+    members, shown = members_by_name(change.enum), names[:_MOST_SHOWN]
+    message = (
+        f"{site.describe()} has new values for {NAMES}: {_old_and_new(change, names[0])}; "
+        "keep the old values, and append new members at the end"
+    )
+    notes = (Related(members[name].location, _old_and_new(change, name)) for name in shown)
+    found = finding("value-changed", site, message, names, severity="error", notes=notes)
+    return replace(found, end=None)
+
+
+def not_compared(site: StableEnum, change: EnumChange) -> Finding | None:
+    """Where values are not known, only appending is sure to keep them."""
+    assert change.earlier
+    before = change.earlier.real_values()
+    now = [change.renamed.get(each.name, each.name) for each in change.enum.enumerators]
+    unknown = [place for place, name in enumerate(before) if before[name] is None]
+    kept = [name for name in now if name in before or name in change.added]
+    if not unknown or kept[: unknown[-1] + 1] == list(before)[: unknown[-1] + 1]:
+        return None
+    return unchecked_finding(site, "its members have moved, and their values are not known")
+
+
+def _old_and_new(change: EnumChange, name: str) -> str:
+    old, new = change.renumbered[name]
+    return f"{name} was {old} and is now {new}"

@@ -1,0 +1,104 @@
+"""Lists of an enum's members in any kind of text, found by their names alone."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from enumlint.copies.catalogue import FEWEST_SHARED
+from enumlint.copies.names import parts_of, stems_of
+from enumlint.model.changes import EnumChange, Suggestion
+from enumlint.model.enums import values_by_name
+from enumlint.model.locations import Location
+from enumlint.model.names import listed
+from enumlint.syntax.encoding import Lines, encode
+
+_NEARLY_ALL = 0.8  # of the members
+_WIDEST_GAP = 40  # lines between two members
+_WIDEST_GAP_IN_PROSE = 6  # between plain words, which any text may have by chance
+_NAME = re.compile(r"(?<!\w)\w{1,100}+(?:-\w{1,100}+){0,8}+")
+_Frame = tuple[str, str]  # what a list writes before and after each member's own words
+
+
+class _Mention(NamedTuple):
+    line: int
+    member: str
+    is_plain_word: bool
+
+
+class TextSearch:
+    """Names are compared without case, punctuation, or the prefix that they share."""
+
+    def __init__(self, change: EnumChange, added: list[str]) -> None:
+        assert change.earlier
+        self.change, self._added, self._gone = change, added, change.gone()
+        self._old = change.earlier.real_values().keys()
+        stems = stems_of(tuple(values_by_name(change.enum))) | stems_of(change.earlier.names)
+        stems |= {name: _stem_beside(name, stems, self._old) for name in (*added, *change.renamed)}
+        self._stems = {name: stems[name] for name in (*self._old, *added, *change.renamed)}
+        self._members = {stem: name for name, stem in reversed(self._stems.items())}
+        self._sought = sorted({encode(stems[name]) for name in self._old}, key=len, reverse=True)
+        self._needed = max(FEWEST_SHARED, _NEARLY_ALL * len(self._sought))
+
+    def may_be_in(self, squashed: bytes) -> bool:
+        """It gives up as soon as too many names are absent."""
+        spare = len(self._sought) - self._needed
+        return all((spare := spare - (stem not in squashed)) >= 0 for stem in self._sought)
+
+    def suggestions(self, path: str, text: str) -> Iterator[tuple[range, Suggestion]]:
+        """Each with the lines of its list. A file that has the new member by now gets none."""
+        by_frame = self._mentions(text)
+        for frame, mentions in by_frame.items():
+            present = {each.member for own in (frame, ("", "")) for each in by_frame.get(own, ())}
+            for run in _runs(mentions):
+                had = self._old & {each.member for each in run}
+                is_prose = all(each.is_plain_word for each in run)
+                if len(had) >= max(self._needed, FEWEST_SHARED + is_prose):
+                    lines = range(run[0].line, run[-1].line + 1)
+                    for names, message in self._advice(had, present):
+                        place, enum = Location(path, lines.start), self.change.enum
+                        yield lines, Suggestion("place", place, enum, tuple(names), message)
+
+    def _advice(self, had: set[str], present: set[str]) -> Iterator[tuple[list[str], str]]:
+        known = {self._stems[name] for name in present}
+        if names := [name for name in self._added if self._stems[name] not in known]:
+            share = "all" if len(had) == len(self._old) else f"{len(had)} of"
+            whose = f"the {len(self._old)} other members of {self.change.enum.name}"
+            yield names, f"this list may need {listed(names)}: it has {share} {whose}"
+        gone = self._gone.items()
+        if names := [old for old, new in gone if old in had and self._stems.get(new) not in known]:
+            yield names, f"this list still has {listed(names)}; {self.change.fate_of(names[0])}"
+
+    def _mentions(self, text: str) -> dict[_Frame, list[_Mention]]:
+        lines, by_frame = Lines(text), defaultdict(list)
+        readings = {name: list(self._readings(name)) for name in set(_NAME.findall(text))}
+        for match in _NAME.finditer(text):
+            for frame, member in readings[match[0]]:
+                is_plain = len(parts_of(match[0])) == 1
+                by_frame[frame].append(_Mention(lines.position(match.start())[0], member, is_plain))
+        return by_frame
+
+    def _readings(self, name: str) -> Iterator[tuple[_Frame, str]]:
+        parts = parts_of(name)
+        for start in range(len(parts)):
+            for end in range(start + 1, len(parts) + 1):
+                if member := self._members.get("".join(parts[start:end])):
+                    yield ("".join(parts[:start]), "".join(parts[end:])), member
+
+
+def _stem_beside(name: str, stems: dict[str, str], old: Iterable[str]) -> str:
+    """Without what the old members leave out, though the new ones may share less with them."""
+    whole = "".join(parts_of(name))
+    before, _, after = "".join(parts_of(first := next(iter(old)))).rpartition(stems[first])
+    return whole.removeprefix(before).removesuffix(after) or whole
+
+
+def _runs(mentions: list[_Mention]) -> Iterator[list[_Mention]]:
+    run = list[_Mention]()
+    for each in mentions:
+        gap = _WIDEST_GAP_IN_PROSE if each.is_plain_word else _WIDEST_GAP
+        if run and each.line - run[-1].line > gap:
+            yield run
+            run = []
+        run.append(each)
+    yield run
