@@ -47,6 +47,29 @@ def test_a_stable_enum_keeps_its_numbers(project, remember, above, configuration
     assert project.write(planets(renamed, above)).findings(option) == []
 
 
+def test_a_member_under_an_if_shifts_the_others_in_some_builds(project, remember):
+    def kinds(middle):
+        body = f"A,\n#ifdef OLD\nB,\n#endif\n{middle}D, E = 9, F"
+        return {"a.h": f"{STABLE}enum Kind {{ {body} }};\n"}
+
+    option = remember(kinds(""))
+    assert project.findings(option) == []
+    (found,) = project.write(kinds("#ifdef TLS\nC,\n#endif\n")).report(option)["findings"]
+    assert "for D: D was 1 and is now 2 in builds that have C" in found["message"]
+
+
+def test_a_member_that_is_called_like_an_end_may_not_simply_be_renumbered(project):
+    project.write({"a.h": STABLE + "enum Whence { W_SET, W_CUR, W_END = 2 };"}).commit()
+    project.write({"a.h": STABLE + "enum Whence { W_SET, W_CUR, W_END = 7 };"})
+    assert project.findings() == ["a.h value-changed W_END"]
+
+
+def test_a_new_prefix_leaves_copies_and_lists_alone(project):
+    project.write(planets(FIVE) | python_copy(FIVE) | LISTS).commit()
+    project.write({"planet.h": planets(FIVE)["planet.h"].replace("PLANET_", "SKY_BODY_")})
+    assert project.findings() == suggestions(project) == []
+
+
 def test_an_alias_and_a_mask_may_move_in_a_stable_enum(project, remember):
     def bits(*extra):
         members = ["A = 1", "B = 2", *extra]
@@ -166,6 +189,7 @@ LISTS = {
     "planet.ts": "export enum Planet { Mercury, Venus, Earth, Jupiter, Saturn }",
     "planet.go": "".join(f"\tPlanet{each.title()}\n" for each in FIVE),
     "manual.md": "".join(f"## `--{each.lower()}-mode`\n" + "Some words.\n" * 9 for each in FIVE),
+    "tool.1": "".join(f".TP\n\\fB{each.lower()}\\fR\n" for each in FIVE),
     "ui.c": 'void ui(void) { choices("Mercury,Venus,Earth,Jupiter,Saturn"); }',
 }
 
@@ -180,6 +204,10 @@ def test_lists_in_any_text(project, remember):
         "image.bin": f"\0{plain}",
         "comment.c": f"// {plain}",
         "prose.md": ("Some words.\n" * 20).join(f"{each.title()} is far.\n" for each in FIVE),
+        "tale.md": "We saw mercury in the east, venus in the west, and earth at our feet.\n"
+        "Both jupiter and saturn are far away.",
+        ".gitattributes": "marked.ts linguist-generated",
+        "marked.ts": plain,
         "few.ts": "[Mercury, Venus, Earth]",
     }
     option = remember(planets(FIVE) | LISTS | skipped)

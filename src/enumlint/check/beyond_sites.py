@@ -18,7 +18,6 @@ from enumlint.model.enums import Enum
 from enumlint.model.facts import Facts
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location
-from enumlint.model.sites import Site
 from enumlint.rules.judge import Terms
 from enumlint.suppression.directives import Directives
 from enumlint.workspace.workspace import Workspace
@@ -44,7 +43,7 @@ class Breaks:
                 copies += self._compare_twins(change, copies) if enum in own else ()
         for copy in copies:
             assert copy.enum
-            self._report(copy, leftovers(copy, self._changes[copy.enum]))
+            self._report(leftovers(copy, self._changes[copy.enum]))
 
     @property
     def suggestions(self) -> list[Suggestion]:
@@ -54,31 +53,35 @@ class Breaks:
         enum, checklist = change.enum, self._context.policy.checklist(change.enum)
         if not checklist or is_a_family(enum.name):
             return
+        project, path = self._workspace.project, enum.location.path
+        line = project.texts.first_line(enum)
+        written = (each.members for each in project.summary(path).enums if each.line == line)
+        change = numbers.with_other_branches(change, next(written, "").split())
         moved, site = numbers.moved_members(change, checklist, self._context), self._if_stable(enum)
         if moved and not site:
             self._suggested.setdefault(enum.identity, numbers.renumbered(change, moved))
         elif moved and site and is_own:
-            self._report(site, numbers.value_changed(site, change, moved))
+            for each in self._unaccepted(numbers.value_changed(site, change, moved)):
+                self._report(numbers.value_changed(site, change, each.enumerators))
         elif site and is_own:
-            self._report(site, numbers.not_compared(site, change))
+            self._report(numbers.not_compared(site, change))
 
     def _if_stable(self, enum: Enum) -> numbers.StableEnum | None:
         project, path = self._workspace.project, enum.location.path
         line = project.texts.first_line(enum)
         places = (each.location for each in enum.enumerators if each.location.path == path)
         last = max((each.line for each in places), default=line)
-        is_stable = (
-            self._context.policy.declares_stable(enum)
-            or any(
-                each.action == "stable" and line <= each.target_line <= last
-                for each in project.summary(path).directives
-            )
-            or numbers.forbids_renumbering(project.texts.comments_around(path, line, last))
-        )
-        site = numbers.StableEnum(
-            name=enum.name, location=Location(path, line), end=(last, 1), enum=enum
-        )
-        return site if is_stable else None
+        directives = (each for each in project.summary(path).directives if each.action == "stable")
+        if self._context.policy.declares_stable(enum):
+            why = "stable-enums"
+        elif any(line <= each.target_line <= last for each in directives):
+            why = "a directive"
+        elif numbers.forbids_renumbering(project.texts.comments_around(path, line, last)):
+            why = "its comment"
+        else:
+            return None
+        place = Location(path, line)
+        return numbers.StableEnum(name=enum.name, location=place, end=(last, 1), enum=enum, why=why)
 
     def _compare_twins(self, change: EnumChange, known: list[Copy]) -> Iterator[Copy]:
         terms = Terms(self._context.policy.checklist(change.enum), "declared", self._context)
@@ -86,15 +89,17 @@ class Breaks:
         for twin in former_twins(change, self._changes, WorkspaceLookup(self._workspace, ())):
             if (twin.location, twin.enum) not in taken:
                 for found in judge_copy(twin, terms).findings:
-                    self._report(twin, found)
+                    self._report(found)
                 yield twin
 
-    def _report(self, site: Site, found: Finding | None) -> None:
-        """Unless a directive or the configuration accepts it."""
-        if not found or not self._workspace.scope.included([path := site.location.path]):
-            return
-        facts = self._workspace.facts([path])[path]
-        directives = Directives({path: facts} if isinstance(facts, Facts) else {}, [site])
-        verdict = directives.apply(Verdict(site, "partial", "", findings=(found,)))
-        kept = self._context.policy.apply(verdict).findings
-        self.findings += (replace(each, is_new=True) for each in kept)
+    def _report(self, found: Finding | None) -> None:
+        self.findings += (replace(each, is_new=True) for each in self._unaccepted(found))
+
+    def _unaccepted(self, found: Finding | None) -> tuple[Finding, ...]:
+        """What the directives and the configuration leave of it."""
+        if not found or not found.site or not self._workspace.scope.included([found.location.path]):
+            return ()
+        read = self._workspace.facts([found.location.path]).items()
+        facts = {path: each for path, each in read if isinstance(each, Facts)}
+        verdict = Verdict(found.site, "partial", "", findings=(found,))
+        return self._context.policy.apply(Directives(facts, [found.site]).apply(verdict)).findings

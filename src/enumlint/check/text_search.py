@@ -11,7 +11,6 @@ from enumlint.model import limits
 from enumlint.model.changes import EnumChange, Suggestion
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.sites import Site
-from enumlint.project.ownership import says_generated
 from enumlint.project.tree import HEADER_SUFFIXES, UNIT_SUFFIXES
 from enumlint.syntax.encoding import decode, with_plain_breaks
 from enumlint.syntax.lexer import only_strings, squash_bytes
@@ -36,6 +35,8 @@ def lists_in_text(
     sites = {*reported, *(each.site for each in verdicts if each.site.gap_rule)}
     for path, data, squashed in _texts(workspace) if searches else ():
         if not (own := [each for each in searches if each.may_be_in(squashed)]):
+            continue
+        if workspace.scope.ownership.is_generated(path):
             continue
         text = with_plain_breaks(decode(data))
         text = only_strings(text) if path.endswith(UNIT_SUFFIXES + HEADER_SUFFIXES) else text
@@ -77,7 +78,7 @@ def _texts(workspace: Workspace) -> Iterator[tuple[str, bytes, bytes]]:
         if scope.ownership.is_vendored(path) or _CHANGELOG.search(path):
             continue
         data = tree.peek(path, limits.TEXT_BYTES)
-        if b"\0" not in data and not _BASELINE.match(data) and not says_generated(data):
+        if b"\0" not in data and not _BASELINE.match(data):
             yield path, data, squash_bytes(data)
 
 

@@ -20,6 +20,7 @@ from enumlint.project.writing import write_atomically
 VERSION = 3
 
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+_INACTIVE = re.compile(r"#(\w+)")
 _NAMES = r"(?: (lacks|handles|skips|accepts [\w-]+)\(([^()]*)\))"
 _RECORD = re.compile(
     rf"(?P<status>whole|partial|unchecked) (?P<kind>[\w-]+)(?P<lists>{_NAMES}*): (?P<site>.*)",
@@ -89,7 +90,7 @@ def _enums_in(block: _Block) -> list[EarlierEnum]:
     if isinstance(block.members, str):
         return [_unnumbered(block.enum, block.members.split())]
     return [
-        EarlierEnum(block.enum, tuple(_numbered(written)), path)
+        EarlierEnum(block.enum, tuple(_numbered(written)), path, tuple(_INACTIVE.findall(written)))
         for path, enums in block.members.items()
         for written in enums
     ]
@@ -102,7 +103,7 @@ def _unnumbered(name: str, members: Iterable[str]) -> EarlierEnum:
 def _numbered(written: str) -> Iterator[tuple[str, int | None]]:
     """As in C, a member without a number follows the one before it. `?` is an unknown number."""
     value: int | None = -1
-    for member in written.split():
+    for member in _INACTIVE.sub("", written).split():
         name, _, number = member.partition("=")
         if number:
             value = None if number == "?" else int(number)
@@ -116,7 +117,7 @@ def _written(enum: EarlierEnum) -> str:
     for name, value in enum.members:
         members.append(name if value == expected else f"{name}={'?' if value is None else value}")
         expected = None if value is None else value + 1
-    return " ".join(members)
+    return " ".join([*members, *(f"#{name}" for name in enum.inactive)])
 
 
 def _record(enum: str, path: str, line: str) -> Record:

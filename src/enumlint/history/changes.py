@@ -81,6 +81,7 @@ def _change(earlier: EarlierEnum | None, enum: Enum) -> EnumChange:
         added=tuple(name for name in now if name not in before and name not in renamed),
         removed=tuple(name for name in before if name not in kept),
         renamed=renamed,
+        added_inactive=tuple(sorted({*enum.inactive_names} - {*earlier.names, *earlier.inactive})),
         renumbered={
             name: (old, new)
             for name, (old, new) in values.items()

@@ -1,6 +1,7 @@
 """Members whose values have changed: a finding in a stable enum, and otherwise a suggestion."""
 
 import re
+from collections.abc import Sequence
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from enumlint.intent.checklist import Checklist
 from enumlint.intent.no_values import is_count
 from enumlint.intent.situation import Context
 from enumlint.model.changes import EnumChange, Suggestion
-from enumlint.model.enums import members_by_name
+from enumlint.model.enums import Enumerator, members_by_name
 from enumlint.model.findings import NAMES, Finding, Related
 from enumlint.model.names import counted
 from enumlint.model.sites import Site
@@ -36,6 +37,8 @@ class StableEnum(Site, frozen=True, kw_only=True):
 
     kind: ClassVar[str] = "enum"
 
+    why: str  # what says that it is stable
+
     def describe(self) -> str:
         return f"the stable enum {self.name}"
 
@@ -48,13 +51,32 @@ def forbids_renumbering(comments: str) -> bool:
 
 def moved_members(change: EnumChange, checklist: Checklist, context: Context) -> list[str]:
     """A count is meant to move, and so is a mask, or an alias such as `LATEST = V2`."""
-    return [
-        name
-        for name in change.renumbered
-        if name not in checklist.markers and not (member := checklist.by_name[name]).is_mask
-        if not (member.is_derived and len(checklist.aliases[member.key]) > 1)
-        if not is_count(context, change.enum, name)
-    ]
+
+    def may_move(member: Enumerator) -> bool:
+        if member.is_derived and (member.is_mask or len(checklist.aliases[member.key]) > 1):
+            return True
+        has_cause = change.added or change.removed or member.is_derived or not member.is_explicit
+        is_marker = member.name in checklist.markers or is_count(context, change.enum, member.name)
+        return bool(has_cause) and is_marker
+
+    return [name for name in change.renumbered if not may_move(checklist.by_name[name])]
+
+
+def with_other_branches(change: EnumChange, written: Sequence[str]) -> EnumChange:
+    """A new member under an #if shifts those below it, in the builds that have it."""
+    members, shifted, shift = members_by_name(change.enum), dict[str, tuple[int, int]](), 0
+    for name in written:
+        if name in change.added_inactive:
+            shift += 1
+        elif (member := members.get(name)) and member.is_explicit:
+            shift = 0
+        elif shift and member and member.value is not None and name not in change.added:
+            shifted[name] = member.value, member.value + shift
+    return replace(
+        change,
+        renumbered=change.renumbered or shifted,
+        added_inactive=() if change.renumbered else change.added_inactive,
+    )
 
 
 def renumbered(change: EnumChange, names: list[str]) -> Suggestion:
@@ -66,13 +88,14 @@ def renumbered(change: EnumChange, names: list[str]) -> Suggestion:
     return Suggestion("renumbered", change.enum.location, change.enum, tuple(names), message)
 
 
-def value_changed(site: StableEnum, change: EnumChange, names: list[str]) -> Finding:
+def value_changed(site: StableEnum, change: EnumChange, names: Sequence[str]) -> Finding:
     members, shown = members_by_name(change.enum), names[:_MOST_SHOWN]
     message = (
         f"{site.describe()} has new values for {NAMES}: {_old_and_new(change, names[0])}; "
         "keep the old values, and append new members at the end"
     )
-    notes = (Related(members[name].location, _old_and_new(change, name)) for name in shown)
+    notes = [Related(members[name].location, _old_and_new(change, name)) for name in shown]
+    notes.append(Related(site.location, f"{site.why} says that its numbers must not change"))
     found = finding("value-changed", site, message, names, severity="error", notes=notes)
     return replace(found, end=None)
 
@@ -91,4 +114,5 @@ def not_compared(site: StableEnum, change: EnumChange) -> Finding | None:
 
 def _old_and_new(change: EnumChange, name: str) -> str:
     old, new = change.renumbered[name]
-    return f"{name} was {old} and is now {new}"
+    where = f" in builds that have {change.added_inactive[0]}" if change.added_inactive else ""
+    return f"{name} was {old} and is now {new}{where}"

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from enumlint.copies.catalogue import FEWEST_SHARED
@@ -17,13 +17,19 @@ _NEARLY_ALL = 0.8  # of the members
 _WIDEST_GAP = 40  # lines between two members
 _WIDEST_GAP_IN_PROSE = 6  # between plain words, which any text may have by chance
 _NAME = re.compile(r"(?<!\w)\w{1,100}+(?:-\w{1,100}+){0,8}+")
+_TWO_WORDS = re.compile(r" (?!or |and )([a-z]+) [a-z]+\b")
+_FONT = re.compile(r"\\f[BIPR]")  # of a manual page
 _Frame = tuple[str, str]  # what a list writes before and after each member's own words
 
 
 class _Mention(NamedTuple):
     line: int
     member: str
-    is_plain_word: bool
+    spelling: str
+
+    @property
+    def is_plain_word(self) -> bool:
+        return len(parts_of(self.spelling)) == 1
 
 
 class TextSearch:
@@ -47,11 +53,11 @@ class TextSearch:
 
     def suggestions(self, path: str, text: str) -> Iterator[tuple[range, Suggestion]]:
         """Each with the lines of its list. A file that has the new member by now gets none."""
-        by_frame = self._mentions(text)
+        by_frame = self._mentions(_FONT.sub(" ", text))
         for frame, mentions in by_frame.items():
             present = {each.member for own in (frame, ("", "")) for each in by_frame.get(own, ())}
             for run in _runs(mentions):
-                had = self._old & {each.member for each in run}
+                had = {each.member: each.spelling for each in run if each.member in self._old}
                 is_prose = all(each.is_plain_word for each in run)
                 if len(had) >= max(self._needed, FEWEST_SHARED + is_prose):
                     lines = range(run[0].line, run[-1].line + 1)
@@ -59,7 +65,7 @@ class TextSearch:
                         place, enum = Location(path, lines.start), self.change.enum
                         yield lines, Suggestion("place", place, enum, tuple(names), message)
 
-    def _advice(self, had: set[str], present: set[str]) -> Iterator[tuple[list[str], str]]:
+    def _advice(self, had: dict[str, str], present: set[str]) -> Iterator[tuple[list[str], str]]:
         known = {self._stems[name] for name in present}
         if names := [name for name in self._added if self._stems[name] not in known]:
             share = "all" if len(had) == len(self._old) else f"{len(had)} of"
@@ -67,15 +73,17 @@ class TextSearch:
             yield names, f"this list may need {listed(names)}: it has {share} {whose}"
         gone = self._gone.items()
         if names := [old for old, new in gone if old in had and self._stems.get(new) not in known]:
-            yield names, f"this list still has {listed(names)}; {self.change.fate_of(names[0])}"
+            stale = listed([had[name] for name in names])
+            yield names, f"this list still has {stale}; {self.change.fate_of(names[0])}"
 
     def _mentions(self, text: str) -> dict[_Frame, list[_Mention]]:
         lines, by_frame = Lines(text), defaultdict(list)
         readings = {name: list(self._readings(name)) for name in set(_NAME.findall(text))}
         for match in _NAME.finditer(text):
             for frame, member in readings[match[0]]:
-                is_plain = len(parts_of(match[0])) == 1
-                by_frame[frame].append(_Mention(lines.position(match.start())[0], member, is_plain))
+                mention = _Mention(lines.position(match.start())[0], member, match[0])
+                if not mention.is_plain_word or not _is_in_a_sentence(match, readings):
+                    by_frame[frame].append(mention)
         return by_frame
 
     def _readings(self, name: str) -> Iterator[tuple[_Frame, str]]:
@@ -86,11 +94,23 @@ class TextSearch:
                     yield ("".join(parts[:start]), "".join(parts[end:])), member
 
 
+def _is_in_a_sentence(word: re.Match[str], readings: Mapping[str, object]) -> bool:
+    """It does not start its line, and other words follow it."""
+    following = _TWO_WORDS.match(word.string, word.end())
+    is_first = (
+        not word.string[max(0, word.start() - 40) : word.start()]
+        .rpartition("\n")[2]
+        .strip(" \t-*#|.")
+    )
+    return following is not None and not is_first and not readings.get(following[1])
+
+
 def _stem_beside(name: str, stems: dict[str, str], old: Iterable[str]) -> str:
     """Without what the old members leave out, though the new ones may share less with them."""
     whole = "".join(parts_of(name))
     before, _, after = "".join(parts_of(first := next(iter(old)))).rpartition(stems[first])
-    return whole.removeprefix(before).removesuffix(after) or whole
+    is_alike = whole.startswith(before) and whole.endswith(after)
+    return (is_alike and whole.removeprefix(before).removesuffix(after)) or stems[name]
 
 
 def _runs(mentions: list[_Mention]) -> Iterator[list[_Mention]]:

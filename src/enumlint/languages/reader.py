@@ -102,8 +102,11 @@ class _Reader:
 
     def copies(self) -> Iterator[Copy]:
         file, groups, blocks = self._file, defaultdict(list), dict[str, Node]()
+        made = file.captured("made")
         for match in file.matches:
             node = match.get("member") or match.get("constant")
+            if match.get("value") in made:
+                continue
             around = list(_ancestors(node)) if node else []
             if node and not any(
                 each.type in self._grammar.functions or each.is_error for each in around
@@ -117,7 +120,7 @@ class _Reader:
             if 2 * sum(each.has_fields for each in members) <= len(members):
                 yield self._copy(owner, is_flat, sorted(members, key=lambda each: each.at))
         yield from filter(None, map(self._listed, file.captured("listing")))
-        yield from filter(None, map(self._made, file.captured("made")))
+        yield from filter(None, map(self._made, made))
         yield from filter(None, map(self._unread, file.captured("error")))
 
     def _written(self, node: Node, match: Mapping[str, Node]) -> _Written:

@@ -15,12 +15,13 @@ class EarlierEnum(Struct, frozen=True, cache_hash=True):
     name: str
     members: tuple[tuple[str, int | None], ...]  # each with its value
     path: str = ""  # empty where it is not known
+    inactive: tuple[str, ...] = ()  # the members under an #if that was not taken
 
     @classmethod
     def of(cls, enum: Enum) -> "EarlierEnum":
         members = tuple((each.name, each.value) for each in enum.enumerators)
         path = enum.location.path  # one outside the root differs between machines
-        return cls(enum.name, members, "" if os.path.isabs(path) else path)
+        return cls(enum.name, members, "" if os.path.isabs(path) else path, enum.inactive_names)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -40,10 +41,13 @@ class EnumChange(Struct, frozen=True):
     removed: tuple[str, ...] = ()
     renamed: dict[str, str] = {}  # each new name or alias, with the member's earlier name
     renumbered: dict[str, tuple[int, int]] = {}  # each with its earlier and its present value
+    added_inactive: tuple[str, ...] = ()  # under an #if that is not taken
 
     @property
     def is_empty(self) -> bool:
-        return not (self.added or self.removed or self.renamed or self.renumbered)
+        return not (
+            self.added or self.removed or self.renamed or self.renumbered or self.added_inactive
+        )
 
     def gone(self) -> dict[str, str]:
         """Each real member's name that is no more, with its new name if it has one."""

@@ -2,12 +2,13 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 
 from pathspec import GitIgnoreSpec
 
-from enumlint.project.tree import Tree, UnreadableError, ignore_spec, is_valid_pattern
+from enumlint.project.tree import Tree, ignore_spec, is_valid_pattern
 
 _VENDORED_FOLDER = re.compile(
     r"(?i)(?:third|3rd)[-_ ]?part(?:y|ies)|vendor(?:s|ed)?|extern(?:als?)?|_?deps|contrib"
@@ -22,7 +23,9 @@ _TEST_PATH = re.compile(
     r"|[a-z]Tests?\.\w+$"
 )
 _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*\"?(.*?)\"?\s*$", re.MULTILINE)
-_LINGUIST = re.compile(r"^(\S+)\s(?:.*\s)?([-!]?)linguist-vendored(=false)?", re.MULTILINE)
+_LINGUIST = re.compile(
+    r"^(\S+)\s(?:.*\s)?([-!]?)linguist-(vendored|generated)(=false)?", re.MULTILINE
+)
 _GENERATED = re.compile(
     rb"(?i)do not (?:edit|modify)|(?:auto(?:matically)?[- ]?|@)generated"
     rb"|(?:file|header|code) (?:is|was) generated|generated (?:by|automatically)|made by GNU Bison"
@@ -31,8 +34,8 @@ _HEADER_BYTES = 4000
 
 
 @lru_cache(maxsize=64)
-def says_generated(data: bytes) -> bool:
-    return bool(_GENERATED.search(data, 0, _HEADER_BYTES))
+def _says_generated(header: bytes) -> bool:
+    return bool(_GENERATED.search(header))
 
 
 class Ownership:
@@ -57,12 +60,8 @@ class Ownership:
         return self._known[name]
 
     def _is_vendored(self, name: str) -> bool:
-        for prefix, spec in self._attributes:
-            if (
-                name.startswith(prefix)
-                and (marked := spec.check_file(name.removeprefix(prefix)).include) is not None
-            ):
-                return marked
+        if (marked := self._is_marked(name, "vendored")) is not None:
+            return marked
         if name.startswith(self._submodules):
             return True
         if self._vendored is not None:
@@ -80,35 +79,35 @@ class Ownership:
         return os.path.isabs(name) or self.is_vendored(name) or self.is_generated(name)
 
     def is_generated(self, name: str) -> bool:
-        try:
-            return says_generated(self._tree.read(name))
-        except UnreadableError:
-            return False
+        marked = self._is_marked(name, "generated")
+        return _says_generated(self._tree.peek(name)[:_HEADER_BYTES]) if marked is None else marked
+
+    def _is_marked(self, name: str, attribute: str) -> bool | None:
+        """By `linguist-vendored` or `linguist-generated`. None if git's attributes do not say."""
+        answers = (
+            spec.check_file(name.removeprefix(prefix)).include
+            for prefix, spec in self._attributes[attribute]
+            if name.startswith(prefix)
+        )
+        return next((each for each in answers if each is not None), None)
 
     @cached_property
     def _submodules(self) -> tuple[str, ...]:
         return tuple(f"{path}/" for path in _SUBMODULE_PATH.findall(self._tree.text(".gitmodules")))
 
     @cached_property
-    def _attributes(self) -> list[tuple[str, GitIgnoreSpec]]:
+    def _attributes(self) -> dict[str, list[tuple[str, GitIgnoreSpec]]]:
         """What each .gitattributes says of the files below it, the deepest first."""
-        specs = []
-        for name in self._tree.files:
-            if name.rpartition("/")[2] == ".gitattributes":
-                lines = _LINGUIST.findall(self._tree.text(name))
-                patterns = [
-                    f"!{path}" if unset or false else path
-                    for path, unset, false in lines
-                    if path[0] != "#"
-                ]
-                if patterns:
-                    specs.append(
-                        (
-                            name.removesuffix(".gitattributes"),
-                            ignore_spec(filter(is_valid_pattern, patterns)),
-                        )
-                    )
-        return sorted(specs, key=lambda each: -len(each[0]))
+        specs = defaultdict(list)
+        names = [name for name in self._tree.files if f"/{name}".endswith("/.gitattributes")]
+        for name in sorted(names, key=len, reverse=True):
+            patterns = defaultdict(list)
+            for path, unset, attribute, false in _LINGUIST.findall(self._tree.text(name)):
+                if path[0] != "#" and is_valid_pattern(path):
+                    patterns[attribute].append(f"!{path}" if unset or false else path)
+            for attribute, own in patterns.items():
+                specs[attribute].append((name.removesuffix(".gitattributes"), ignore_spec(own)))
+        return specs
 
 
 @cache

@@ -23,7 +23,7 @@ UNIT_SUFFIXES = (
     *MODULE_SUFFIXES,
     *SHARED_SUFFIXES,
 )
-HEADER_SUFFIXES = _in_either_case(".h .hh .hpp .hxx .h++ .cuh .inl .ipp .tcc .tpp")
+HEADER_SUFFIXES = _in_either_case(".h .hh .hpp .hxx .h++ .cuh .inl .ipp .tcc .tpp .h.in .hpp.in")
 # Other languages use these too, so they count only where a C or C++ file includes them.
 FRAGMENT_SUFFIXES = (".inc", ".def")
 SOURCE_SUFFIXES = (*UNIT_SUFFIXES, *HEADER_SUFFIXES, *FRAGMENT_SUFFIXES)
@@ -116,7 +116,7 @@ class Tree:
             raise _too_large()
         return data
 
-    def peek(self, name: str, most: int) -> bytes:
+    def peek(self, name: str, most: int = limits.FILE_BYTES) -> bytes:
         """It is not kept. A file that is unreadable, or has over `most` bytes, gives nothing."""
         try:
             is_known = name in self.edits or name in self.contents

@@ -170,12 +170,10 @@ def _exports(found: Found, callee: str, calls: list[Statement], entries: list[En
     if 2 * sum(bool(entry.text) for entry in entries) > len(entries):
         return bool((parts | own) & (vocabulary.EXPORTERS | vocabulary.LANGUAGES))
     # An absent macro may still make the name from its one argument.
-    is_absent = macro is None and looks_like_macro(callee)
-    return (
-        is_absent
-        and bool(own & vocabulary.EXPORTERS)
-        and all(len(call.names) <= 2 for call in calls)
+    is_exporter = (looks_like_macro(callee) and own & vocabulary.EXPORTERS) or (
+        "macro" in own and own & vocabulary.LANGUAGES
     )
+    return macro is None and bool(is_exporter) and all(len(call.names) <= 2 for call in calls)
 
 
 def find(unit: Unit, chunk: Chunk) -> Iterator[Listing]:

@@ -23,7 +23,7 @@ from enumlint.syntax.tokens import Stream
 _CALLEE = r"[A-Za-z_](?:\w++|::|\.|->|\(\)(?=\.|->))*+"
 # At the level of a file, a call may make or initialise a variable that nothing else uses.
 _STATEMENT = re.compile(
-    r"[;{}\n][^\S\n]*+(?:if\s*+\(!?(?=[^;\n]*?\")|(?:static|const|inline)\s[\w:\s]*?=\s*|(?:(?:static|const|inline)\s+)++(?=[\w:]++\s++\w++\s*+\())?"
+    r"[;{}\n|][^\S\n]*+(?:if\s*+\(!?(?=[^;\n]*?(?:\"|Macro\())|(?:static|const|inline)\s[\w:\s]*?=\s*|(?:(?:static|const|inline)\s+)++(?=[\w:]++\s++\w++\s*+\())?"
     rf"({_CALLEE})(?:<[^;()<>]*+>)?(\s++\w++)?\s*+([(\[])(?=([^;\n]*+(?:\n[^;\n]*+)?))"
 )
 _KEYWORDS = (
@@ -37,7 +37,7 @@ _BRACKET = re.compile(rf"[()\[\]]|{STRING}|{CHARACTER}")
 QUOTED = re.compile(r'"([^"]*)"')
 ASSIGNS = re.compile(r"\s*=(?!=)")
 _TEST = re.compile(r"if\s*\(")
-_ON_FAILURE = re.compile(r"[^;{}()]*\)\s*(?:\{[^{}]*\}|(?:return|goto)\b[^;]*)")
+_ON_FAILURE = re.compile(r"[^;{}()|]*\|\||[^;{}()]*\)\s*(?:\{[^{}]*\}|(?:return|goto)\b[^;]*)")
 _ENDS = re.compile(r"\s*;")
 _GOES_ON = re.compile(r"\s*[^\w\s{}]")
 
@@ -97,7 +97,8 @@ class Heads:
             ):
                 callee, variable, bracket, excerpt = match.groups()
                 start = match.end() - len(match[0][1:].lstrip()) - 1
-                if _TEST.match(self._text, start + 1) and not _gives_away(callee):
+                is_tested = match[0][0] == "|" or _TEST.match(self._text, start + 1)
+                if is_tested and not _gives_away(callee):
                     continue
                 if callee not in _KEYWORDS and not (variable and bracket == "["):
                     callee += "[]" if bracket == "[" else ""
@@ -120,14 +121,17 @@ def calls_at(source: Source, heads: Sequence[Head]) -> list[Statement]:
 
 def _read(source: Source, head: Head) -> Statement | None:
     bare, declaration = source.outline.bare, source.declaration_at(head.opener)
-    if declaration.is_enum or not _starts_a_statement(bare, head):
+    before = bare[max(0, head.start - _LOOKED_BACK) : head.start].rstrip()
+    is_joined = before.endswith("||") and _gives_away(head.callee)
+    # A line may also continue a list of arguments or an expression.
+    if declaration.is_enum or not (is_joined or before[-1:] in ";{}):" or before.endswith("else")):
         return None
     end = past_group(bare, head.opener)
     if is_assignment := bool(ASSIGNS.match(bare, end)):
         end = bare.find(";", end, end + _LONGEST)
     is_macro = looks_like_macro(head.callee) or head.callee in source.macros
     is_ended = _ENDS.match(bare, end) or (is_macro and not _GOES_ON.match(bare, end))
-    failure = _ON_FAILURE.match(bare, end) if _TEST.match(bare, head.start) else None
+    failure = _ON_FAILURE.match(bare, end) if is_joined or _TEST.match(bare, head.start) else None
     if (
         end <= head.opener
         or not (is_ended or failure)
@@ -157,12 +161,6 @@ def _name_beside(bare: str, start: int, end: int, names: tuple[str, ...]) -> tup
 @lru_cache(maxsize=2**16)
 def is_of_another_language(callee: str) -> bool:
     return not vocabulary.LANGUAGES.isdisjoint(words_of_callee(callee))
-
-
-def _starts_a_statement(bare: str, head: Head) -> bool:
-    """A line may also continue a list of arguments or an expression."""
-    before = bare[max(0, head.start - _LOOKED_BACK) : head.start].rstrip()
-    return not before or before[-1] in ";{}):" or before.endswith("else")
 
 
 def past_group(bare: str, opener: int) -> int:
@@ -208,7 +206,7 @@ def _braces(source: Source) -> list[list[int]]:
 def _gives_away(callee: str) -> bool:
     """Of the calls whose result is tested, only those that register or export make a list."""
     parts = words_of_callee(callee)
-    return says_register(callee) or not vocabulary.EXPORTERS.isdisjoint(parts)
+    return says_register(callee) or "macro" in parts or not vocabulary.EXPORTERS.isdisjoint(parts)
 
 
 @lru_cache(maxsize=2**16)
