@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
+from forking import run_forked
 
 from enumlint.model.settings import Settings
 from enumlint.workspace.opening import open_workspace
@@ -51,14 +52,19 @@ class Project:
         return (self.root / name).read_bytes().decode()
 
     def run(self, *arguments, cwd=".", env=None, stdin=""):
-        done = subprocess.run(
-            [*COMMAND, *map(str, arguments)],
-            cwd=self.root / cwd,
-            env={**os.environ, "COLUMNS": "", **(env or {})},
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-        )
+        command, folder = [*COMMAND, *map(str, arguments)], self.root / cwd
+        if env or sys.platform != "linux":  # some variables are read only at start-up
+            variables = {**os.environ, "COLUMNS": "", **(env or {})}
+            done = subprocess.run(
+                command,
+                cwd=folder,
+                env=variables,
+                input=stdin,
+                capture_output=True,
+                encoding="utf-8",
+            )
+        else:
+            done = run_forked(command[len(COMMAND) :], folder, stdin)
         assert "Traceback" not in done.stderr, done.stderr
         assert "is a bug" not in done.stdout + done.stderr
         return done

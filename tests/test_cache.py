@@ -23,7 +23,7 @@ def test_output_is_the_same_for_any_worker_count_and_cache_state(project):
 
 
 def test_a_warm_run_does_not_load_libclang(project):
-    project.write({"a.cpp": LACKS_SUN}).run("check")
+    project.write({"a.cpp": LACKS_SUN}).report()
     broken = {"LIBCLANG_LIBRARY_FILE": "/nowhere/libclang.so"}
     assert project.findings(env=broken) == ["a.cpp missing-case Sun"]
     assert "libclang" in project.error("check", "--no-cache", env=broken)

@@ -50,7 +50,10 @@ def test_a_c_typedef_gives_the_enum_its_name(project):
 def test_text_shows_the_source_line_and_a_summary(project):
     done = project.write({"a.cpp": LACKS_SUN}).run("check")
     assert "     3 |   switch (d) {\n       |   ^\n" in done.stdout
-    assert done.stderr == "1 finding in 1 file; 1 site: 0 complete, 1 partial, 0 unchecked\n"
+    assert done.stderr == (
+        "1 finding in 1 file; 1 site: 0 complete, 1 partial, 0 unchecked; "
+        "sites that cannot be reported were skipped\n"
+    )
 
 
 @pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])

@@ -167,7 +167,8 @@ def test_a_header_is_found_through_a_symlinked_folder(project):
 def test_an_enum_of_twenty_thousand_members(project):
     names = [f"D{number}" for number in range(20_000)]
     source = f"enum class Day {{ {', '.join(names)} }};\n" + name_switch(*names[:-1])
-    assert project.write({"a.cpp": source}).findings() == ["a.cpp missing-case D19999"]
+    (line,) = project.write({"a.cpp": source}).run("check", "--format=concise").stdout.splitlines()
+    assert line.startswith("a.cpp:") and "lacks D19999 of" in line and "[missing-case]" in line
 
 
 def start_with_a_busy_worker(project, **streams):

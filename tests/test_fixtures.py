@@ -52,6 +52,14 @@ def test_the_short_cuts_change_no_answer(project, folder):
         assert run_check(fast) == run_check(plain)
 
 
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_reading_only_what_can_be_reported_changes_no_finding(project, folder):
+    project.copy(folder)
+    with project.workspace() as workspace:
+        brief, whole = run_check(workspace, needs_every_site=False), run_check(workspace)
+        assert brief.findings() == whole.findings()
+
+
 @pytest.mark.parametrize(
     ("folder", "path"),
     [

@@ -125,3 +125,27 @@ def test_the_members_are_not_cut_from_an_enum_whose_keyword_is_in_a_macro(projec
     source = f'#include "day.h"\nint f(day d) {{ switch (d) {{ {cases} }} }}'
     findings = project.write({"day.h": header, "a.cpp": source}).findings()
     assert findings == ["a.cpp missing-case DAY_THURSDAY"]
+
+
+def test_a_site_that_cannot_be_reported_is_read_once_a_change_reaches_it(project):
+    cases = "case Day::Fri: a(); break; case Day::Sat: b(); break; case Day::Sun: c(); break;"
+    source = f'#include "day.h"\nvoid f(Day d) {{ switch (d) {{ {cases} default: break; }} }}'
+    project.write({"day.h": DAY, "a.cpp": source}).commit()
+    assert "0 unchecked; sites that cannot be reported were skipped" in project.run("check").stderr
+    assert "; 0 sites" in project.run("check").stderr
+    assert "; 1 site: 1 complete" in project.run("check", "--format=json").stderr
+    project.write({"day.h": DAY.replace("Sun", "Sun, Mon")})
+    assert project.findings("--no-sites") == ["a.cpp missing-case Mon"]
+
+
+def test_the_sections_that_other_includers_select_are_no_configurations(project):
+    lists = "#ifdef DAYS\nX(Fri) X(Sat)\n#if LONG\nX(Sun)\n#endif\n#endif\n"
+    lists += "#ifdef INKS\nX(Red) X(Blue)\n#endif\n"
+    use = '#define DAYS\n#define X(name) {}\n#include "lists.inc"\n#undef X\n#undef DAYS\n'
+    cases = 'case Fri: return "Fri"; case Sat: return "Sat"; default: return "?";'
+    source = f"""enum day {{\n{use.format("name,")}}};
+    const char *names[] = {{\n{use.format("#name,")}}};
+    const char *name(enum day d) {{ switch (d) {{ {cases} }} }}"""
+    report = project.write({"lists.inc": lists, "a.c": source}).report()
+    assert [each["enumerators"] for each in report["findings"]] == [["Sun"]]
+    assert report["inactive"] == []

@@ -40,10 +40,10 @@ def varying_enums(unit: Unit, lines: UnitLines, words: set[str]) -> Iterator[Enu
             if is_self_contained and enum.words.isdisjoint(words):
                 continue
             macros = macros_behind(enum.words, unit.macros)
-            fragments = list(_fragments(lines, source, enum.declaration))
+            fragments = dict(_fragments(unit, lines, source, enum.declaration))
             all_words = enum.words.union(
                 *(unit.macros[name].identifiers for name in macros),
-                *(unit.memory.of(each.name).enum_words for each in fragments),
+                *((fragments[each] or each).words for each in fragments),
             )
             if not all_words.isdisjoint(words):
                 supplied = [*_in_macros(lines, macros), *_in_fragments(fragments)]
@@ -123,14 +123,18 @@ def _passes_on(definition: Definition) -> bool:
     )
 
 
-def _fragments(lines: UnitLines, source: Source, declaration: Declaration) -> Iterator[Source]:
+def _fragments(
+    unit: Unit, lines: UnitLines, source: Source, declaration: Declaration
+) -> Iterator[tuple[Source, Source | None]]:
+    """Each with the section that the enum selects from it, if any."""
     for line in source.outline.preprocessor_lines_in(*declaration.bodies[0]):
         if fragment := lines.included_by(source, source.headers.get(line.start, "")):
-            yield fragment
+            yield fragment, unit.section_of(fragment, source, line)
 
 
-def _in_fragments(fragments: list[Source]) -> Iterator[Place]:
-    for source in fragments:
+def _in_fragments(fragments: dict[Source, Source | None]) -> Iterator[Place]:
+    for source, section in fragments.items():
         for start, end in pairwise([*source.conditionals.stretch_starts, len(source.code)]):
-            if source.outline.bare[start:end].strip():
+            text = source.outline.bare[start:end]
+            if text.strip() and (not section or text in section.outline.bare):
                 yield place_at(source, start)

@@ -10,6 +10,7 @@ from enumlint.branches.solving import Configuration, Goal, Solver
 from enumlint.branches.trial import all_hold
 from enumlint.branches.unit_lines import Place, place_at
 from enumlint.model import limits
+from enumlint.model.locations import Location
 from enumlint.model.variants import VariantPlan
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.source import Source
@@ -28,7 +29,8 @@ class Spot(NamedTuple):
     macros: frozenset[str] = frozenset()  # those that stand where entries may
 
 
-def plan_variants(unit: Unit, spots: list[Spot]) -> VariantPlan:
+def plan_variants(unit: Unit, spots: list[Spot], unsettled: list[Location]) -> VariantPlan:
+    """Each configuration is read for its own spots, and for those that are `unsettled`."""
     if not spots:
         return VariantPlan()
     leads = {spot.words for spot in spots}
@@ -49,7 +51,15 @@ def plan_variants(unit: Unit, spots: list[Spot]) -> VariantPlan:
     configurations, missed = _packed(solver, goals, is_first_real)
     unreached = {unit.target.locate(start) for goal in missed for start in goals[goal]}
     settings = tuple(tuple(sorted(each.values.items())) for each in configurations)
-    return VariantPlan(settings, tuple(sorted(unreached)), bool(settings) and not is_first_real)
+    # A directive, or a site that spans declarations, must be seen with all that it may be about.
+    reads_all = unit.directives or unit.job.plain or not is_first_real or frozenset() in leads
+
+    def lines_for(configuration: Configuration) -> tuple[int, ...]:
+        own = (unit.target.locate(at) for goal in configuration.goals for at in goals[goal])
+        return () if reads_all else tuple(sorted({each.line for each in (*own, *unsettled)}))
+
+    lines, replaces_first = map(lines_for, configurations), bool(settings) and not is_first_real
+    return VariantPlan(settings, tuple(lines), tuple(sorted(unreached)), replaces_first)
 
 
 def _enums_behind(

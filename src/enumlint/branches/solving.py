@@ -33,6 +33,7 @@ class Configuration:
     values: dict[str, int | None] = field(default_factory=dict)
     frozen: set[str] = field(default_factory=set)  # the macros that its goals rest on
     of_platforms: set[str] = field(default_factory=set)  # those of its values that have rivals
+    goals: list[Goal] = field(default_factory=list)
 
 
 class Solver:
@@ -96,6 +97,7 @@ class Solver:
             outcome = met = self.meets(trial, goal)
             if met.holds and (outcome := self.is_real(trial)).holds:
                 configuration.values |= changes
+                configuration.goals.append(goal)
                 configuration.frozen.update(macro for macro, _ in met.levers)
                 configuration.of_platforms.update(filter(platforms.is_of_a_platform, changes))
                 return True

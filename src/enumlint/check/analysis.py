@@ -34,6 +34,7 @@ class Analysis:
     tolerated: int = 0  # findings that an older baseline could not know of
     comparison: str = ""  # what was compared with what, in words
     is_partial: bool = False  # only the files that a change reaches were read
+    is_brief: bool = False  # only the sites that can be reported were read
     suggestions: list[Suggestion] = field(default_factory=list)
 
     def listed_verdicts(self) -> list[Verdict]:

@@ -58,11 +58,7 @@ def _since_traces(
         read = workspace.scope.with_edited(own, edited)
         now = analyse(workspace, read, is_wanted=partial(_is_reached, workspace, traces))
     analysis = _against_commits(workspace, now, traces, keeps_old=False)
-    # An unchecked site is a finding if no site at all can be checked. Only the whole tree can tell.
-    is_in_doubt = any(each.findings for each in analysis.verdicts) and all(
-        each.status == "unchecked" for each in analysis.verdicts
-    )
-    if is_in_doubt and not reads_all:
+    if _is_in_doubt(analysis) and not reads_all:
         return _since_traces(workspace, traces, paths, reads_all=True)
     return replace(analysis, paths=tuple(own), is_partial=not reads_all)
 
@@ -71,22 +67,37 @@ def _is_reached(workspace: Workspace, traces: list[Trace], site: Site) -> bool:
     return workspace.is_plain or any(each.reaches(site) for each in traces)
 
 
-def with_guard(workspace: Workspace, paths: list[str]) -> Analysis:
-    """The snapshot, and what the uncommitted changes bring if there is a commit."""
-    root = workspace.project.tree.root
-    if not Git(root).answer("rev-parse", "--verify", "--quiet", "HEAD:./"):
-        return analyse(workspace, paths)
-    try:
-        commits = earlier_commits(root, "HEAD")
-        traces = [trace(workspace, edits_back_to(workspace.project, each)) for each in commits]
-    except InputError as error:
-        why = f"not compared with HEAD, because {error}"
-        return replace(analyse(workspace, paths), comparison=why)
+def snapshot(workspace: Workspace, paths: list[str], is_brief: bool) -> Analysis:
+    """The code as it stands, and what the uncommitted changes bring if there is a commit."""
+    project, traces, comparison = workspace.project, list[Trace](), ""
+    workspace.in_brief = set()
+    git = Git(project.tree.root)
+    if not workspace.settings.no_guard and git.answer(
+        "rev-parse", "--verify", "--quiet", "HEAD:./"
+    ):
+        try:
+            commits = earlier_commits(git.folder, "HEAD")
+            traces = [trace(workspace, edits_back_to(project, each)) for each in commits]
+            comparison = _in_words("HEAD", commits, traces)
+        except InputError as error:
+            comparison = f"not compared with HEAD, because {error}"
     edited = set().union(*(each.files for each in traces))
-    analysis = analyse(workspace, workspace.scope.with_edited(paths, edited))
+    if is_brief:
+        changed = {enum for each in traces for enum in each.enums}
+        workspace.in_brief = set(project.sources) - edited - listers_of(project, changed, paths)
+    analysis = analyse(workspace, workspace.scope.with_edited(paths, edited) if edited else paths)
     if edited:
         analysis = _against_commits(workspace, analysis, traces, keeps_old=True)
-    return replace(analysis, paths=tuple(paths), comparison=_in_words("HEAD", commits, traces))
+    if is_brief and _is_in_doubt(analysis):
+        return snapshot(workspace, paths, is_brief=False)
+    return replace(analysis, paths=tuple(paths), comparison=comparison, is_brief=is_brief)
+
+
+def _is_in_doubt(analysis: Analysis) -> bool:
+    """An unchecked site is a finding if no site at all can be checked, which takes them all."""
+    verdicts = analysis.verdicts
+    is_reported = any(each.findings for each in verdicts)
+    return is_reported and all(each.status == "unchecked" for each in verdicts)
 
 
 def _in_words(ref: str, commits: list[str], traces: list[Trace]) -> str:

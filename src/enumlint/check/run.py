@@ -12,7 +12,7 @@ from enumlint.check.comparing import (
     pairing_with,
     since_baseline,
     since_commit,
-    with_guard,
+    snapshot,
 )
 from enumlint.check.joining import discovered
 from enumlint.history import baseline
@@ -20,7 +20,9 @@ from enumlint.history.matching import Pairing
 from enumlint.history.state import State
 from enumlint.model.enums import Enum
 from enumlint.model.findings import Finding, Verdict
+from enumlint.model.settings import Settings
 from enumlint.project.tree import UNIT_SUFFIXES
+from enumlint.rules.catalogue import RULE_IDS
 from enumlint.rules.conditions import with_condition
 from enumlint.rules.silencing import keeping
 from enumlint.suppression.holding_back import held_back_without_a_change
@@ -46,11 +48,18 @@ def run_check(
         analysis = since_commit(workspace, settings.since, targets, needs_every_site)
     elif settings.baseline:
         analysis = since_baseline(workspace, Path(settings.baseline), targets())
-    elif settings.no_guard:
-        analysis = analyse(workspace, targets(), is_hasty=bool(only))
+    elif settings.no_guard and only:
+        analysis = analyse(workspace, only, is_hasty=True)
     else:
-        analysis = with_guard(workspace, targets())
+        is_brief = not (needs_every_site or _asks_for_more(settings))
+        analysis = snapshot(workspace, targets(), is_brief)
     return _as_asked_for(workspace, analysis)
+
+
+def _asks_for_more(settings: Settings) -> bool:
+    """Than the classes of site that every run reports."""
+    is_declared = settings.strict or settings.complete_enums or settings.complete_calls
+    return bool(is_declared) or not set(settings.select).isdisjoint(RULE_IDS)
 
 
 def _as_asked_for(workspace: Workspace, analysis: Analysis) -> Analysis:

@@ -71,6 +71,7 @@ def _searches(workspace: Workspace, changes: Iterable[EnumChange]) -> Iterator[T
 
 def _texts(workspace: Workspace) -> Iterator[tuple[str, bytes, bytes]]:
     scope, tree = workspace.scope, workspace.project.tree
+    texts, sources = workspace.project.texts, set(workspace.project.sources)
     for path in scope.included(
         sorted(tree.files, key=lambda name: (scope.ownership.is_test(name), name))
     ):
@@ -79,7 +80,8 @@ def _texts(workspace: Workspace) -> Iterator[tuple[str, bytes, bytes]]:
             continue
         data = tree.peek(path, limits.TEXT_BYTES)
         if b"\0" not in data and not _BASELINE.match(data):
-            yield path, data, squash_bytes(data)
+            is_read = path in sources
+            yield path, data, texts.squashed(path) if is_read and data else squash_bytes(data)
 
 
 def _is_a_site(suggestion: Suggestion, lines: range, sites: Collection[Site]) -> bool:

@@ -9,12 +9,15 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from enumlint.copies.constants import constant_runs
+from enumlint.copies.names import keys_of
+from enumlint.copies.site import Copy
 from enumlint.model.enums import Enum, values_by_name
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.sites import Site
 from enumlint.project.tree import UNIT_SUFFIXES, Edits
 from enumlint.project.users import splicers_of, users_of
 from enumlint.reading.enums import ReadEnums
+from enumlint.registry import language_of
 from enumlint.syntax.definitions import definitions_in, enum_texts_in, includes_in
 from enumlint.syntax.summary import written_enums
 from enumlint.workspace.workspace import Workspace
@@ -54,8 +57,18 @@ class Trace:
 
     def reaches(self, site: Site) -> bool:
         """Whether the change can have put it at fault."""
-        if self.has_edited(site) or site.problem or not site.enum:
+        if (
+            self.has_edited(site)
+            or site.problem
+            or not (site.enum or language_of(site.location.path))
+        ):
             return True
+        if not site.enum:  # a copy or a stub that is not yet paired
+            own = keys_of(tuple(entry.text or "" for entry in site.entries))
+            is_declared = isinstance(site, Copy) and bool(site.declared)
+            return is_declared or any(
+                not each.members or own & keys_of(each.members) for each in self.enums
+            )
         members, home = values_by_name(site.enum), site.enum.location.path
         return any(
             each.path == home and (not each.members or not members.keys().isdisjoint(each.members))

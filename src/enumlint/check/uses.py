@@ -35,7 +35,7 @@ class UseFinder:
 
     def files_with(self, enum: Enum, names: Collection[str]) -> list[str]:
         wanted, seeing = set(map(encode, names)), self._scope.own_files_that_see(enum.location.path)
-        return [path for path in seeing if not wanted.isdisjoint(self._project.texts.words(path))]
+        return [path for path in seeing if self._project.texts.words_among(path, wanted)]
 
     def find(self, enum: Enum, names: Collection[str]) -> dict[str, list[Use]]:
         uses: dict[str, list[Use]] = {name: [] for name in names}

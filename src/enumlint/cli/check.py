@@ -144,7 +144,11 @@ def _check(workspace: Workspace, action: str) -> Analysis:
 def _mention_idle_patterns(workspace: Workspace, analysis: Analysis) -> None:
     has_all = "." in workspace.scope.paths and not analysis.is_partial
     sites = [each.site for each in analysis.verdicts] if has_all else None
-    for note in idle_patterns(workspace.settings, sites, workspace.project):
+    notes = list(idle_patterns(workspace.settings, sites, workspace.project))
+    if notes and sites is not None and analysis.is_brief:  # a site that was not read may match
+        _mention_idle_patterns(workspace, run_check(workspace))
+        return
+    for note in notes:
         log.warning("%s", note)
 
 

@@ -78,7 +78,7 @@ def conversions(project: Project, home: str, names: Collection[str]) -> set[tupl
     """Each of `names` with what some `case` or `if` turns it into, or makes it from."""
     wanted, pairs = set(map(encode, names)), set[tuple[str, str]]()
     for path in project.files_that_see(home):
-        if 2 * len(wanted & project.texts.words(path)) >= len(wanted):
+        if 2 * len(project.texts.words_among(path, wanted)) >= len(wanted):
             others = project.texts.source(path).derived(_conversions_in)
             pairs.update((name, other) for name in names for other in others.get(name, ()))
     return pairs

@@ -32,7 +32,7 @@ class DescribeLine(Task[str], frozen=True):
         if declaration.is_enum:
             return "it defines an enum; `enumlint coverage NAME` shows the sites of that"
         stream = source.stream_of(declaration)
-        for listing in reversed(Finder(unit, SHAPES).listings(stream)):
+        for listing in reversed(list(Finder(unit, SHAPES).listings(stream))):
             last = min(listing.extent.stop, len(stream)) - 1
             if stream.tokens[listing.first].start < end and start < stream.tokens[last].end:
                 if listing.is_likely_a_site(unit) and not Expansion(unit, []).is_live(start):

@@ -56,7 +56,7 @@ def _jobs(workspace: Workspace, draft: FileDraft, fix: FileFix) -> Iterator[Job[
         for job in workspace.survey([fix.path], variant):
             flags = job.flags.overridden_by(_PROVING)
             observing = cast(Job[Observation], job)
-            yield replace(observing, task=task, flags=flags, margins=fix.margins())
+            yield replace(observing, task=task, flags=flags, margins=fix.margins(), is_brief=False)
 
 
 def _in_other_configurations(observed: _Observed) -> Iterator[Job[Observation]]:

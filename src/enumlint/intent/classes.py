@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from enumlint.intent.situation import Situation
 from enumlint.model.names import unqualified, words
-from enumlint.model.vocabulary import MEMBER_NOUNS, STRINGIFIERS, lowered
+from enumlint.model.vocabulary import MEMBER_NOUNS, is_about_names, lowered
 
 HALF, MOST, THREE_QUARTERS, NEARLY_ALL = 0.5, 0.6, 0.75, 0.8  # of the members
 FEW_GAPS = 4
@@ -45,8 +45,7 @@ def _is_converter(situation: Situation) -> bool:
 
 def _is_printer(situation: Situation) -> bool:
     """Its strings are names too, if it is called `toString` or `op_names`."""
-    title = (word.removesuffix("s") for word in lowered(words(unqualified(situation.site.name))))
-    is_called_so = situation.gives_strings and not STRINGIFIERS.isdisjoint(title)
+    is_called_so = situation.gives_strings and is_about_names(situation.site.name)
     return is_called_so and (_gives_literals(situation) or _answers_wrongly(situation))
 
 

@@ -26,5 +26,6 @@ class VariantPlan(Struct, frozen=True, omit_defaults=True):
     """The further configurations that a file needs."""
 
     settings: tuple[tuple[Setting, ...], ...] = ()
+    lines: tuple[tuple[int, ...], ...] = ()  # for each, those of the sites that it is meant for
     unreached: tuple[Location, ...] = ()  # sites of which none brings in some part
     replaces_first: bool = False  # the one that the flags give reaches an #error

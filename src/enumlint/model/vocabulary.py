@@ -123,6 +123,12 @@ def words_of_callee(callee: str) -> tuple[str, ...]:
     return lowered(words(names_of_callee(callee)[1]))
 
 
+def is_about_names(name: str) -> bool:
+    """As `toString` and `op_names` are."""
+    parts = (word.removesuffix("s") for word in lowered(words(unqualified(name))))
+    return not STRINGIFIERS.isdisjoint(parts)
+
+
 def is_null_word(text: str) -> bool:
     return not NULLS.isdisjoint(lowered(words(text)))
 

@@ -1,13 +1,14 @@
 """What the stages after reading look up in the text of files, worked out once."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 
 from enumlint.model.enums import Enum
 from enumlint.syntax.encoding import decode, with_plain_breaks
 from enumlint.syntax.lexer import identifiers_in, squash_bytes
 from enumlint.syntax.source import Source
 
+_MOST_SOUGHT = 8
 _ENDS_IN_ENUM = re.compile(r"\benum\b[^{};]*$")
 
 
@@ -29,6 +30,14 @@ class Texts:
         if name not in self._words:
             self._words[name] = identifiers_in(self._read(name))
         return self._words[name]
+
+    def words_among(self, name: str, wanted: Set[bytes]) -> set[bytes]:
+        """Looking for a few is quicker than splitting the file, and most files have none."""
+        if name not in self._words and len(wanted) <= _MOST_SOUGHT:
+            data = self._read(name)
+            if not any(word in data for word in wanted):
+                return set()
+        return self.words(name).intersection(wanted)
 
     def squashed(self, name: str) -> bytes:
         if name not in self._squashed:

@@ -41,7 +41,7 @@ def _direct_users(project: Project, home: str, names: set[str]) -> Iterator[tupl
     for paths, own in ((seeing, names), (beside, macros)):
         wanted = {encode(name): name for name in own}
         for path in sorted(paths):
-            if found := wanted.keys() & project.texts.words(path):
+            if found := project.texts.words_among(path, wanted.keys()):
                 yield path, {wanted[word] for word in found}
 
 

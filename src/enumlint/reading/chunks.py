@@ -1,6 +1,7 @@
 """The declarations of a file that are worth reading, as tokens."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ def written_chunks(
     source, wants_all = unit.target, wants_everything(unit)
     if not (wants_all or triggers or chosen):
         return
-    for declaration in _within_margins(unit, _whole_declarations(unit, openers)):
+    for declaration in _within_reach(unit, _whole_declarations(unit, openers)):
         text = source.code[declaration.start : declaration.end]
         is_wanted = wants_all or declaration in chosen or any(test(text) for test in triggers)
         if is_wanted and not _is_plain_data(unit, declaration):
@@ -39,17 +40,19 @@ def written_chunks(
                 yield Chunk(declaration, stream)
 
 
-def _within_margins(unit: Unit, declarations: Iterable[Declaration]) -> Iterable[Declaration]:
-    source, margins = unit.target, unit.job.margins
-    if margins is None:
-        return declarations
-    last = unit.target_text.count("\n") + 1 - margins.bottom
-    return (
-        each
-        for each in declarations
-        if source.locate(each.end).line > margins.top
-        and source.locate(source.outline.first_offset(each)).line <= last
-    )
+def _within_reach(unit: Unit, declarations: Iterable[Declaration]) -> Iterator[Declaration]:
+    source, margins, lines = unit.target, unit.job.margins, unit.job.lines
+    if margins is None and not lines:
+        yield from declarations
+        return
+    bottom = unit.target_text.count("\n") + 1 - margins.bottom if margins else 0
+    for each in declarations:
+        first, last = (
+            source.locate(at).line for at in (source.outline.first_offset(each), each.end)
+        )
+        is_held = bisect_left(lines, first) < bisect_right(lines, last)
+        if is_held or (margins and last > margins.top and first <= bottom):
+            yield each
 
 
 def _is_plain_data(unit: Unit, declaration: Declaration) -> bool:

@@ -33,7 +33,7 @@ def read_file(
     found = [
         Found(unit, expansion, questions, chunk.declaration, chunk.stream, listing)
         for chunk in expanded
-        for listing in finder.revised_listings(chunk)
+        for listing in finder.wanted_listings(chunk)
         # A site that lies in an included fragment is that file's own.
         if target.own_offset(chunk.stream.tokens[listing.first].start) is not None
     ]
@@ -48,7 +48,9 @@ def read_file(
     plan = VariantPlan()
     if with_plan:
         spots = [spot for chunk in dormant for spot in spots_as_written(unit, finder, chunk)]
-        plan = plan_variants(unit, [*spots, *spots_of_sites(unit, sites, found)])
+        unsettled = [target.locate(chunk.stream.tokens[0].start) for chunk in dormant]
+        unsettled += (site.location for site in sites if site.problem or not site.enum)
+        plan = plan_variants(unit, [*spots, *spots_of_sites(unit, sites, found)], unsettled)
     return Facts(
         tuple(sites),
         tuple(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from enumlint.model.thresholds import ANY_ECHO
 from enumlint.reading.chunks import Chunk, wants_everything, written_chunks
 from enumlint.reading.feature import Shape
 from enumlint.reading.listing import Listing
@@ -19,7 +20,7 @@ class Finder:
     def __init__(self, unit: Unit, shapes: tuple[Shape[Any], ...]) -> None:
         self._unit = unit
         self._shapes = shapes
-        self._listings: dict[Stream, list[Listing]] = {}
+        self._listings: dict[tuple[Stream, Shape[Any]], list[Listing]] = {}
         self._text_readers = [shape.text_reader for shape in shapes if shape.text_reader]
 
     def chunks(self) -> list[Chunk]:
@@ -33,23 +34,44 @@ class Finder:
         return list(chunks if wants_everything(unit) else filter(self.is_promising, chunks))
 
     def is_promising(self, chunk: Chunk) -> bool:
+        text = self._unit.target.code[chunk.declaration.start : chunk.declaration.end]
         return (
             chunk.declaration in self._chosen
-            or bool(self.listings(chunk.stream))
+            or any(
+                self._is_wanted(each, chunk.stream) for each in self.listings(chunk.stream, text)
+            )
             or not chunk.stream.places.keys().isdisjoint(self._site_macros)
             or self._is_for_a_file_reader(chunk)
             or self._has_macro_in_list(chunk.stream)
             or self._has_disabled_text(chunk.declaration)
         )
 
-    def listings(self, stream: Stream) -> list[Listing]:
-        if stream not in self._listings:
-            self._listings[stream] = [
-                listing for shape in self._shapes for listing in shape.find(stream)
-            ]
-        return self._listings[stream]
+    def _is_wanted(self, listing: Listing, stream: Stream) -> bool:
+        """As it is written. A macro in it may yet bring strings."""
+        if not self._unit.is_brief or listing.may_be_reported():
+            return True
+        macros = self._unit.macros
 
-    def revised_listings(self, chunk: Chunk) -> Iterator[Listing]:
+        def has_macro(span: range) -> bool:
+            return not all(macros[name].is_constant for name in macros.keys() & stream.texts(span))
+
+        unsure = sum(bool(row.text) or has_macro(row.extent) for row in listing.rows)
+        return unsure >= ANY_ECHO * len(listing.rows) or bool(listing.unknown_macro)
+
+    def listings(self, stream: Stream, text: str | None = None) -> Iterator[Listing]:
+        """Given its `text`, only the shapes that this may hold are sought."""
+        for shape in self._shapes:
+            if (stream, shape) not in self._listings and (text is None or shape.trigger(text)):
+                self._listings[stream, shape] = list(shape.find(stream))
+            yield from self._listings.get((stream, shape), ())
+
+    def wanted_listings(self, chunk: Chunk) -> list[Listing]:
+        """All or none, since some are rival readings of the same tokens."""
+        listings = list(self._revised_listings(chunk))
+        is_wanted = not self._unit.is_brief or any(each.may_be_reported() for each in listings)
+        return listings if is_wanted else []
+
+    def _revised_listings(self, chunk: Chunk) -> Iterator[Listing]:
         stream = chunk.stream
         for listing in self.listings(stream):
             revised: Listing | None = listing

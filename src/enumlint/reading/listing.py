@@ -90,6 +90,8 @@ def without_shared_names(rows: list[Row]) -> list[Row]:
     """In `[RED - FIRST]` and `case BASE + RED:`, the name that every key has is not the member."""
     compound = [row.names for row in rows if row.names]
     shared = set.intersection(*map(set, compound)) if len(compound) > 1 else set()
+    if not shared:
+        return rows
     return [
         row._replace(names=tuple(name for name in row.names if name not in shared) or row.names[:1])
         for row in rows
@@ -134,6 +136,10 @@ class Listing(ABC):
     def may_be_a_site(self, unit: Unit) -> bool:
         """Whether that is likely enough to parse its file in another configuration."""
         return self.is_likely_a_site(unit)
+
+    def may_be_reported(self) -> bool:
+        """Without a change or a demand. Its tokens mostly show that it is in no such class."""
+        return True
 
     def leads(self, unit: Unit) -> set[str]:
         """The names that may lead to its enum."""

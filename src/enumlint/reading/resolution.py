@@ -11,6 +11,7 @@ from enumlint.model import thresholds
 from enumlint.model.enums import Enum
 from enumlint.model.names import unqualified
 from enumlint.model.sites import Entry, Fallback, Problem, Site
+from enumlint.model.vocabulary import is_about_names
 from enumlint.reading.arms import fallback_kind, telling_step
 from enumlint.reading.found import Found, Placement
 from enumlint.reading.listing import Listing, Row
@@ -45,6 +46,15 @@ class KeyedListing(Listing):
 
     @abstractmethod
     def site(self, found: Found, fields: Resolved, answered: Answered) -> Site: ...
+
+    def may_be_reported(self) -> bool:
+        named = sum(bool(row.text or row.last_key) for row in self.rows)
+        may_be_names = (
+            self.echo() >= thresholds.ANY_ECHO
+            or is_about_names(self.name)
+            or not any(row.word.isidentifier() for row in self.rows)
+        )
+        return named >= thresholds.ANY_ECHO * len(self.rows) and may_be_names
 
     def expressions(self) -> list[str]:
         keys = [key for row in self.rows for key in (row.key, row.last_key, *row.names)]

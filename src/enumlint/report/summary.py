@@ -13,11 +13,14 @@ def summary_line(analysis: Analysis) -> str:
     files = counted(len(analysis.paths), "file")
     if analysis.is_partial:
         files += " that the change can affect"
+    sites = counted(len(analysis.listed_verdicts()), "site")
     parts = [
         f"{counted(len(analysis.findings()), 'finding')} in {files}",
-        f"{counted(len(analysis.listed_verdicts()), 'site')}: {states['complete']} complete, "
+        f"{sites}: {states['complete']} complete, "
         f"{states['partial']} partial, {states['unchecked']} unchecked{_wanted_headers(analysis)}",
     ]
+    if analysis.is_brief:
+        parts.append("sites that cannot be reported were skipped")
     if analysis.inactive:
         parts.append(f"{len(analysis.inactive)} more in inactive #if branches")
     if analysis.failed_files:

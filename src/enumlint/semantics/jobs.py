@@ -43,10 +43,12 @@ class Job(Struct, Generic[R], frozen=True):
     complete_calls: tuple[str, ...] = ()  # globs for callees that are registries on any showing
     variant: Variant = AS_GIVEN  # its settings are among the flags
     margins: Margins | None = None
+    lines: tuple[int, ...] = ()  # if any, only the declarations that hold one are read
+    is_brief: bool = False  # only what a check can report without a change is read
     plain: bool = False  # read and parse every declaration: the reference for the short cuts
 
     def under(self, variant: Variant) -> "Job[R]":
-        if not variant.settings:
+        if variant == self.variant:
             return self
         flags = self.flags.overridden_by(Flags(arguments=variant.arguments()))
         return replace(self, flags=flags, variant=variant)

@@ -36,7 +36,7 @@ class Remembered:
                 *(source.macros[word].identifiers for word in words & source.macros.keys())
             )
         if source.name.endswith(FRAGMENT_SUFFIXES):
-            words.update(IDENTIFIER.findall(source.code))
+            words |= set(IDENTIFIER.findall(source.code)) - source.tested_names
         return frozenset(words)
 
 

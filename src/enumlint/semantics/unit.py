@@ -16,6 +16,7 @@ from enumlint.syntax.encoding import decode, with_plain_breaks
 from enumlint.syntax.enum_text import enum_sizes, squashed_enums
 from enumlint.syntax.macros import Macro, merged
 from enumlint.syntax.preprocessor import PreprocessorLine
+from enumlint.syntax.sections import defined_after, selected
 from enumlint.syntax.source import Source, SplicedSource
 from enumlint.syntax.tokens import Stream
 
@@ -46,6 +47,10 @@ class Unit(Deriving):
     @cached_property
     def directives(self) -> tuple[Directive, ...]:
         return self.project.summary(self.job.path).directives
+
+    @property
+    def is_brief(self) -> bool:
+        return self.job.is_brief and not self.directives
 
     @cached_property
     def lines_declared_complete(self) -> set[int]:
@@ -106,8 +111,19 @@ class Unit(Deriving):
             if name and name not in outer and len(outer) <= _DEEPEST_FRAGMENT:
                 self._spliced.append(name)
                 fragment = self.memory.source(name)
+                fragment = self.section_of(fragment, source, line) or fragment
                 inner = list(self._included(fragment, fragment.preprocessor_lines, outer))
                 yield line, SplicedSource(fragment, inner) if inner else fragment
+
+    def section_of(self, fragment: Source, source: Source, line: PreprocessorLine) -> Source | None:
+        """The part of a fragment that `source` selects for that #include, if it selects one."""
+
+        def is_set(name: str) -> bool:
+            homes = [each for each in self.sources if name in each.macros and each is not source]
+            is_given = any(each.startswith(f"-D{name}") for each in self.job.flags.arguments)
+            return is_given or any(name in each.derived(defined_after) for each in homes)
+
+        return selected(fragment, source, line, is_set)
 
     @cached_property
     def sources(self) -> list[Source]:

@@ -45,6 +45,7 @@ class Macro(NamedTuple):
     is_found_by_argument: bool = False  # it only declares a scoped enum that an argument names
     joins_arguments: bool = False  # it pastes two together, so it may make any name
     is_string_or_comparison: bool = False  # so it may be a part of a chain's link
+    quotes: bool = False  # it makes a string of an argument
 
 
 class Definition(NamedTuple):
@@ -83,6 +84,7 @@ def _read_macro(parameters: str | None, body: str) -> Macro:
         joins_arguments=any(sum(part in names for part in parts) > 1 for parts in pastes),
         is_found_by_argument=bool(declared) and not opens and set(declared).issubset(names),
         is_string_or_comparison=bool(_STRING_OR_COMPARISON.fullmatch(body)),
+        quotes="#" in code.replace("##", ""),
     )
 
 
@@ -105,6 +107,7 @@ def merged(one: Macro, other: Macro) -> Macro:
         one.is_found_by_argument and other.is_found_by_argument,
         one.joins_arguments or other.joins_arguments,
         one.is_string_or_comparison or other.is_string_or_comparison,
+        one.quotes or other.quotes,
     )
 
 

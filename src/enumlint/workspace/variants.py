@@ -9,7 +9,7 @@ from enumlint.model import limits
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.log import log
 from enumlint.model.sites import Array, Site
-from enumlint.model.variants import AS_GIVEN, Variant
+from enumlint.model.variants import AS_GIVEN, Variant, VariantPlan
 from enumlint.workspace.retries import with_retries
 from enumlint.workspace.tasks import ReadSites
 
@@ -30,8 +30,11 @@ def facts_in_every_variant(workspace: "Workspace", paths: list[str]) -> dict[str
         own = [path for path in paths if command < counts[path]]
         for job, result in workspace.survey(own, Variant(command)).items():
             readings[job.path][Variant(command)] = result
-            for settings in result.plan.settings if isinstance(result, Facts) else ():
-                further.append(replace(job, task=ReadSites()).under(Variant(command, settings)))
+            plan = result.plan if isinstance(result, Facts) else VariantPlan()
+            for settings, lines in zip(plan.settings, plan.lines, strict=True):
+                further.append(
+                    replace(job, task=ReadSites(), lines=lines).under(Variant(command, settings))
+                )
     results = with_retries(workspace.project, further, workspace.run)
     by_variant = {(job.path, job.variant): result for job, result in results.items()}
     for job in further:

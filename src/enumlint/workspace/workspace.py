@@ -5,6 +5,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from enumlint.model import limits
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.log import log
@@ -50,6 +52,9 @@ class Workspace:
         self.settings = settings
         self.worker_count = settings.jobs or usable_cores()
         self.is_plain = tuning.plain
+        self.in_brief = set[
+            str
+        ]()  # the files of which only the sites that can be reported are read
         self._cache = cache
         self._tuning = tuning
         self._pool: Pool | None = None
@@ -178,7 +183,8 @@ class Workspace:
         flags = self.project.flags_for(path, variant.command)
         declared = self.settings.complete_calls
         job = Job(task, path, path, flags, complete_calls=declared, plain=self.is_plain)
-        return job.under(variant)
+        is_brief = type(task) is ReadSites and path in self.in_brief
+        return replace(job, is_brief=is_brief).under(variant)
 
     def run(self, jobs: Iterable[Job[R]]) -> dict[Job[R], R | Failure]:
         keys = {job: self._key(job) for job in jobs}

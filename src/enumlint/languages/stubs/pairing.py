@@ -13,6 +13,7 @@ from enumlint.model.sites import Binding, Problem, Site
 from enumlint.project.graph import Project
 from enumlint.reading.feature import Lookup
 from enumlint.shapes.binding import libraries
+from enumlint.syntax.encoding import encode
 
 _MAY_BIND = [
     *(re.compile(name.encode() + rb"\s*<") for name in libraries.CLASSES),
@@ -25,6 +26,8 @@ def pair_stubs(stubs: list[StubClass], lookup: Lookup) -> Iterator[StubClass]:
     project = lookup.project
     bindings, failures = defaultdict(list), {}
     paths = lookup.remembered("binders", list[str], lambda: list(_files_that_may_bind(project)))
+    names = {encode(stub.name) for stub in stubs}
+    paths = [path for path in paths if project.texts.words_among(path, names)]
     for path, facts in lookup.facts(paths).items():
         if isinstance(facts, Failure):
             failures[path] = facts.cause

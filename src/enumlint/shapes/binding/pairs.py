@@ -32,6 +32,9 @@ class _PairListing(KeyedListing):
     def is_likely_a_site(self, unit: Unit) -> bool:
         return True
 
+    def may_be_reported(self) -> bool:
+        return True
+
     def site(self, found: Found, fields: Resolved, answered: Answered) -> Binding:
         return PairedBinding(**fields, unbound_value=libraries.PAIR_FUNCTIONS[self.function])
 

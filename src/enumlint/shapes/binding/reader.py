@@ -53,6 +53,9 @@ class BindingListing(KeyedListing):
     def is_likely_a_site(self, unit: Unit) -> bool:
         return True
 
+    def may_be_reported(self) -> bool:
+        return True
+
     def site(self, found: Found, fields: Resolved, answered: Answered) -> Binding:
         open_ended = self.open_ended
         if any(_is_computed(row, answered) for row in self.rows):

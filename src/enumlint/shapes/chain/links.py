@@ -35,6 +35,9 @@ class ChainListing(KeyedListing):
 
     is_open_at_end: ClassVar[bool] = True
 
+    def may_be_reported(self) -> bool:
+        return not self.is_dispatch and super().may_be_reported()
+
     def look_around(self, around: Surroundings) -> None:
         stream, rows = around.stream, [row.extent for row in self.rows]
         if self.is_parser:

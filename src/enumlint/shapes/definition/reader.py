@@ -69,6 +69,9 @@ class _DefinitionListing(Listing):
     def may_be_a_site(self, unit: Unit) -> bool:
         return True
 
+    def may_be_reported(self) -> bool:
+        return False
+
     def ask(self, found: Found) -> None:
         """The enum is found by its place."""
 

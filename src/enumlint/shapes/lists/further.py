@@ -19,6 +19,7 @@ from enumlint.shapes.lists.reader import entry_at, qualifier_of
 from enumlint.shapes.lists.statements import (
     ASSIGNS,
     Heads,
+    Statement,
     calls_at,
     is_regular,
     past_group,
@@ -69,6 +70,18 @@ class ReadFurther(Task[list[Further]], frozen=True):
         ]
 
 
+class _Callees(dict[str, tuple[list[Statement], list[tuple[int, list[str]]]]]):
+    """A file's statements that call each, and all its calls. One callee may serve many enums."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    def __missing__(self, callee: str) -> tuple[list[Statement], list[tuple[int, list[str]]]]:
+        statements = calls_at(self._source, self._source.derived(Heads).of(callee))
+        self[callee] = statements, list(_every_call(self._source, callee))
+        return self[callee]
+
+
 def _read_further(site: Calls, sources: Iterable[Source], others: Iterable[Source]) -> Further:
     assert site.enum
     values, known = values_by_name(site.enum), {entry.location for entry in site.entries}
@@ -84,7 +97,7 @@ def _read_further(site: Calls, sources: Iterable[Source], others: Iterable[Sourc
     entries, regular_count, mentioned, is_looped = [], 0, set[str](), False
     wrappers = set[str]()
     for source in sources:
-        calls = calls_at(source, source.derived(Heads).of(site.name))
+        calls, every_call = source.derived(_Callees)[site.name]
         own = {call.declaration for call in calls if source.locate(call.head.start) in known}
         with_variables: dict[Declaration, list[int]] = defaultdict(list)
         for call in calls:
@@ -100,7 +113,7 @@ def _read_further(site: Calls, sources: Iterable[Source], others: Iterable[Sourc
             elif call.declaration.bodies and not any(map(looks_constant, call.names)):
                 with_variables[call.declaration].append(call.head.start)
         read = {call.head.opener for call in calls if any(map(member_in, call.names))}
-        for opener, names in _unread_calls(source, site.name, read):
+        for opener, names in (each for each in every_call if each[0] not in read):
             if site.spread != "function" or source.declaration_at(opener) in own:
                 mentioned |= set(map(member_in, names)) - {"", *listed}
         # Where the key is a variable, its function may pass any member that it names.
@@ -148,12 +161,12 @@ def _added_apart(site: Calls, source: Source, wrappers: set[str]) -> Iterator[st
                     yield name
 
 
-def _unread_calls(source: Source, callee: str, read: set[int]) -> Iterator[tuple[int, list[str]]]:
-    """Those that are no statements, as in a condition or a macro, with the names in each."""
+def _every_call(source: Source, callee: str) -> Iterator[tuple[int, list[str]]]:
+    """With the names in each. Some are no statements, as in a condition or a macro."""
     code, name = source.code, callee.removesuffix("[]")
     for start in offsets_of(name, code):
         call = _OPENS.match(code, start + len(name))
-        if not call or call.start(1) in read or source.conditionals.branch_at(start).is_disabled:
+        if not call or source.conditionals.branch_at(start).is_disabled:
             continue
         opener, end = call.start(1), past_group(code, call.start(1))
         if call[1] == "[":

@@ -1,7 +1,7 @@
 """Gathers the calls of one callee, from every function and file, into one site."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from msgspec.structs import replace
@@ -103,9 +103,7 @@ def _search_for(site: Calls, lookup: Lookup) -> Search:
     lacked = sorted(values_by_name(site.enum).keys() - {entry.name for entry in site.entries})
     others = []
     if _is_named(site) and 0 < len(lacked) <= min(_MOST_SOUGHT, len(site.entries)):
-        work_out = partial(
-            _files_with, site, lookup, lambda words: not words.isdisjoint(map(encode, lacked))
-        )
+        work_out = partial(_files_with, site, lookup, lacked, 1)
         others = lookup.remembered((question, lacked), list[str], work_out)
     digest = lookup.project.digest
     return Search(site, *(tuple((path, digest(path)) for path in each) for each in (paths, others)))
@@ -134,18 +132,20 @@ def _with_further(site: Calls, further: Further | Failure) -> Calls:
 def _files_with_calls(site: Calls, lookup: Lookup) -> list[str]:
     if site.spread != "project":
         return [site.location.path]
-    return _files_with(site, lookup, set(map(encode, IDENTIFIER.findall(site.name))).issubset)
+    words = set(IDENTIFIER.findall(site.name))
+    return _files_with(site, lookup, words, len(words))
 
 
-def _files_with(site: Calls, lookup: Lookup, has_words: Callable[[Set[bytes]], bool]) -> list[str]:
+def _files_with(site: Calls, lookup: Lookup, words: Iterable[str], needed: int) -> list[str]:
     assert site.enum
     project, ownership, own = lookup.project, lookup.ownership, site.location.path
+    wanted = set(map(encode, words))
     return sorted(
         path
         for path in project.files_that_see(site.enum.location.path) | {own}
         if ownership.is_test(path) == ownership.is_test(own)
         and ownership.is_vendored(path) == ownership.is_vendored(own)
-        and has_words(project.texts.words(path))
+        and len(project.texts.words_among(path, wanted)) >= needed
     )
 
 

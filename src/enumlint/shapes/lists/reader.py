@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from enumlint.model import vocabulary
 from enumlint.model.enums import Enum, affixes_of, values_by_name
-from enumlint.model.names import echoes, names_of_callee, unqualified, words
+from enumlint.model.names import echo_share, echoes, names_of_callee, unqualified, words
 from enumlint.model.sites import Calls, Entry, Exports, Site
 from enumlint.model.vocabulary import lowered
 from enumlint.project.tree import UNIT_SUFFIXES
@@ -21,7 +21,7 @@ from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.lists.seeds import is_declared, seeds_of
-from enumlint.shapes.lists.statements import Statement, is_regular
+from enumlint.shapes.lists.statements import Statement, is_regular, may_export
 from enumlint.syntax import expressions
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import looks_like_macro
@@ -45,6 +45,15 @@ class _CallListing(Listing):
 
     def is_likely_a_site(self, unit: Unit) -> bool:
         return len(self.leads(unit) & unit.member_words) >= _FEWEST_LIKELY
+
+    def may_be_reported(self) -> bool:
+        pairs = [
+            (unqualified(name), text)
+            for each in self.statements
+            for name in each.candidates
+            for text in each.strings
+        ]
+        return may_export(self.name) or echo_share(pairs) > 0
 
     def leads(self, unit: Unit) -> set[str]:
         return set(map(unqualified, self._names()))

@@ -7,7 +7,15 @@ from functools import lru_cache
 from itertools import groupby
 
 from enumlint.model import vocabulary
-from enumlint.model.names import Affixes, echoes, is_called_as, names_of_callee, words
+from enumlint.model.names import (
+    Affixes,
+    echoes,
+    is_called_as,
+    names_of_callee,
+    spellings,
+    squash,
+    words,
+)
 from enumlint.model.vocabulary import lowered
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.binding import libraries
@@ -19,19 +27,25 @@ from enumlint.shapes.lists.statements import (
     calls_at,
     is_of_another_language,
     is_regular,
+    may_export,
     says_register,
 )
 from enumlint.syntax.lexer import offsets_of, split_words
-from enumlint.syntax.macros import looks_like_macro
+from enumlint.syntax.macros import looks_like_macro, macros_behind
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 
 _FEWEST_KEYS = 3
+_NEAR = 120  # characters from a member to its name
 _MAY_SAY_REGISTER = re.compile("|".join(sorted(vocabulary.REGISTERS)), re.IGNORECASE)
 _FEW_OPTIONS = 0.2  # of their enum's members
 _OTHER_WORK = 3  # statements
 _HANDLE = re.compile(r"[\s&*]*+([A-Za-z_]\w*+)[\w\s.>\[\]-]*+,")
 _ENDS_A_TYPE = re.compile(r"(?:\w\s|[\w>]\s*[*&]+\s*)$")
+_SHORT_STRING = re.compile(r'"([^"\\%\n]{1,80})"')
+_MAY_EXPORT_UNNAMED = re.compile(
+    "|".join(["Macro$", *map(str.upper, sorted(vocabulary.EXPORTERS))])
+)
 _SCOPED = re.compile(r"\w\s*::\s*([A-Zk]\w*+)(?!\s*(?:::|[(<]))")
 
 
@@ -52,13 +66,45 @@ def _heads_worth_a_look(unit: Unit) -> Iterator[list[Head]]:
         heads = source.derived(Heads)
         yield from map(heads.of, heads.all_callees())
         return
-    pasting = {name for name in unit.macros.keys() & source.words if unit.macros[name].pasted}
-    registering = filter(says_register, filter(_MAY_SAY_REGISTER.search, source.words))
-    if telling := unit.member_words.union(pasting, registering):
+    if telling := _naming_words(unit) if unit.is_brief else _keying_words(unit):
         heads = source.derived(Heads)
         for callee, near in heads.near(telling).items():
             if _may_register(callee) and any(_likely_keys(unit, head) for head in near):
                 yield heads.of(callee)
+
+
+def _keying_words(unit: Unit) -> set[str]:
+    words = unit.target.words
+    pasting = {name for name in unit.macros.keys() & words if unit.macros[name].pasted}
+    registering = filter(says_register, filter(_MAY_SAY_REGISTER.search, words))
+    return unit.member_words.union(pasting, registering)
+
+
+def _naming_words(unit: Unit) -> set[str]:
+    """The members that a string of the file may spell, and the macros that may make one.
+
+    No list is reported unasked, unless its members stand beside their names.
+    """
+    source, members = unit.target, unit.member_words
+    macros = [name for name in unit.macros.keys() & source.words if _quotes(unit, name)]
+    named = {name for name in macros if _may_register(name)}
+    for text in _SHORT_STRING.finditer(source.code if members else ""):
+        near = source.code[max(0, text.start() - _NEAR) : text.end() + _NEAR]
+        keys = members.intersection(split_words(near)) - named
+        if keys and _is_spelled_by(text[1], keys):
+            named |= keys
+    exporting = filter(_MAY_EXPORT_UNNAMED.search, source.words) if members else ()
+    return named.union(exporting)
+
+
+def _is_spelled_by(text: str, keys: set[str]) -> bool:
+    """Whatever prefix and suffix their enum has."""
+    forms = set(spellings(text, Affixes()) if " " not in text else [squash(text)])
+    return any(not forms.isdisjoint(spellings(key, Affixes((), words(key)[-1:]))) for key in keys)
+
+
+def _quotes(unit: Unit, callee: str) -> bool:
+    return any(unit.macros[name].quotes for name in macros_behind([callee], unit.macros))
 
 
 def _calls_if_promising(unit: Unit, callee: str, heads: list[Head]) -> list[Statement]:
@@ -71,6 +117,9 @@ def _calls_if_promising(unit: Unit, callee: str, heads: list[Head]) -> list[Stat
     if not any(keys):
         return []
     is_named = any(map(_is_named, heads, keys))
+    has_strings = any('"' in each.excerpt for each in heads)
+    if unit.is_brief and not (has_strings or may_export(callee) or _quotes(unit, callee)):
+        return []
     is_lone_kind = is_named or says_register(callee) or looks_like_macro(callee)
     if not is_lone_kind and len(set().union(*keys)) < _FEWEST_KEYS:
         return []

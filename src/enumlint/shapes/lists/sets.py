@@ -52,6 +52,8 @@ class _SetListing(KeyedListing):
 
 def _declarations(unit: Unit) -> set[Declaration]:
     source, found, position = unit.target, set(), 0
+    if unit.is_brief:
+        return set()
     while len(unit.member_words) > 1 and (match := _START.search(source.outline.bare, position)):
         position = match.end()
         if match[1] != match[2] and unit.member_words.issuperset(match.groups()):

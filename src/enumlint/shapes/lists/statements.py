@@ -163,6 +163,11 @@ def is_of_another_language(callee: str) -> bool:
     return not vocabulary.LANGUAGES.isdisjoint(words_of_callee(callee))
 
 
+@lru_cache(maxsize=2**16)
+def may_export(callee: str) -> bool:
+    return not (vocabulary.EXPORTERS | vocabulary.LANGUAGES).isdisjoint(words_of_callee(callee))
+
+
 def past_group(bare: str, opener: int) -> int:
     marks = (
         (match.end(), match[0]) for match in _BRACKET.finditer(bare, opener + 1, opener + _LONGEST)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import contains
 
 from enumlint.model.enums import Enum
-from enumlint.model.names import unqualified
+from enumlint.model.names import Affixes, squash, unqualified
 from enumlint.model.sites import SubjectType, Switch
+from enumlint.model.thresholds import ANY_ECHO
 from enumlint.reading.found import Found
 from enumlint.reading.resolution import Answered, KeyedListing, Resolved
 from enumlint.reading.surroundings import Surroundings
@@ -40,6 +42,13 @@ class SwitchListing(KeyedListing):
         if self.rows:
             return self.is_mostly(unknown)
         return bool(self.unknown_macro) and not subject.is_known
+
+    def may_be_reported(self) -> bool:
+        affixes = Affixes.shared_by(row.word for row in self.rows)
+        stems = (squash("".join(affixes.stem(row.word))) for row in self.rows)
+        alike = sum(map(contains, (squash(row.result or "") for row in self.rows), stems))
+        may_convert = alike >= max(2, ANY_ECHO * len(self.rows))
+        return super().may_be_reported() or may_convert or not self.has_default
 
     def is_likely_a_site(self, unit: Unit) -> bool:
         has_scoped_labels = bool(self.rows) and all("::" in row.key for row in self.rows)

@@ -33,6 +33,11 @@ class TableListing(KeyedListing):
     def expressions(self) -> list[str]:
         return [*super().expressions(), *filter(None, [self.container_alias, self.bound])]
 
+    def may_be_reported(self) -> bool:
+        has_repeats = not self.is_parser and len({row.word for row in self.rows}) < len(self.rows)
+        is_special = self.is_designated or self.is_serialiser or has_repeats
+        return is_special or super().may_be_reported()
+
     def may_be_about_an_enum(self, unknown: list[str], subject: Answer) -> bool:
         if self.echo() >= thresholds.HINTING_ECHO:
             return super().may_be_about_an_enum(unknown, subject)
