@@ -32,7 +32,7 @@ from enumlint.workspace.workspace import Tuning, Workspace
 
 def check_seconds(*paths: str) -> float:
     start = time.monotonic()
-    command = [sys.executable, "-m", "enumlint", "check", "--format=json", *paths]
+    command = [sys.executable, "-m", "enumlint", "check", "--format=json", "--no-sites", *paths]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode > 1:
         raise click.ClickException(done.stderr)

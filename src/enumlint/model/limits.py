@@ -8,6 +8,7 @@ WORKER_BYTES = 1_800_000_000
 VARIANTS = 16  # configurations of #if branches, besides the first
 BRACKET_DEPTH = 256
 STATEMENT_MACRO = 1500  # characters; a longer one that holds no site is read as a call
+INNER_LISTS = 1024  # within the rows of one declaration; more are data, and no sites
 PLAIN_NUMBERS = 1024  # in an array that may still stand for an enum's values
 NAMED_NUMBERS = 16_384  # likewise, where a name is among its bounds
 

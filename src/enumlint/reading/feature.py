@@ -111,6 +111,8 @@ class Language(Feature[S]):
 
 # For a trigger, just inside a brace: what follows is no simple statement.
 NO_STATEMENT = rf"""(?!(?:[^;{{}}"']++|{LITERAL})*+;)"""
+# For a macro's trigger: an initialiser of several values, but not of fields or numbered slots.
+INITIALISER = r"=\s*\{(?!\s*(?:\.\w|\[\d))[^;]*(?:,|__VA_ARGS__)"
 
 
 def matching(*patterns: str) -> Callable[[str], bool]:

@@ -50,6 +50,9 @@ def read_file(
         spots = [spot for chunk in dormant for spot in spots_as_written(unit, finder, chunk)]
         unsettled = [target.locate(chunk.stream.tokens[0].start) for chunk in dormant]
         unsettled += (site.location for site in sites if site.problem or not site.enum)
+        unsettled += {
+            each.location for each in found if each.listing.may_be_a_site(unit)
+        }.difference(site.location for site in sites)
         plan = plan_variants(unit, [*spots, *spots_of_sites(unit, sites, found)], unsettled)
     return Facts(
         tuple(sites),
@@ -71,10 +74,7 @@ def read_file(
 def _is_moot(directive: Directive, found: list[Found], sites: list[Site]) -> bool:
     """An `ignore` on what only looks like a site may be needed with other headers or flags."""
     line = directive.target_line
-    is_on_listing = any(
-        each.unit.target.locate(each.stream.tokens[each.listing.first].at).line == line
-        for each in found
-    )
+    is_on_listing = any(each.location.line == line for each in found)
     is_in_site = any(
         line in (site.location.line, *(entry.location.line for entry in site.entries))
         for site in sites

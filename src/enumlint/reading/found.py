@@ -56,6 +56,10 @@ class Found:
         tokens, extent = self.stream.tokens, self.listing.extent
         return tokens[extent.start].start, tokens[min(extent.stop, len(tokens)) - 1].end
 
+    @property
+    def location(self) -> Location:
+        return self.unit.target.locate(self.stream.tokens[self.listing.first].at)
+
     def ask(self, expressions: Sequence[str], at: int | None = None) -> None:
         """`at` is the token whose scope they are looked up in, if not the listing's anchor."""
         index = self.listing.anchor if at is None else at
@@ -81,7 +85,7 @@ class Found:
         )
         return Placement(
             name="::".join([*owner, listing.name]) if is_named_by_function else listing.name,
-            location=source.locate(tokens[listing.first].at),
+            location=self.location,
             end=source.position_after(head_last.end - 1),
             scope="" if is_named_by_function else "::".join(filter(None, [*owner, function])),
             inactive_names=tuple(sorted(set(self._inactive_names(enum)))),

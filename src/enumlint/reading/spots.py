@@ -58,7 +58,7 @@ def spots_of_sites(unit: Unit, sites: list[Site], found: list[Found]) -> Iterato
     by_place = {site.location: site for site in sites}
     for each in found:
         listing = each.listing
-        site = by_place.get(unit.target.locate(each.stream.tokens[listing.first].at))
+        site = by_place.get(each.location)
         if site and site.enum:
             is_whole = values_by_name(site.enum).keys() <= {entry.name for entry in site.entries}
             spot = _spot(each.stream, listing, _names_of(site.enum))

@@ -81,6 +81,14 @@ class Variable(NamedTuple):
     is_member: bool = False  # it is initialised by a constructor, and declared elsewhere
 
 
+def is_within_a_row(stream: Stream, opener: int) -> bool:
+    """Not the row itself, nor a table's second pair of braces."""
+    row = stream.parent[opener]
+    table = stream.parent[row] if row >= 0 else -1
+    is_row = table >= 0 and stream.text[table] == "{" and table not in stream.blocks
+    return is_row and stream.after(row) < stream.partner[table]
+
+
 def variable_of(stream: Stream, opener: int) -> Variable:
     outermost = opener
     while stream.parent[outermost] >= 0 and stream.parent[outermost] not in stream.blocks:

@@ -52,9 +52,8 @@ class Workspace:
         self.settings = settings
         self.worker_count = settings.jobs or usable_cores()
         self.is_plain = tuning.plain
-        self.in_brief = set[
-            str
-        ]()  # the files of which only the sites that can be reported are read
+        # Of these files, only the sites that can be reported are read.
+        self.in_brief: set[str] = set()
         self._cache = cache
         self._tuning = tuning
         self._pool: Pool | None = None

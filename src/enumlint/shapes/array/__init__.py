@@ -1,7 +1,7 @@
 """A positional array, whose slots may stand for an enum's values."""
 
 from enumlint.model.sites import Array
-from enumlint.reading.feature import NO_STATEMENT, Shape, matching
+from enumlint.reading.feature import INITIALISER, NO_STATEMENT, Shape, matching
 from enumlint.shapes.array.comparison import judge_array
 from enumlint.shapes.array.join import tie_arrays
 from enumlint.shapes.array.reader import find
@@ -16,7 +16,7 @@ SHAPE = Shape(
         r"const(?:expr)?\s+[\w:]++\s*(?:<[^;{}()]*>)?\s*[\w:]++\s*=?\s*\{",
         r'\{\s*+\w*"',
     ),
-    macro_trigger=matching(r"=\s*\{[^;]*(?:,|__VA_ARGS__)"),
+    macro_trigger=matching(INITIALISER),
     find=find,
     join=tie_arrays,
     judge=judge_array,

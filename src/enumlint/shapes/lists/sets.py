@@ -18,7 +18,7 @@ from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.table.size import has_size_elsewhere
 from enumlint.syntax import expressions
-from enumlint.syntax.declarations import Variable, is_a_later_row, variable_of
+from enumlint.syntax.declarations import Variable, is_a_later_row, is_within_a_row, variable_of
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.tokens import Stream
 
@@ -77,12 +77,13 @@ def _find(unit: Unit, chunk: Chunk) -> Iterator[Listing]:
         ):
             continue
         rows = [Row(element, expressions.name_in(stream, element)) for element in elements]
+        members = {row.word for row in rows} & unit.member_words
+        holds_members = len(members) >= max(_FEWEST, len(rows) - 1)
+        if not (declared or (holds_members and not is_within_a_row(stream, opener))):
+            continue
         variable = variable_of(stream, opener)
         is_declared = unit.target.locate(stream.tokens[variable.first].at).line in declared
-        members = {row.word for row in rows} & unit.member_words
-        is_plain = len(members) >= max(_FEWEST, len(rows) - 1) and _is_a_container(
-            stream, opener, variable
-        )
+        is_plain = holds_members and _is_a_container(stream, opener, variable)
         if is_plain or (is_declared and all(row.key for row in rows)):
             head = stream.spell(range(variable.first, opener))
             is_sized = variable.bound or re.search(r"\barray <.* , ", head)

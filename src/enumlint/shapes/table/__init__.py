@@ -3,7 +3,7 @@
 import re
 
 from enumlint.model.sites import Array, Site, Table
-from enumlint.reading.feature import NO_STATEMENT, Shape, matching
+from enumlint.reading.feature import INITIALISER, NO_STATEMENT, Shape, matching
 from enumlint.reading.inserter import Inserter, Template
 from enumlint.shapes.table.listing import SERIALISER
 from enumlint.shapes.table.reader import find
@@ -41,9 +41,7 @@ SHAPE = Shape(
         r"list_of\s*\(",
         r"make_pair\s*\([\s\S]*?make_pair",
     ),
-    macro_trigger=matching(
-        r"\}\s*,\s*\{|=\s*\{[^;]*(?:,|__VA_ARGS__)|\{\s*\{|=\s*__VA_ARGS__|[=\]]\s*\{\s*$"
-    ),
+    macro_trigger=matching(INITIALISER, r"\}\s*,\s*\{|\{\s*\{|=\s*__VA_ARGS__|[=\]]\s*\{\s*$"),
     find=find,
     repeats=_is_indexed,
     kept_macros=rf"{SERIALISER}\w*",

@@ -77,6 +77,8 @@ class TableListing(KeyedListing):
         has_size = (
             self.bound
             or _SIZED.search(container)
+            # One of several lists is not searched for, since a declaration may hold thousands.
+            or (self.first == self.extent.start and not _is_map(container, self.depth))
             or (name.isidentifier() and has_size_elsewhere(found, name, self.element_count))
             or (not _is_map(container, 0) and is_a_sized_field(found))
         )

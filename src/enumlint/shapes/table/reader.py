@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from enumlint.model import thresholds
+from enumlint.model import limits, thresholds
 from enumlint.model.names import echo_share, unqualified
 from enumlint.reading.listing import Listing, Row, with_names_chosen, without_shared_names
 from enumlint.shapes.table.designators import designated_rows
 from enumlint.shapes.table.listing import SERIALISER, TableListing
 from enumlint.syntax import expressions
-from enumlint.syntax.declarations import Variable, variable_of
+from enumlint.syntax.declarations import Variable, is_within_a_row, variable_of
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.tokens import Stream
 
@@ -32,6 +32,9 @@ class _Fields(NamedTuple):
 
 def find(stream: Stream) -> Iterator[Listing]:
     braces = [opener for opener in stream.find("{") if opener not in stream.blocks]
+    inner = {opener for opener in braces if is_within_a_row(stream, opener)}
+    if len(inner) > limits.INNER_LISTS:
+        braces = [opener for opener in braces if opener not in inner]
     # Rows may also be the arguments of a wrapper.
     pairs = [*braces, *stream.find("make_pair")]
     calls = Counter(stream.parent[at] for at in pairs if stream.text[stream.parent[at]] == "(")
