@@ -1,6 +1,7 @@
 """Drives the real server over its pipes, with pytest-lsp's client."""
 
 import asyncio
+import os
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,17 +16,20 @@ _PATIENCE = 120  # seconds, so that a server that hangs fails its test
 
 
 @contextmanager
-def editor_on(folder, encoding="utf-16", process_id=None):
+def editor_on(folder, encoding="utf-16", process_id=None, is_open=True, is_modern=True, kind=None):
+    """A client that is not modern takes neither Markdown nor edits with versions."""
     with asyncio.Runner() as runner:
-        editor = Editor(runner, folder, encoding)
+        editor = (kind or Editor)(runner, folder, encoding)
         try:
-            editor.run(editor.start(process_id))
+            editor.run(editor.start(process_id, is_open, is_modern))
             yield editor
         finally:
             editor.run(editor.stop())
 
 
 class Editor:
+    command, environment = COMMAND, None
+
     def __init__(self, runner, folder, encoding):
         self._runner, self._folder, self._encoding = runner, folder, encoding
         self._version = 0
@@ -34,9 +38,12 @@ class Editor:
     def run(self, work):
         return self._runner.run(asyncio.wait_for(work, _PATIENCE))
 
-    async def start(self, process_id):
-        self.client = await ClientServerConfig([*COMMAND, "server"]).start()
+    async def start(self, process_id, is_open, is_modern):
+        config = ClientServerConfig([*self.command, "server"], server_env=self.environment)
+        self.client = await config.start()
         self.process = self.client._server
+        markup = types.MarkupKind.Markdown if is_modern else types.MarkupKind.PlainText
+        edits = types.WorkspaceEditClientCapabilities(document_changes=is_modern)
         capabilities = types.ClientCapabilities(
             general=types.GeneralClientCapabilities(position_encodings=[self._encoding]),
             window=types.WindowClientCapabilities(work_done_progress=True),
@@ -44,10 +51,12 @@ class Editor:
                 publish_diagnostics=types.PublishDiagnosticsClientCapabilities(
                     related_information=True
                 ),
-                hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown]),
+                hover=types.HoverClientCapabilities(content_format=[markup]),
             ),
+            workspace=types.WorkspaceClientCapabilities(workspace_edit=edits),
         )
-        params = types.InitializeParams(capabilities, process_id, root_uri=self._folder.as_uri())
+        root = self._uri(self._folder) if is_open else None
+        params = types.InitializeParams(capabilities, process_id, root_uri=root)
         self.capabilities = (await self.client.initialize_session(params)).capabilities
 
     async def stop(self):
@@ -55,11 +64,23 @@ class Editor:
             await self.client.shutdown_session()
         await self.client.stop()
 
+    def _uri(self, path):
+        return Path(os.path.normpath(path)).as_uri()
+
     def _document(self, name):
-        return types.TextDocumentIdentifier((self._folder / name).as_uri())
+        return types.TextDocumentIdentifier(self._uri(self._folder / name))
+
+    def change_folders(self, added=(), removed=()):
+        folders = (
+            [types.WorkspaceFolder(self._document(name).uri, name) for name in names]
+            for names in (added, removed)
+        )
+        self.client.workspace_did_change_workspace_folders(
+            types.DidChangeWorkspaceFoldersParams(types.WorkspaceFoldersChangeEvent(*folders))
+        )
 
     def _name(self, uri):
-        return Path(to_fs_path(uri)).relative_to(self._folder).as_posix()
+        return os.path.relpath(to_fs_path(uri), self._folder)
 
     def type(self, name, text):
         """Replaces a buffer's text, and opens it if need be."""
@@ -106,7 +127,10 @@ class Editor:
         return {each.title: each for each in self._ask(types.TEXT_DOCUMENT_CODE_ACTION, params)}
 
     def apply(self, action):
-        for uri, edits in action.edit.changes.items():
+        versioned = {
+            each.text_document.uri: each.edits for each in action.edit.document_changes or ()
+        }
+        for uri, edits in (action.edit.changes or versioned).items():
             name = self._name(uri)
             text = self.texts.get(name) or (self._folder / name).read_bytes().decode("utf-8-sig")
             document = TextDocument(uri, text, position_codec=PositionCodec(self._encoding))

@@ -131,3 +131,11 @@ def test_a_sparse_checkout_needs_only_its_own_files(project):
     project.write({"day.h": DAY, "a.cpp": WHOLE, "far/b.cpp": LACKS_SUN}).commit()
     clone = partial_clone(project, "--sparse").write({"day.h": WITH_MON})
     assert clone.findings("--since=HEAD") == ["a.cpp missing-case Mon"]
+
+
+def test_it_says_when_git_refuses_a_repository_of_another_user(project):
+    project.write({"a.cpp": DAY}).commit().write({"untracked.cpp": LACKS_SUN})
+    foreign = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GIT_CONFIG_GLOBAL": "/dev/null"}
+    done = project.run("check", "--tracked-only", env=foreign | {"GIT_CONFIG_NOSYSTEM": "1"})
+    assert "untracked.cpp" in done.stdout
+    assert "another user owns it. So untracked files are checked too" in done.stderr

@@ -6,9 +6,12 @@ import pickle
 import subprocess
 import threading
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
+from editor import Editor, editor_on
+from pygls.uris import to_fs_path
 from support import Project
 
 PYTHON = Path(os.environ["WINDOWS_PYTHON"])
@@ -95,3 +98,20 @@ def project(tmp_path, environment):
     root = tmp_path / "a project"
     root.mkdir()
     return WindowsProject(root, environment)
+
+
+class WindowsEditor(Editor):
+    command = ("wine", str(PYTHON / "enumlint.exe"))
+
+    def _uri(self, path):
+        """As VS Code writes it."""
+        return path.as_uri().replace("file://", "file:///z%3A")
+
+    def _name(self, uri):
+        return os.path.relpath(to_fs_path(uri)[len("z:") :], self._folder)
+
+
+@pytest.fixture
+def open_editor(environment):
+    WindowsEditor.environment = environment
+    return partial(editor_on, kind=WindowsEditor)

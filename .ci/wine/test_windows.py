@@ -73,3 +73,15 @@ def test_a_git_exe_in_the_project_is_not_taken_for_git(project):
     project.write({"a.cpp": LACKS_SUN}).commit()
     shutil.copy(Path(os.environ["WINDOWS_PYTHON"], "enumlint.exe"), project.root / "git.exe")
     assert project.findings("--since=HEAD") == []
+
+
+def test_the_server_guards_and_fixes_with_real_workers(project, open_editor):
+    project.write({"src/day.h": crlf(DAY), "src/a.cpp": crlf(WHOLE)}).commit()
+    with open_editor(project.root) as editor:
+        editor.type("src/day.h", crlf(WITH_MON))
+        (diagnostic,) = editor.diagnostics()["src/a.cpp"]
+        assert "--add-ignores accepts this" in diagnostic.message
+        editor.apply(*editor.actions("src/day.h", "Mon").values())
+        assert editor.findings() == []
+        assert crlf('case Day::Mon: return "Mon";\n') in editor.texts["src/a.cpp"]
+    assert editor.process.returncode == 0

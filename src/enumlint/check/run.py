@@ -38,7 +38,7 @@ Revision = Callable[[State, Pairing, list[Verdict], list[Finding], Callable[[str
 def run_check(
     workspace: Workspace, only: list[str] | None = None, needs_every_site: bool = True
 ) -> Analysis:
-    """`only` are some of the targets, for an answer that cannot wait for the others."""
+    """`only` are some of the targets, for an answer that cannot wait for the others, or for git."""
     settings, scope = workspace.settings, workspace.scope
 
     def targets() -> list[str]:
@@ -48,7 +48,7 @@ def run_check(
         analysis = since_commit(workspace, settings.since, targets, needs_every_site)
     elif settings.baseline:
         analysis = since_baseline(workspace, Path(settings.baseline), targets())
-    elif settings.no_guard and only:
+    elif only:
         analysis = analyse(workspace, only, is_hasty=True)
     else:
         is_brief = not (needs_every_site or _asks_for_more(settings))

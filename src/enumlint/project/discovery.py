@@ -33,6 +33,8 @@ def _add_from_git(tree: Tree, git: Git, prefix: str, is_tracked_only: bool) -> b
     untracked = () if is_tracked_only else ("--others", "--exclude-standard")
     done = git.run("ls-files", "-z", "--cached", *untracked)
     names = [prefix + name for name in dict.fromkeys(os.fsdecode(done.stdout).split("\0")) if name]
+    if b"dubious ownership" in done.stderr:
+        tree.foreign_clones.append(str(git.folder))
     if done.returncode or not (names or is_tracked_only):
         return False
     for folder, cause in _CLOSED.findall(os.fsdecode(done.stderr)):

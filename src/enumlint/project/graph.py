@@ -165,6 +165,17 @@ class Project:
             and (not found or (found in closure and self.summary(found).problem))
         ]
 
+    def awaited_headers(self) -> set[str]:
+        """The paths at which a header that was not found would be found, once a build makes it."""
+        return {
+            posixpath.join(folder, header[1:-1])
+            for (include_dirs, _), known in self._includes.items()
+            for name, includes in known.items()
+            for header, found in includes.items()
+            if not found and not is_standard(header)
+            for folder in ("", posixpath.dirname(name), *include_dirs)
+        }
+
     @property
     def included_files(self) -> Set[str]:
         return self._overview.includers.keys()

@@ -65,6 +65,7 @@ class Tree:
         self.links: dict[str, str] = {}  # symlinks, to the real paths they stand for
         self.nested_clones: list[str] = []  # repositories in it that are no submodules
         self.closed_folders: dict[str, str] = {}  # folders that could not be listed, and why
+        self.foreign_clones: list[str] = []  # git refuses them, since another user owns them
         self._prefix = os.path.join(root, "")
         self.edits: Edits = {}
         self._was_listed: dict[str, bool] = {}  # of each edited file, before its first edit

@@ -1,1 +1,1 @@
-"""The language server. One thread speaks to the client, and another does all the checking."""
+"""The language server. One thread speaks to the client, and one for each folder checks."""

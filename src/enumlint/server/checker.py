@@ -1,4 +1,4 @@
-"""The thread that checks. It takes the newest text, and drops work that newer text makes stale."""
+"""The thread that checks one folder. It takes the newest text, and drops stale work."""
 
 import gc
 import queue
@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
@@ -15,7 +15,7 @@ from pygls.workspace import PositionCodec
 from enumlint.model.errors import InputError
 from enumlint.model.findings import Finding
 from enumlint.server.diagnostics import diagnostic_of, diagnostics_by_file
-from enumlint.server.places import Places
+from enumlint.server.places import Buffer, Places
 from enumlint.server.session import Load, Session
 from enumlint.workspace.workspace import StaleError, Tuning
 
@@ -24,12 +24,8 @@ _PAUSE_SECONDS = 0.1  # without typing, before the other files are checked
 _CHECKS_BETWEEN_COLLECTIONS = 20  # the program collects old garbage too rarely for a server
 _WATCH_SECONDS = 2
 _WATCH_SHARE = 0.03  # of the time, at most, in a tree so large that a look takes long
-
-
-class Buffer(NamedTuple):
-    uri: str
-    version: int | None
-    text: str | None  # None once it is closed
+# Checkers take turns. A worker forked by one would hold open the pipes that another has to git.
+_TURN = threading.Lock()
 
 
 class Client(Protocol):
@@ -44,9 +40,12 @@ class Client(Protocol):
 class Checker:
     """Its public methods are called by the protocol's thread, and the rest by its own."""
 
-    def __init__(self, folder: Path, load: Load, client: Client, codec: PositionCodec) -> None:
+    def __init__(
+        self, folder: Path, is_loose: bool, load: Load, client: Client, codec: PositionCodec
+    ) -> None:
         self._folder, self._client, self._codec = folder, client, codec
-        self._session = Session(folder, load, Tuning(self._on_progress, is_stale=self._is_stale))
+        tuning = Tuning(self._on_progress, is_stale=self._is_stale)
+        self._session = Session(folder, is_loose, load, tuning)
         self._typed: queue.SimpleQueue[tuple[str, Buffer]] = queue.SimpleQueue()
         self._requests: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._woken, self._disk_changed, self._stopping = (threading.Event() for _ in range(3))
@@ -54,7 +53,7 @@ class Checker:
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._owed: set[str] = set()  # the URIs that get an answer even if it is the same
         self._is_behind, self._is_answering, self._has_scanned = True, False, False
-        self._next_look, self._checks = 0.0, 0
+        self._next_look, self._checks, self._error = 0.0, 0, ""
         self._thread = threading.Thread(target=self._run, daemon=True)
 
     def start(self) -> None:
@@ -63,8 +62,9 @@ class Checker:
     def stop(self) -> None:
         self._stopping.set()
         self._woken.set()
-        if self._thread.is_alive():
-            self._thread.join(timeout=2)  # a slow file is not waited for
+
+    def wait(self) -> None:
+        self._thread.join(timeout=2)  # a slow file is not waited for
 
     def take(self, path: str, buffer: Buffer) -> None:
         self._typed.put((path, buffer))
@@ -104,7 +104,8 @@ class Checker:
         while not self._stopping.is_set():
             self._woken.clear()
             try:
-                self._step()
+                with _TURN:
+                    self._step()
             except StaleError:
                 continue
             except Exception as error:  # the server outlives any one fault
@@ -112,6 +113,9 @@ class Checker:
             if self._requests.empty():
                 self._woken.wait(max(0, self._next_look - time.monotonic()))
         self._session.close()
+        self._end_scan()
+        while not self._requests.empty():
+            self._requests.get()()
 
     def _step(self) -> None:
         is_due = self._typed.empty() and time.monotonic() >= self._next_look
@@ -165,7 +169,7 @@ class Checker:
             if self._requests.empty():
                 self._woken.wait(_PAUSE_SECONDS)
         session.check()
-        self._is_behind = False
+        self._is_behind, self._error = False, ""
         self._publish_all()
         self._checks += 1
         if self._checks % _CHECKS_BETWEEN_COLLECTIONS == 0:
@@ -183,30 +187,29 @@ class Checker:
         """Shows the error, and checks nothing more until a buffer or the disk changes."""
         self._is_behind = False
         self._end_scan()
-        self._client.show_error(
-            str(error) if isinstance(error, InputError) else f"{error!r}. This is a bug"
-        )
-        if not self._session.workspace:
-            self._publish_all()
+        message = str(error) if isinstance(error, InputError) else f"{error!r}. This is a bug"
+        if message != self._error:
+            self._error = message
+            self._client.show_error(message)
+        self._session.forget_results()
+        self._publish_all()
 
     def _places(self) -> Places:
         assert self._session.workspace
-        uris = {path: buffer.uri for path, buffer in self._buffers.items()}
-        return Places(self._session.workspace.project.tree, self._folder, uris, self._codec)
+        tree = self._session.workspace.project.tree
+        return Places(tree, self._folder, self._buffers, self._codec)
 
     def _publish_early(self, findings: Mapping[str, list[Finding]]) -> None:
         """Publishes findings alone. The notes on enumerators count every site, so they wait."""
         places = self._places()
         for name, own in findings.items():
-            diagnostics, uri = [diagnostic_of(each, places) for each in own], places.uri(name)
-            if diagnostics != [each for each in self._published.get(uri, ()) if each.code]:
-                self._publish(uri, diagnostics)
+            self._publish(places.uri(name), [diagnostic_of(each, places) for each in own])
 
     def _publish_all(self) -> None:
         session, current = self._session, {}
         if session.workspace:
             places = self._places()
-            by_file = diagnostics_by_file(session.findings, session.verdicts, places)
+            by_file = diagnostics_by_file(session, places)
             current = {places.uri(name): each for name, each in by_file.items()}
         for uri in sorted({*current, *self._published, *self._owed}):
             if uri in self._owed or current.get(uri) != self._published.get(uri):

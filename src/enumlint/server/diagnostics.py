@@ -1,15 +1,17 @@
-"""Findings as diagnostics, and the notes on the enumerators that they are about."""
+"""Findings as diagnostics, notes on the enumerators that they are about, and hints."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from lsprotocol import types
 
+from enumlint.model.changes import Suggestion
 from enumlint.model.findings import Finding, Related, Verdict
 from enumlint.model.locations import Location
 from enumlint.model.names import counted, listed
 from enumlint.report.view import printable
 from enumlint.server.places import Places
+from enumlint.server.session import Session
 
 _SOURCE = "enumlint"
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
@@ -71,14 +73,23 @@ def _note_on(
     )
 
 
-def diagnostics_by_file(
-    findings: Iterable[Finding], verdicts: Iterable[Verdict], places: Places
-) -> dict[str, list[types.Diagnostic]]:
+def _hint(suggestion: Suggestion, places: Places) -> types.Diagnostic:
+    return types.Diagnostic(
+        range=places.range(suggestion.location),
+        message=printable(suggestion.message),
+        severity=types.DiagnosticSeverity.Hint,
+        source=_SOURCE,
+    )
+
+
+def diagnostics_by_file(session: Session, places: Places) -> dict[str, list[types.Diagnostic]]:
     """Only an open file gets notes, so that no fault is listed twice among a project's."""
     found = defaultdict(list)
-    for finding in findings:
+    for finding in session.findings:
         found[finding.location.path].append(diagnostic_of(finding, places))
-    for (place, name), lacking in sorted(gaps_by_member(verdicts).items()):
+    for (place, name), lacking in sorted(gaps_by_member(session.verdicts).items()):
         if place.path in places.opened:
             found[place.path].append(_note_on(place, name, lacking, places))
+    for suggestion in session.suggestions:
+        found[suggestion.location.path].append(_hint(suggestion, places))
     return found

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from enumlint.history.commits import earlier_commits
+from enumlint.model.errors import InputError
 from enumlint.model.settings import Settings
 from enumlint.project.discovery import add_files
 from enumlint.project.tree import Tree, UnreadableError
@@ -21,24 +23,37 @@ _SETTINGS = (
 )
 
 
-def stamps(root: Path, folder: Path, settings: Settings, included: Iterable[str]) -> Stamps:
-    """Of every file that an answer may rest on. `folder` is where the search for the root began."""
+def is_project(root: Path) -> bool:
+    """Otherwise it is just the folder that a file lies in, such as the user's home."""
+    return any((root / name).exists() for name in (".git", *_SETTINGS))
+
+
+def own_files(root: Path, settings: Settings) -> set[str]:
     tree = Tree(root, tuple(suffix for each in LANGUAGES for suffix in each.suffixes))
     add_files(tree, settings.tracked_only)
-    names = {name for name in tree.files if name.endswith(tree.suffixes + _SETTINGS)}
+    return {name for name in tree.files if name.endswith(tree.suffixes + _SETTINGS)}
+
+
+def compared_commits(root: Path, settings: Settings) -> list[str]:
+    """git is asked, since the files that hold its refs differ between kinds of checkout."""
+    with suppress(InputError):
+        return earlier_commits(root, settings.since or "HEAD")
+    return []
+
+
+def stamps(root: Path, folder: Path, settings: Settings, files: Iterable[str]) -> Stamps:
+    """Of `files` and the settings. `folder` is where the search for the root began."""
     places = [
         folder,
         *folder.parents,
         root / "build",
         *map(Path, filter(None, [settings.build_dir])),
     ]
-    names.update(str(place / name) for place in places for name in _SETTINGS if place != root)
-    names.update(_SETTINGS, included, filter(None, [settings.baseline, settings.build_dir]))
-    if settings.since:
-        names.update([".git/HEAD", ".git/logs/HEAD", ".git/FETCH_HEAD"])
+    names = {str(place / name) for place in places for name in _SETTINGS if place != root}
+    names.update(_SETTINGS, files, filter(None, [settings.baseline, settings.build_dir]))
     found = {}
     for name in names:
-        with suppress(OSError):
+        with suppress(OSError, ValueError):  # an #include may name a NUL
             status = os.stat(os.path.join(root, name))
             found[name] = status.st_mtime_ns, status.st_size
     return found

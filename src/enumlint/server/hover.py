@@ -3,15 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from lsprotocol import types
 
 from enumlint.check.context import ProjectContext
 from enumlint.coverage.matrix import enum_matrix
+from enumlint.model.changes import Suggestion
 from enumlint.model.enums import values_by_name
 from enumlint.model.findings import Verdict
 from enumlint.model.locations import Location
-from enumlint.model.matrix import Cell, Column, Matrix
+from enumlint.model.matrix import Cell, Matrix
 from enumlint.model.names import counted
 from enumlint.project.graph import Project
 from enumlint.report.view import printable
@@ -28,8 +30,26 @@ _MOST_LISTED = 12
 _QUALIFIER = re.compile(r"(\w+)\s*::\s*$")
 
 
+class _Markup(NamedTuple):
+    kind: types.MarkupKind
+
+    def code(self, text: str) -> str:
+        """Nothing in a code span is markup."""
+        return self._marked("`", printable(text).replace("`", "'"))
+
+    def section(self, heading: str, items: list[str]) -> Iterator[str]:
+        if items:
+            yield f"\n{self._marked('**', heading)} ({len(items)})"
+            yield from (f"- {each}" for each in items[:_MOST_LISTED])
+        if items[_MOST_LISTED:]:
+            yield f"- and {len(items) - _MOST_LISTED} more"
+
+    def _marked(self, mark: str, text: str) -> str:
+        return mark + text + mark if self.kind == types.MarkupKind.Markdown else text
+
+
 def hover_at(
-    session: Session, name: str, position: types.Position, places: Places
+    session: Session, name: str, places: Places, position: types.Position, kind: types.MarkupKind
 ) -> types.Hover | None:
     assert session.workspace
     if not (found := places.word_at(name, position)):
@@ -39,14 +59,21 @@ def hover_at(
     for verdict in session.verdicts:
         if (enum := verdict.site.enum) and verdict.site.is_listed and word in values_by_name(enum):
             by_enum[enum.identity].append(verdict)
-    policy, sections = ProjectContext(session.workspace).policy, []
+    policy, markup, sections = ProjectContext(session.workspace).policy, _Markup(kind), []
     for verdicts in _meant(by_enum.values(), place, word, session.workspace.project, places):
         checklists = (policy.checklist(each.site.enum) for each in verdicts)
         matrix = enum_matrix({each.enum: each for each in checklists if each}, verdicts)
-        sections.append("\n".join(_lines(matrix, word)))
+        sections.append("\n".join(_lines(matrix, word, markup)))
+    suggested = [
+        f"{markup.code(_place(each.location))}: {markup.code(each.message)}"
+        for each in session.suggestions
+        if _is_about(each, place, word)
+    ]
+    if suggested:
+        sections.append("\n".join(markup.section("Suggestions", suggested)).lstrip())
     if not sections:
         return None
-    text = types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(sections))
+    text = types.MarkupContent(kind, "\n\n".join(sections))
     return types.Hover(text, places.range(place, (place.line, place.column + len(word))))
 
 
@@ -72,22 +99,27 @@ def _meant(
     return sure or possible
 
 
-def _lines(matrix: Matrix, member: str) -> Iterator[str]:
+def _is_about(suggestion: Suggestion, place: Location, word: str) -> bool:
+    """Whether it follows from the member that is declared here."""
+    is_declared_here = any(
+        (each.name, each.location.path, each.location.line) == (word, place.path, place.line)
+        for each in suggestion.enum.enumerators
+    )
+    is_shift = suggestion.kind == "renumbered" and _place(suggestion.location) == _place(place)
+    return is_declared_here and (word in suggestion.enumerators or is_shift)
+
+
+def _lines(matrix: Matrix, member: str, markup: _Markup) -> Iterator[str]:
     index = [each.name for each in matrix.members].index(member)
-    yield f"{_code(f'{matrix.name}::{member}')} in {counted(len(matrix.columns), 'site')}"
+    yield f"{markup.code(f'{matrix.name}::{member}')} in {counted(len(matrix.columns), 'site')}"
     for cell, heading in _HEADINGS.items():
-        if columns := [each for each in matrix.columns if each.cells[index] == cell]:
-            yield f"\n**{heading}** ({len(columns)})"
-            yield from map(_item, columns[:_MOST_LISTED])
-            if columns[_MOST_LISTED:]:
-                yield f"- and {len(columns) - _MOST_LISTED} more"
+        sites = [
+            f"{markup.code(each.name)}, {each.kind} at {markup.code(_place(each.location))}"
+            for each in matrix.columns
+            if each.cells[index] == cell
+        ]
+        yield from markup.section(heading, sites)
 
 
-def _item(column: Column) -> str:
-    place = f"{column.location.path}:{column.location.line}"
-    return f"- {_code(column.name)}, {column.kind} at {_code(place)}"
-
-
-def _code(text: str) -> str:
-    """Nothing in a code span is markup."""
-    return "`" + printable(text).replace("`", "'") + "`"
+def _place(location: Location) -> str:
+    return f"{location.path}:{location.line}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.uris import from_fs_path
@@ -13,21 +14,33 @@ from enumlint.report.view import View
 from enumlint.syntax.lexer import IDENTIFIER
 
 
+class Buffer(NamedTuple):
+    uri: str
+    version: int | None
+    text: str | None  # None once it is closed
+
+
 class Places:
     def __init__(
-        self, tree: Tree, folder: Path, opened: Mapping[str, str], codec: PositionCodec
+        self, tree: Tree, folder: Path, opened: Mapping[str, Buffer], codec: PositionCodec
     ) -> None:
-        """`opened` has the URI of each open file, by its path. `folder` may lead through a link."""
+        """`opened` has the open files by their paths. `folder` may lead through a link."""
         self.view = View(tree, [], [])
-        self.opened = {tree.name_of(path): uri for path, uri in opened.items()}
+        self.opened = {tree.name_of(path): each for path, each in opened.items()}
         self._folder, self._real_folder = folder, folder.resolve()
         self._codec = codec
 
     def uri(self, name: str) -> str:
+        if name in self.opened:
+            return self.opened[name].uri
         path = self.view.tree.root / name
         if path.is_relative_to(self._real_folder):
             path = self._folder / path.relative_to(self._real_folder)
-        return self.opened.get(name) or from_fs_path(str(path)) or ""
+        return from_fs_path(str(path)) or ""
+
+    def document(self, name: str) -> types.OptionalVersionedTextDocumentIdentifier:
+        version = self.opened[name].version if name in self.opened else None
+        return types.OptionalVersionedTextDocumentIdentifier(self.uri(name), version)
 
     def position(self, place: Location) -> types.Position:
         before = self.view.line(place)[: place.column - 1].ljust(place.column - 1)

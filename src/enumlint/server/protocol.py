@@ -1,95 +1,73 @@
-"""Speaks the Language Server Protocol, with pygls, and hands the work to the checker."""
+"""Speaks the Language Server Protocol, with pygls, and hands the work to the checkers."""
 
 import asyncio
 import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import metadata
 from pathlib import Path
+from typing import Any, TypeVar
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 from pygls.uris import to_fs_path
 
-from enumlint.report.view import printable
 from enumlint.server.actions import actions_at
-from enumlint.server.checker import Buffer, Checker
+from enumlint.server.folders import Folders
 from enumlint.server.hover import hover_at
-from enumlint.server.session import Load
+from enumlint.server.places import Buffer, Places
+from enumlint.server.session import Load, Session
 
-_SCAN = "enumlint/scan"
+T = TypeVar("T")
 _CLIENT_SECONDS = 2  # between looks at whether its process is still there
 
 
-class _Client:
-    """The checker's way to the client. Each call is passed to the protocol's own thread."""
-
-    def __init__(self, server: LanguageServer) -> None:
-        self._server, self._loop = server, asyncio.get_running_loop()
-        window = server.client_capabilities.window
-        self._can_show_progress = bool(window and window.work_done_progress)
-        self._has_asked = self._has_begun = self._has_ended = False
-
-    def _soon(self, send: Callable[..., object], *arguments: object) -> None:
-        with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(send, *arguments)
-
-    def publish(self, uri: str, version: int | None, diagnostics: list[types.Diagnostic]) -> None:
-        message = types.PublishDiagnosticsParams(uri, diagnostics, version)
-        self._soon(self._server.text_document_publish_diagnostics, message)
-
-    def show_error(self, message: str) -> None:
-        shown = types.ShowMessageParams(types.MessageType.Error, f"enumlint: {printable(message)}")
-        self._soon(self._server.window_show_message, shown)
-
-    def show_progress(self, done: int, total: int) -> None:
-        self._soon(self._report, done, total)
-
-    def end_progress(self) -> None:
-        self._soon(self._end)
-
-    def _report(self, done: int, total: int) -> None:
-        progress = self._server.work_done_progress
-        if self._can_show_progress and not self._has_asked:
-            self._has_asked = True
-            progress.create(_SCAN, self._begin)
-        elif self._has_begun and total:
-            progress.report(_SCAN, types.WorkDoneProgressReport(message=f"{done} of {total} files"))
-
-    def _begin(self, _result: object) -> None:
-        self._has_begun = True
-        self._server.work_done_progress.begin(_SCAN, types.WorkDoneProgressBegin("Checking enums"))
-        if self._has_ended:
-            self._end()
-
-    def _end(self) -> None:
-        self._has_ended = True
-        if self._has_begun:
-            self._server.work_done_progress.end(_SCAN, types.WorkDoneProgressEnd())
+class _Protocol(LanguageServerProtocol):
+    def handle_message(self, message: Any) -> None:
+        """pygls would leave a request that follows `shutdown` without a reply."""
+        if self._shutdown and hasattr(message, "id") and hasattr(message, "method"):
+            error = JsonRpcInvalidRequest("the server has been shut down")
+            self._send_response(message.id, error=error.to_response_error())
+        else:
+            super().handle_message(message)
 
 
 class _Server(LanguageServer):
     def __init__(self, load: Load) -> None:
         # pygls would apply partial changes to lines that it also splits at form feeds.
-        super().__init__("enumlint", metadata.version("enumlint"), types.TextDocumentSyncKind.Full)
-        self.load = load
-        self.checker: Checker | None = None
+        sync = types.TextDocumentSyncKind.Full
+        super().__init__("enumlint", metadata.version("enumlint"), sync, protocol_cls=_Protocol)
+        self.folders = Folders(self, load)
 
     def pass_on(self, uri: str, version: int | None, text: str | None) -> None:
-        if self.checker and (path := to_fs_path(uri)):
-            self.checker.take(path, Buffer(uri, version, text))
+        if path := to_fs_path(uri):
+            self.folders.take(path, Buffer(uri, version, text))
+
+    async def ask(self, uri: str, answer: Callable[[Session, str, Places], T]) -> T | None:
+        if (path := to_fs_path(uri)) and (checker := self.folders.checker_of(path)):
+            return await asyncio.wrap_future(checker.ask(path, answer))
+        return None
+
+
+def _paths(uris: Iterable[str | None]) -> set[Path]:
+    return {Path(path) for uri in uris if uri and (path := to_fs_path(uri))}
 
 
 def _initialized(server: _Server, _params: types.InitializedParams) -> None:
     workspace = server.workspace
-    uris = [workspace.root_uri, *(each.uri for each in workspace.folders.values())]
-    folder = next(filter(None, (to_fs_path(uri) for uri in uris if uri)), os.getcwd())
-    server.checker = Checker(Path(folder), server.load, _Client(server), workspace.position_codec)
-    server.checker.start()
+    announced = _paths(each.uri for each in workspace.folders.values())
+    server.folders.set_opened(announced or _paths([workspace.root_uri]))
     if _is_running(server.process_id):  # from within a container, it cannot be seen at all
         _end_with_client(server)
+
+
+def _folders_changed(server: _Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
+    added = _paths(each.uri for each in params.event.added)
+    removed = _paths(each.uri for each in params.event.removed)
+    server.folders.set_opened(server.folders.opened - removed | added)
 
 
 def _is_running(process: int | None) -> bool:
@@ -124,27 +102,26 @@ def _closed(server: _Server, params: types.DidCloseTextDocumentParams) -> None:
 
 
 def _disk_changed(server: _Server, _params: object) -> None:
-    if server.checker:
-        server.checker.look_at_disk()
+    for checker in server.folders.checkers.values():
+        checker.look_at_disk()
 
 
 async def _hover(server: _Server, params: types.HoverParams) -> types.Hover | None:
-    if not server.checker or not (path := to_fs_path(params.text_document.uri)):
-        return None
-    asked = server.checker.ask(
-        path, lambda session, name, places: hover_at(session, name, params.position, places)
-    )
-    return await asyncio.wrap_future(asked)
+    document = server.client_capabilities.text_document
+    kinds = document.hover.content_format if document and document.hover else None
+    kind = kinds[0] if kinds else types.MarkupKind.PlainText
+    answer = partial(hover_at, position=params.position, kind=kind)
+    return await server.ask(params.text_document.uri, answer)
 
 
 async def _actions(server: _Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    is_wanted = not params.context.only or types.CodeActionKind.QuickFix in params.context.only
-    if not is_wanted or not server.checker or not (path := to_fs_path(params.text_document.uri)):
+    if params.context.only and types.CodeActionKind.QuickFix not in params.context.only:
         return []
-    asked = server.checker.ask(
-        path, lambda session, name, places: list(actions_at(session, name, params.range, places))
-    )
-    return await asyncio.wrap_future(asked) or []
+    workspace = server.client_capabilities.workspace
+    edits = workspace.workspace_edit if workspace else None
+    takes_versions = bool(edits and edits.document_changes)
+    answer = partial(actions_at, span=params.range, takes_versions=takes_versions)
+    return await server.ask(params.text_document.uri, answer) or []
 
 
 def serve(load: Load) -> int:
@@ -157,14 +134,16 @@ def serve(load: Load) -> int:
         (types.TEXT_DOCUMENT_DID_CLOSE, _closed, None),
         (types.TEXT_DOCUMENT_DID_SAVE, _disk_changed, None),
         (types.WORKSPACE_DID_CHANGE_WATCHED_FILES, _disk_changed, None),
+        (types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, _folders_changed, None),
         (types.TEXT_DOCUMENT_HOVER, _hover, None),
         (types.TEXT_DOCUMENT_CODE_ACTION, _actions, quick_fixes),
     ):
         server.feature(method, options)(partial(handler, server))
-    # A forked worker closes sys.stdin, and would wait for ever if another thread were reading it.
+    # No worker may inherit the client's pipes. With a read pending there, it would hang.
     with open(os.dup(0), "rb") as incoming, open(os.dup(1), "wb") as outgoing:
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
         os.dup2(2, 1)
         server.start_io(incoming, outgoing)
-    if server.checker:
-        server.checker.stop()
+    server.folders.stop()
     return 0 if server.protocol._shutdown else 1

@@ -7,14 +7,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from enumlint.check.run import run_check
+from enumlint.model.changes import Suggestion
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.settings import Settings
-from enumlint.project.tree import blob_id
-from enumlint.registry import language_of
+from enumlint.project.tree import SOURCE_SUFFIXES, blob_id
 from enumlint.server import disk
-from enumlint.syntax.brackets import is_balanced
 from enumlint.syntax.encoding import decode
-from enumlint.syntax.lexer import strip_comments
+from enumlint.syntax.outline import has_open_bracket
+from enumlint.syntax.source import Source
 from enumlint.workspace.opening import open_workspace
 from enumlint.workspace.workspace import Tuning, Workspace
 
@@ -23,33 +23,52 @@ _MOST_FOLLOWED = 20  # files that changed on disk; with more, the tree is read a
 
 
 class Session:
-    def __init__(self, folder: Path, load: Load, tuning: Tuning) -> None:
-        self._folder, self._load, self._tuning = folder, load, tuning
+    def __init__(self, folder: Path, is_loose: bool, load: Load, tuning: Tuning) -> None:
+        """Of a folder that `is_loose`, only the open files are checked."""
+        self._folder, self._is_loose, self._load, self._tuning = folder, is_loose, load, tuning
         self._root, self._settings = folder, Settings()
         self._stamps: disk.Stamps = {}
+        self._commits: list[str] = []
         self._buffers: dict[str, bytes] = {}  # by their paths as the client has them
         self._unlisted: set[str] = set()  # files that were read, though git may ignore them
+        self._awaited: set[str] = set()  # where a missing header may appear
         self._unsaved: set[str] = set()
         self._known_unchecked: set[tuple[str, str]] = set()
         self.workspace: Workspace | None = None
         self.verdicts: list[Verdict] = []
         self.findings: list[Finding] = []
+        self.suggestions: list[Suggestion] = []
 
     def open(self) -> Workspace:
         """May raise InputError. The disk is still watched, for a change that mends it."""
         self.close()
-        self.verdicts, self.findings, self._unlisted = [], [], set()
+        self.forget_results()
+        self._unlisted = set()
         try:
             self._root, settings = self._load(self._folder)
-            self._settings = replace(settings, dependents=False, no_guard=True, no_suggestions=True)
+            self._settings = replace(settings, dependents=False)
         finally:
             self._stamps = self._stamp()
+            self._commits = disk.compared_commits(self._root, self._settings)
+        paths = self._paths()
+        unsaved = {path: self._buffers[path] for path in paths if not os.path.exists(path)}
         self.workspace = open_workspace(
-            self._root, self._settings, [str(self._folder)], tuning=self._tuning
+            self._root, self._settings, paths, unsaved, self._tuning, self._is_project()
         )
         self._stamps = self._stamp() | self._stamps
         self.take(self._buffers.copy())
         return self.workspace
+
+    def _paths(self) -> list[str]:
+        if not self._is_loose:
+            return [str(self._folder)]
+        return sorted(path for path in self._buffers if Path(path).parent == self._folder)
+
+    def _is_project(self) -> bool:
+        return not self._is_loose or disk.is_project(self._root)
+
+    def forget_results(self) -> None:
+        self.verdicts, self.findings, self.suggestions = [], [], []
 
     def close(self) -> None:
         if self.workspace:
@@ -57,12 +76,16 @@ class Session:
             self.workspace = None
 
     def _stamp(self) -> disk.Stamps:
-        included = self.workspace.project.included_files if self.workspace else ()
-        return disk.stamps(self._root, self._folder, self._settings, {*included, *self._unlisted})
+        files = self._unlisted | self._awaited
+        if self._is_project():
+            files |= disk.own_files(self._root, self._settings)
+        if self.workspace:
+            files |= self.workspace.project.included_files
+        return disk.stamps(self._root, self._folder, self._settings, files)
 
     def take(self, buffers: Mapping[str, bytes | None]) -> list[str]:
         """None stands for a buffer that was closed. Returns the files whose text has changed."""
-        edits = {}
+        edits, paths = {}, self._paths()
         for path, data in buffers.items():
             self._buffers.pop(path, None)
             if data is not None:
@@ -77,7 +100,18 @@ class Session:
                     self._unsaved.add(name)
                     if not _is_half_typed(name, data or b"", saved or b""):
                         edits[name] = data
+        if self._paths() != paths:
+            self.close()
+            return list(buffers)
         return self._edit(edits)
+
+    def is_current(self, name: str) -> bool:
+        """Whether the text that was checked is the text that an edit would go into."""
+        assert self.workspace
+        tree = self.workspace.project.tree
+        opened = (data for path, data in self._buffers.items() if tree.name_of(path) == name)
+        held = next(opened, disk.content_of(self._root, name))
+        return held is not None and decode(held) == decode(tree.peek(name))
 
     def _is_read(self, name: str) -> bool:
         assert self.workspace
@@ -102,14 +136,16 @@ class Session:
     def follow_disk(self) -> bool:
         """Whether anything has changed. If no edit can stand for that, the workspace is closed."""
         before, self._stamps = self._stamps, self._stamp()
+        commits, self._commits = self._commits, disk.compared_commits(self._root, self._settings)
         changed = {name for name, _ in before.items() ^ self._stamps.items()}
         if not changed or not self.workspace:
-            return bool(changed)
+            return bool(changed) or commits != self._commits
         tree = self.workspace.project.tree
+        suggested = {each.location.path for each in self.suggestions}
         rewritten = {
             name
             for name in changed & before.keys() & self._stamps.keys()
-            if name.endswith(tree.suffixes)
+            if name.endswith(tree.suffixes) or name in suggested
         }
         if changed - rewritten or len(changed) > _MOST_FOLLOWED:
             self.close()
@@ -120,10 +156,22 @@ class Session:
         return True
 
     def check_only(self, names: list[str]) -> dict[str, list[Finding]]:
+        """A first answer, for each of these files that has news.
+
+        It does not compare with HEAD, so what only that finds stands until the whole check.
+        """
         assert self.workspace
         names = sorted(set(names).intersection(self.workspace.scope.targets()))
         found = self._settled(run_check(self.workspace, names).findings()) if names else []
-        return {name: [each for each in found if each.location.path == name] for name in names}
+        news = {}
+        for name in names:
+            own = [each for each in found if each.location.path == name]
+            shown = [each for each in self.findings if each.location.path == name]
+            sites = set(map(_identity, own))
+            own += [each for each in shown if each.is_new and _identity(each) not in sites]
+            if _gist(own) != _gist(shown):
+                news[name] = own
+        return news
 
     def check(self) -> None:
         assert self.workspace
@@ -132,11 +180,17 @@ class Session:
         if not self._unsaved or not self.verdicts:
             self._known_unchecked = set(map(_identity, findings))
         self.verdicts, self.findings = analysis.verdicts, self._settled(findings)
+        self.suggestions = analysis.suggestions
         self.workspace.forget_unused()
-        tree = self.workspace.project.tree
-        if fresh := tree.contents.keys() - tree.files - self._unlisted:
+        project = self.workspace.project
+        self._awaited |= project.awaited_headers()
+        read = project.tree.contents.keys() - project.tree.files
+        read |= {each.location.path for each in self.suggestions}
+        if fresh := read - self._unlisted:
             self._unlisted |= fresh
-            self._stamps = self._stamp() | self._stamps
+            self._stamps = (
+                disk.stamps(self._root, self._folder, self._settings, fresh) | self._stamps
+            )
 
     def _settled(self, findings: list[Finding]) -> list[Finding]:
         """Without the unchecked sites that are due to unsaved text, such as a half-typed enum."""
@@ -153,9 +207,14 @@ def _identity(finding: Finding) -> tuple[str, str]:
     return finding.location.path, f"{finding.rule} {finding.site and finding.site.name}"
 
 
+def _gist(findings: list[Finding]) -> set[object]:
+    return {(_identity(each), name) for each in findings for name in each.enumerators or [""]}
+
+
 def _is_half_typed(name: str, data: bytes, saved: bytes) -> bool:
     """With a bracket left open, all that follows would be misread. The text before it is kept."""
-    if language_of(name):
-        return False
-    is_whole, was_whole = (is_balanced(strip_comments(decode(each))) for each in (data, saved))
-    return was_whole and not is_whole
+
+    def is_open(text: bytes) -> bool:
+        return has_open_bracket(Source.from_bytes(name, text).outline)
+
+    return name.endswith(SOURCE_SUFFIXES) and is_open(data) and not is_open(saved)

@@ -99,6 +99,12 @@ def read_outline(code: str, lines: list[PreprocessorLine], conditionals: Conditi
     return outline
 
 
+def has_open_bracket(outline: Outline) -> bool:
+    """Two #if branches may each open the same bracket, and that counts once."""
+    misleading = list(_misleading_branches(outline.bare, outline.conditionals))
+    return not is_balanced(_blanked(outline.bare, misleading))
+
+
 def _misleading_branches(bare: str, conditionals: Conditionals) -> Iterator[tuple[int, int]]:
     """`#if 0`, and each later branch that opens or closes the same bracket as the first."""
     for branch in conditionals.branches:

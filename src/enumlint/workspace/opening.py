@@ -25,20 +25,29 @@ def open_workspace(
     paths: Sequence[str],
     buffers: Mapping[str, bytes] | None = None,
     tuning: Tuning | None = None,
+    is_project: bool = True,
 ) -> Workspace:
-    """`buffers` stand for files, saved or not."""
+    """`buffers` stand for files, saved or not. A root that is no project is not searched."""
     buffers = buffers or {}
     tree = Tree(root, tuple(suffix for each in LANGUAGES for suffix in each.suffixes))
     for path in paths:
         if path not in buffers and not os.path.lexists(path):
             raise InputError(f"no such file or folder: {path}")
     names = tuple(tree.name_of(os.path.abspath(path)) for path in paths)
-    _list_files(tree, names, settings.tracked_only)
+    if is_project and not all(map(os.path.isabs, names)):
+        add_files(tree, settings.tracked_only)
+    _add_named(tree, names, settings.tracked_only)
+    for folder in tree.foreign_clones:
+        log.warning(
+            "git refuses to read %s, because another user owns it. So untracked files are checked "
+            "too, and changes are not guarded. If you trust it, add it to git's safe.directory",
+            folder,
+        )
     tree.set_edits({tree.name_of(os.path.abspath(path)): data for path, data in buffers.items()})
     flags, dropped = _own_flags(settings, tree)
     for argument in dropped:
         log.warning("ignoring %s, which enumlint does not pass to clang", argument)
-    cache = Cache(None if settings.no_cache else root)
+    cache = Cache(root if is_project and not settings.no_cache else None)
     database = Database(tree, Path(settings.build_dir) if settings.build_dir else None)
     project = Project(tree, database, flags, CachedSummaries(cache))
     scope = Scope(
@@ -55,9 +64,7 @@ def open_workspace(
     return workspace
 
 
-def _list_files(tree: Tree, names: Sequence[str], is_tracked_only: bool) -> None:
-    if not all(map(os.path.isabs, names)):
-        add_files(tree, is_tracked_only)
+def _add_named(tree: Tree, names: Sequence[str], is_tracked_only: bool) -> None:
     for name in names:
         if not (tree.root / name).is_dir():
             tree.files.add(name)
