@@ -2,6 +2,7 @@
   name: enumlint
   description: Keep C and C++ enums in step with the switches, tables and bindings that list them.
   entry: enumlint check --tracked-only
+  args: [--since=HEAD]
   language: python
   # A new enumerator breaks files that the commit does not touch, so check the whole project.
   pass_filenames: false

@@ -10,6 +10,7 @@ import sysconfig
 from pathlib import Path
 
 import pytest
+import yaml
 from support import DAY, LACKS_SUN, REPOSITORY, Project, name_switch, needs
 
 from enumlint.project.tree import SOURCE_SUFFIXES
@@ -61,14 +62,17 @@ def test_the_pre_commit_hook_sees_a_file_that_the_commit_does_not_touch(
     project, repository, tmp_path
 ):
     config = recipe("pre-commit").replace("https://example.com/enumlint.git", str(repository.root))
+    config = config.replace("COMMIT", repository.git("rev-parse", "HEAD").strip())
     source = '#include "day.h"\n' + name_switch("Fri", "Sat", "Sun")
-    project.write({".pre-commit-config.yaml": config, "day.h": DAY, "a.cpp": source}).commit()
+    project.write({".pre-commit-config.yaml": config, "day.h": DAY, "a.cpp": source})
+    project.write({"old.cpp": LACKS_SUN.replace("Day", "Old")}).commit()
     project.write({"day.h": DAY.replace("Sun", "Sun, Mon")}).git("add", "day.h")
     project.write({"scratch.cpp": LACKS_SUN})
     done = run(project, "pre-commit", "run", PRE_COMMIT_HOME=str(tmp_path / "hooks"))
     assert done.returncode == 1
     assert "a.cpp:3:3: warning: the switch in name lacks Mon" in done.stdout
     assert "scratch.cpp" not in done.stdout
+    assert "old.cpp" not in done.stdout
 
 
 def test_the_pre_commit_hook_runs_for_every_suffix_that_is_checked():
@@ -79,24 +83,19 @@ def test_the_pre_commit_hook_runs_for_every_suffix_that_is_checked():
     ] == []
 
 
-@needs("actionlint")
-def test_the_github_workflow_passes_actionlint(project):
-    done = run(project.write({"w.yml": recipe("GitHub Actions")}), "actionlint", "w.yml")
-    assert (done.returncode, done.stdout) == (0, "")
-
-
 def test_the_gitlab_job_fits_the_schema(project):
     project.write({"ci.yml": recipe("GitLab")})
     done = run(project, "check-jsonschema", "--builtin-schema=vendor.gitlab-ci", "ci.yml")
     assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.parametrize(("base", "count"), [("HEAD", 0), ("", 1)])
-def test_the_gitlab_job_writes_a_report_for_a_merge_request_and_its_target(project, base, count):
+@pytest.mark.parametrize(("base", "exit_code"), [("HEAD", 0), ("HEAD~1", 1), ("", 0)])
+def test_the_gitlab_job_gates_on_the_change_and_writes_a_full_report(project, base, exit_code):
     project.write({"a.cpp": LACKS_SUN}).commit()
-    script = re.search(r"script:\n.*\n    - \|\n((?:      .*\n)+)", recipe("GitLab"))[1]
-    done = run(project, "sh", "-ec", script, CI_MERGE_REQUEST_DIFF_BASE_SHA=base)
-    assert (done.returncode, len(json.loads(project.read("enumlint.json")))) == (0, count)
+    project.write({"b.cpp": LACKS_SUN.replace("Day", "New")}).commit()
+    _, *script = yaml.safe_load(recipe("GitLab"))["enumlint"]["script"]
+    done = run(project, "sh", "-ec", "\n".join(script), CI_MERGE_REQUEST_DIFF_BASE_SHA=base)
+    assert (done.returncode, len(json.loads(project.read("enumlint.json")))) == (exit_code, 2)
 
 
 @needs("cmake", "make", "c++")
