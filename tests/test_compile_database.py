@@ -94,6 +94,19 @@ def test_folders_are_searched_in_the_compilers_order(project, flags, header):
     assert project.findings() == ["a.cpp missing-case Sun"]
 
 
+def test_a_switch_on_the_numbers_of_a_system_header_is_no_site(project, tmp_path):
+    header = tmp_path / "system/usr/include/net.h"
+    header.parent.mkdir(parents=True)
+    header.write_text("#define NET_A 1\n#define NET_B 2\nenum { P_A, P_B };\n#define P_A P_A\n")
+    switches = "".join(
+        f"int f{one}(int n) {{ switch (n) {{ case {one}: return 1; }} return 0; }}\n"
+        for one in ("NET_A", "P_A")
+    )
+    project.write({"a.c": "#include <net.h>\n" + switches})
+    report = project.report(f"--extra-arg=--sysroot={tmp_path / 'system'}")
+    assert [(each["name"], each["missing"]) for each in report["sites"]] == [("fP_A", ["P_B"])]
+
+
 def test_a_sysroot_supplies_the_system_headers(project, tmp_path):
     project.write({"../sdk/usr/include/day.h": DAY})
     source = "#include <day.h>\n" + name_switch("Fri", "Sat")

@@ -52,7 +52,8 @@ def plan_variants(unit: Unit, spots: list[Spot], unsettled: list[Location]) -> V
     unreached = {unit.target.locate(start) for goal in missed for start in goals[goal]}
     settings = tuple(tuple(sorted(each.values.items())) for each in configurations)
     # A directive, or a site that spans declarations, must be seen with all that it may be about.
-    reads_all = unit.directives or unit.job.plain or not is_first_real or frozenset() in leads
+    is_spread = any(not spot.words and not spot.entries for spot in spots)
+    reads_all = unit.directives or unit.job.plain or not is_first_real or is_spread
 
     def lines_for(configuration: Configuration) -> tuple[int, ...]:
         own = (unit.target.locate(at) for goal in configuration.goals for at in goals[goal])

@@ -16,10 +16,11 @@ from enumlint.project.graph import Project
 from enumlint.project.includes import is_stand_in
 from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.semantics.jobs import Job
-from enumlint.syntax.encoding import encode
+from enumlint.syntax.encoding import decode, encode
 from enumlint.syntax.lexer import IDENTIFIER
 
 _MOST_NAMES = 20
+_PLAIN_MACRO = re.compile(rb"define[ \t]++(\w++)[ \t]")
 _Job = Job[Facts]
 _Results = dict[_Job, Facts | Failure]
 
@@ -28,7 +29,7 @@ def with_retries(
     project: Project, jobs: list[_Job], run: Callable[[Iterable[_Job]], _Results]
 ) -> _Results:
     """For each file, the job that understood it best."""
-    results = run(jobs)
+    results = {job: _without_system_numbers(project, job, each) for job, each in run(jobs).items()}
     doubtful = _worth_a_retry(results)
     for how, retry in _RETRIES.items():
         earlier = {
@@ -45,6 +46,25 @@ def with_retries(
                 results[job] = result
                 doubtful |= _worth_a_retry({job: result})
     return results
+
+
+def _without_system_numbers(project: Project, job: _Job, facts: Facts | Failure) -> Facts | Failure:
+    """A switch on `AF_INET` and `AF_UNIX` is about no enum. The system's text shows that."""
+    if isinstance(facts, Failure) or facts.directives or job.leeway.use_system:
+        return facts
+    lost = {each: each.problem.undeclared for each in facts.sites if each.problem and not each.enum}
+    if not any(lost.values()):
+        return facts
+    headers = list(_installed_headers(project, project.source_file_of(job.path) or job.start, job))
+    numbers = set().union(*(_macros_in(project.tree.read(name)) for name in headers))
+    numbers -= {word for name in headers for word in project.summary(name).enum_identifiers.split()}
+    dropped = {site for site, names in lost.items() if names and numbers.issuperset(names)}
+    return replace(facts, sites=tuple(each for each in facts.sites if each not in dropped))
+
+
+@lru_cache(maxsize=1024)
+def _macros_in(header: bytes) -> set[str]:
+    return set(map(decode, _PLAIN_MACRO.findall(header)))
 
 
 def _worth_a_retry(results: _Results) -> dict[_Job, Facts]:
@@ -125,7 +145,8 @@ def _with_system_headers(project: Project, job: _Job, facts: Facts) -> _Job | No
     )
     pattern = _any_of(_undeclared(facts))
     for start in filter(None, starts):
-        if any(map(pattern.search, _installed_headers(project, start, job))):
+        headers = map(project.tree.read, _installed_headers(project, start, job))
+        if any(map(pattern.search, headers)):
             return replace(
                 job,
                 start=start,
@@ -147,13 +168,13 @@ def _with_defining_header(project: Project, job: _Job, facts: Facts) -> _Job | N
     return replace(job, flags=job.flags.overridden_by(Flags(forced_includes=(f'"{leaders[0]}"',))))
 
 
-def _installed_headers(project: Project, start: str, job: _Job) -> Iterator[bytes]:
+def _installed_headers(project: Project, start: str, job: _Job) -> Iterator[str]:
     own = project.closure(start, job.flags, job.leeway)
     for name in project.closure(
         start, job.flags, job.leeway._replace(use_system=True, sysroot=job.flags.sysroot)
     ):
         if name not in own and not project.summary(name).problem:
-            yield project.tree.read(name)
+            yield name
 
 
 _RETRIES: dict[str, Callable[[Project, _Job, Facts], _Job | None]] = {
