@@ -82,9 +82,9 @@ def chosen_base() -> str | None:
     return base
 
 
-def summary_of(report: dict[str, Any], last_words: str) -> str:
+def summary_of(report: dict[str, Any], closing_lines: list[str]) -> str:
     """Text from the tree goes into indented code blocks, where nothing is markup."""
-    lines = ["## enumlint", "", f"    {last_words}"]
+    lines = ["## enumlint", "", *(f"    {each}" for each in closing_lines[-_MOST_LISTED:])]
     for noun in ("finding", "suggestion"):
         if items := report.get(f"{noun}s"):
             lines += "", f"### {counted(len(items), noun)}", ""
@@ -111,9 +111,9 @@ def main() -> int:
     exit_code = subprocess.run([*check, "--format=github", *arguments]).returncode
     # The cache answers this second run.
     again = subprocess.run([*check, *arguments, "--format=json", "--no-sites"], capture_output=True)
-    last_words = again.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    closing_lines = again.stderr.decode(errors="replace").splitlines()
     with open(os.environ["GITHUB_STEP_SUMMARY"], "a", encoding="utf-8") as summary:
-        summary.write(summary_of(json.loads(again.stdout or "{}"), last_words))
+        summary.write(summary_of(json.loads(again.stdout or "{}"), closing_lines))
     return exit_code
 
 

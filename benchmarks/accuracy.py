@@ -25,7 +25,7 @@ from enumlint.model.findings import Verdict
 from enumlint.model.names import echo_share
 from enumlint.model.sites import Entry, Site
 from enumlint.project.tree import UNIT_SUFFIXES
-from enumlint.rules.gaps import gap_finding
+from enumlint.rules.judge import gap_finding
 from enumlint.syntax.encoding import decode, encode
 from enumlint.syntax.lexer import lex
 from enumlint.syntax.source import Source

@@ -16,8 +16,8 @@ from unittest.mock import patch
 import click
 from checkouts import Row, rows, work_tree
 
-from enumlint.check.run import run_check
-from enumlint.history import guard
+from enumlint import guard
+from enumlint.guard.run import run_check
 from enumlint.model.changes import Suggestion
 from enumlint.model.findings import Finding
 from enumlint.model.locations import Location

@@ -13,12 +13,12 @@ from unittest.mock import patch
 import click
 from checkouts import Row, by_commit, checkout, rows, work_tree
 
-from enumlint.check.run import run_check
-from enumlint.intent import decision
-from enumlint.intent.classes import CLASSES, ON_A_CHANGE
-from enumlint.intent.excuses import EXCUSES
+from enumlint.guard.run import run_check
 from enumlint.model.findings import Finding
 from enumlint.model.settings import Settings
+from enumlint.rules import decision
+from enumlint.rules.classes import CLASSES, ON_A_CHANGE
+from enumlint.rules.excuses import EXCUSES
 from enumlint.workspace.opening import open_workspace
 from enumlint.workspace.workspace import Workspace
 

@@ -3,6 +3,7 @@
 Starting Python and loading libclang would take most of each test's time.
 """
 
+import gc
 import io
 import os
 import subprocess
@@ -17,19 +18,17 @@ from enumlint.__main__ import main
 
 @cache
 def _import_everything():
-    import enumlint.cli.main
-    import enumlint.languages.reader
     import enumlint.semantics.answers
-    import enumlint.workspace.pool
-    import enumlint.workspace.program
+    import enumlint.workspace.keys
 
     enumlint.semantics.libclang.check_bindings()
-    enumlint.workspace.program.reading_digest()
-    enumlint.workspace.program.judging_digest()
+    enumlint.workspace.keys.reading_digest()
+    enumlint.workspace.keys.judging_digest()
 
 
 def run_forked(arguments, folder, stdin):
     _import_everything()
+    gc.freeze()  # a collection in the child would copy every page of this process
     with ExitStack() as stack:
         files = [stack.enter_context(tempfile.TemporaryFile(buffering=0)) for _ in range(3)]
         files[0].write(stdin.encode())

@@ -1,5 +1,7 @@
 """The options and messages that get a project from its first run to a clean one."""
 
+import re
+
 import pytest
 from support import DAY, LACKS_SUN, name_switch
 
@@ -93,7 +95,7 @@ def test_a_path_in_place_of_the_command(project):
 )
 def test_a_pattern_that_matches_nothing_is_mentioned(project, setting, note):
     project.write({"a.cpp": LACKS_SUN, "b.cpp": "", "enumlint.toml": setting})
-    mention, _summary = project.run("check").stderr.splitlines()
+    (mention,) = re.findall("^enumlint: .*", project.run("check").stderr, re.MULTILINE)
     assert note in mention
 
 

@@ -62,7 +62,7 @@ def test_accepting_one_member_keeps_the_guard(project, renewal):
 def test_pruning_drops_what_is_mended_and_accepts_nothing(project):
     update(project.write({**days("Mon"), **names()}))
     done = project.write(names("Mon")).run("check", BASELINE)
-    assert done.stderr.endswith("; 1 baseline entry no longer needed\n")
+    assert "1 baseline entry no longer needed" in done.stderr
     project.write(days("Mon", "Tue"))
     failing = ["name.cpp missing-case Tue"]
     assert project.findings(BASELINE, "--prune-baseline") == project.findings(BASELINE) == failing
@@ -141,7 +141,7 @@ BROKEN_BY_SIN = ["name.cpp missing-case Sin", "run.cpp missing-case Sin"]
 
 def test_version_1_opens_whole_passes_guards_and_is_left_as_it_is(released):
     assert released.findings(BASELINE) == released.findings(BASELINE, "sdk.cpp") == []
-    assert "1 finding that the baseline is too old" in released.run("check", BASELINE).stderr
+    assert "hid 1 finding that an older" in released.run("check", BASELINE).stderr
     assert "run --update-baseline instead" in released.error("check", BASELINE, "--prune-baseline")
     assert add_sin(released).findings(BASELINE) == BROKEN_BY_SIN
     assert released.git("status", "--short", "baseline.json") == ""
@@ -169,7 +169,7 @@ def second(project):
 def test_version_2_passes_and_guards_though_the_rules_now_report_more(second):
     assert "tokens.cpp missing-entry tK tL tM tN tO" in second.findings()
     assert second.findings(BASELINE) == []
-    assert "1 finding that the baseline is too old" in second.run("check", BASELINE).stderr
+    assert "hid 1 finding that an older" in second.run("check", BASELINE).stderr
     assert add_sin(second).findings(BASELINE) == BROKEN_BY_SIN
     second.write({"tokens.cpp": second.read("tokens.cpp").replace("tO }", "tO, tP }")})
     assert "tokens.cpp missing-entry tK tL tM tN tO tP" in second.findings(BASELINE)

@@ -3,7 +3,7 @@
 import pytest
 from test_guard import suggestions
 
-from enumlint.history.numbers import forbids_renumbering
+from enumlint.guard.numbers import forbids_renumbering
 
 FIVE = ["MERCURY", "VENUS", "EARTH", "JUPITER", "SATURN"]
 INSERTED = [*FIVE[:3], "MARS", *FIVE[3:]]
@@ -40,7 +40,7 @@ def test_a_stable_enum_keeps_its_numbers(project, remember, above, configuration
     report = project.write(planets(INSERTED, above)).report(option)
     (found,) = report["findings"]
     assert found["enumerators"] == ["PLANET_JUPITER", "PLANET_SATURN"]
-    assert "PLANET_JUPITER was 3 and is now 4" in found["message"]
+    assert "changes PLANET_JUPITER from 3 to 4" in found["message"]
     assert "append" in found["message"]
     assert report["suggestions"] == []
     renamed = ["MERCURY", "VENUS", "TERRA", "HOME = PLANET_TERRA", *APPENDED[3:]]
@@ -55,7 +55,7 @@ def test_a_member_under_an_if_shifts_the_others_in_some_builds(project, remember
     option = remember(kinds(""))
     assert project.findings(option) == []
     (found,) = project.write(kinds("#ifdef TLS\nC,\n#endif\n")).report(option)["findings"]
-    assert "for D: D was 1 and is now 2 in builds that have C" in found["message"]
+    assert "changes D from 1 to 2 in builds that have C" in found["message"]
 
 
 def test_a_member_that_is_called_like_an_end_may_not_simply_be_renumbered(project):

@@ -50,7 +50,9 @@ def test_a_branch_is_reached_and_its_condition_is_given(project, source, conditi
     report = project.write({"a.cpp": DAY + source}).report()
     ((finding,), (site,)) = report["findings"], report["sites"]
     assert finding.get("condition") == site.get("condition") == condition
-    assert finding["message"].endswith(f"; when {condition}" if condition else "(name table)")
+    assert (
+        finding["message"].partition("; ")[0].endswith(f" when {condition}" if condition else "Sun")
+    )
     assert report["inactive"] == []
 
 
@@ -79,7 +81,7 @@ def test_a_configuration_that_reaches_an_error_is_not_judged_even_if_it_is_the_f
 def test_one_fault_is_one_finding_and_each_member_has_its_own_condition(project):
     (finding,) = project.write({"a.cpp": DAY_WITH_MON + LACKING}).report()["findings"]
     assert (finding["enumerators"], "condition" in finding) == (["Sun", "Mon"], False)
-    assert finding["message"].endswith("; Mon when LONG_WEEK is defined")
+    assert finding["notes"][-1] == "for Mon, only when LONG_WEEK is defined"
 
 
 def test_members_that_a_macro_or_a_fragment_lists_under_a_condition_count(project):
@@ -186,7 +188,7 @@ def test_a_first_format_baseline_is_not_failed_by_branches_that_it_never_saw(pro
     project.write({"b.json": json.dumps(stored)})
     other = under("defined(A)", name_switch("Fri", "Sat", function="label"))
     done = project.write({"a.cpp": DAY_WITH_MON + WHOLE + other}).run("check", "--baseline=b.json")
-    assert (done.returncode, "2 findings that the baseline is too old" in done.stderr) == (0, True)
+    assert (done.returncode, "hid 2 findings that an older" in done.stderr) == (0, True)
 
 
 def test_coverage_has_the_members_and_sites_of_every_configuration(project):
@@ -199,7 +201,7 @@ def test_fix_mends_a_site_in_any_branch_and_leaves_a_conditional_member(project)
     project.write({"a.cpp": DAY_WITH_MON + under("defined(A)", LACKING + "#else\n" + LACKING)})
     done = project.run("check", "--fix")
     assert project.read("a.cpp") == DAY_WITH_MON + under("defined(A)", WHOLE + "#else\n" + WHOLE)
-    assert "Mon left out: the enumerator exists only under an #if, when LONG_WEEK" in done.stderr
+    assert "Mon left out: the member exists only under an #if, when LONG_WEEK" in done.stderr
 
 
 OPTIONAL = "#ifdef A\n#define IF_A(x) x\n#else\n#define IF_A(x)\n#endif\n"

@@ -114,7 +114,7 @@ def test_an_enum_is_read_afresh_where_only_its_errors_differ(project):
 
 
 @pytest.mark.parametrize(
-    ("changed", "is_kept"), [("rules/gaps.py", True), ("syntax/lexer.py", False)]
+    ("changed", "is_kept"), [("rules/judge.py", True), ("syntax/lexer.py", False)]
 )
 def test_only_a_change_to_the_reading_drops_the_facts(project, tmp_path, changed, is_kept):
     package = shutil.copytree(REPOSITORY / "src/enumlint", tmp_path / "installed/enumlint")

@@ -22,8 +22,11 @@ def test_a_finding_names_site_enum_gap_and_reason(project):
     assert finding == {
         "rule": "missing-case",
         "severity": "warning",
-        "message": "the switch in name lacks Sun of cal::Day; "
-        'Sun falls to default: return "?" (name table)',
+        "message": "the switch in name lacks Sun; add a case for it",
+        "notes": [
+            'Sun falls to default: return "?"',
+            "this is reported because its strings are the members' names",
+        ],
         "path": "src/a.cpp",
         "line": 4,
         "column": 3,
@@ -51,9 +54,16 @@ def test_text_shows_the_source_line_and_a_summary(project):
     done = project.write({"a.cpp": LACKS_SUN}).run("check")
     assert "     3 |   switch (d) {\n       |   ^\n" in done.stdout
     assert done.stderr == (
-        "1 finding in 1 file; 1 site: 0 complete, 1 partial, 0 unchecked; "
-        "sites that cannot be reported were skipped\n"
+        "read only the sites that can give a finding; `enumlint coverage` reads them all\n"
+        "1 finding in 1 file; 1 site: 0 complete, 1 partial, 0 unchecked\n"
     )
+    assert '       = note: Sun falls to default: return "?"\n' in done.stdout
+
+
+def test_help_lists_the_options_in_groups(project):
+    groups = project.run("check", "--help").stdout.split("\n\n")
+    (comparing,) = (each for each in groups if each.startswith("What to compare with"))
+    assert ("--since" in comparing, "--fix" in comparing) == (True, False)
 
 
 @pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])

@@ -2,13 +2,13 @@
 
 import pytest
 
-from enumlint.languages import csharp, java, julia, kotlin, python, rust
+from enumlint.copies.languages import csharp, java, julia, kotlin, language_for, python, rust
 
 THREE = "{ A, B, C }"
 
 
 def members(language, text):
-    copy, *_ = language.LANGUAGE.read("a", text.encode()).sites
+    copy, *_ = language_for(language.GRAMMAR).read("a", text.encode()).sites
     return {entry.text: entry.value for entry in copy.entries}
 
 

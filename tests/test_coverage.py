@@ -135,9 +135,9 @@ def test_without_a_name_each_enum_has_a_line_and_those_with_gaps_come_first(proj
     assert (done.returncode, done.stdout.splitlines()) == (
         0,
         [
-            "include/demo/unary.h:9:12: demo::UnaryOpType: 9 enumerators, "
+            "include/demo/unary.h:9:12: demo::UnaryOpType: 9 members, "
             "4 sites (3 reported, 1 partial)",
-            "day.h:1:12: Day: 3 enumerators, 0 sites",
+            "day.h:1:12: Day: 3 members, 0 sites",
         ],
     )
 
@@ -156,3 +156,20 @@ def test_the_page_lists_unchecked_sites_and_keeps_source_text_as_text(project):
     assert "&lt;b&gt;.cpp:2:15" in page
     assert "&lt;img src=x&gt;.h" in page
     assert "<img" not in page
+
+
+def test_with_no_argument_it_prints_one_screen_and_with_a_path_all_that_is_there(project):
+    idle = "".join(f"enum Idle{number} {{ A{number} }};\n" for number in range(50))
+    project.copy("example").write({"lib/idle.h": idle})
+    *listed, last = project.run("coverage").stdout.splitlines()
+    assert (len(listed), last.partition(";")[0]) == (20, "and 31 more enums, 0 with findings")
+    assert len(project.run("coverage", "lib").stdout.splitlines()) == 50
+    (line,) = project.run("coverage", "src/parse.cpp").stdout.splitlines()
+    assert line.endswith("demo::UnaryOpType: 9 members, 1 site (1 reported)")
+
+
+def test_a_site_that_few_members_reach_does_not_claim_to_handle_them_all(project):
+    inner = "switch (d) { case Day::Fri: return 1; case Day::Sat: return 2; default: return 0; }"
+    source = f"int f(Day d) {{ if (d == Day::Fri || d == Day::Sat) {{ {inner} }} return 3; }}"
+    shown = project.write({"a.cpp": DAY + source}).run("coverage", "Day").stdout
+    assert "(it handles every member that can reach it)" in shown

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support import Project, needs
+from support import Project, name_switch, needs
 
 pytestmark = needs("chromium")
 
@@ -13,13 +13,19 @@ OTHERS = f"""#include <map>
 enum Port {{ PORT_HUB_MIX, PORT_HUB, PORT_LEAF, PORT_{LONG} }};
 std::map<Port, int> costs{{{{PORT_HUB, 1}}, {{PORT_LEAF, 2}}, {{PORT_HUB, 3}}}};
 """
+LOST = '#include "sdk.h"\n' + name_switch("Fri", "Sat", function="lost_name")
+REGISTRY = {
+    "gear.h": "enum Gear { GEAR_A, GEAR_B, GEAR_C, GEAR_D };\nvoid register_gear(Gear, int);\n",
+    "first.cpp": '#include "gear.h"\nvoid f() {register_gear(GEAR_A, 1);register_gear(GEAR_B, 2);}',
+    "second.cpp": '#include "gear.h"\nvoid g() { register_gear(GEAR_C, 3); }',
+}
 
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("pages")).copy("example")
     idle = "".join(f"enum Idle{n} {{ IDLE{n}_ONE, IDLE{n}_TWO }};\n" for n in range(60))
-    project.write({"ports.cpp": OTHERS, "idle.h": idle})
+    project.write({"ports.cpp": OTHERS, "idle.h": idle, "lost.cpp": LOST, **REGISTRY})
     project.run("coverage", "--format=html", "--output=all.html")
     project.run("coverage", "UnaryOpType::HUB", "--format=html", "--output=hub.html")
     return project.root
@@ -69,7 +75,12 @@ def test_a_changed_address_changes_the_search_and_starts_at_the_top(visit):
     ("query", "first"),
     [
         ("GetUnaryOpName", "GetUnaryOpName"),
-        ("ports.cpp", "costs"),
+        ("ports.cpp", "Port"),
+        ("ports.cpp:3", "costs"),
+        ("demo/unary.h:17:", "GetUnaryOpName"),
+        ("GetUnaryOpName()", "GetUnaryOpName"),
+        ("lost_name", "switch lost_name"),
+        ("lost.cpp", "switch lost_name"),
         ("binding", "py::enum_<UnaryOpType>"),
     ],
 )
@@ -87,7 +98,7 @@ def test_one_letter_draws_one_page_of_results_and_no_grid(visit):
 def test_a_page_for_one_member_shows_its_sites_and_knows_its_whole_enum(visit):
     page = visit("hub.html")
     card = page.locator("#results .member").first
-    expect(card).to_contain_text("all 9 enumerators")
+    expect(card).to_contain_text("all 9 members")
     assert card.locator("h3").all_text_contents()[0] == "✗ Reported"
     assert page.locator("#results table").count() == 0
 
@@ -98,6 +109,40 @@ def test_a_message_stands_by_its_site_and_in_the_view_of_findings(visit):
     page.fill("#search", "")
     page.check("#findings-only")
     assert visit(page.url.rpartition("/")[2]).locator("#findings > li:visible").count() == 4
+
+
+def test_typing_the_filter_for_findings_does_what_its_link_does(visit):
+    page = visit("all.html")
+    page.fill("#search", "is:finding")
+    linked = visit("all.html#is:finding")
+    assert page.inner_text("main") == linked.inner_text("main") != ""
+    assert page.url == linked.url
+
+
+def test_an_entry_in_another_file_is_shown_in_that_file(visit):
+    places = visit("all.html#Gear::GEAR_C").locator("#results .member .site code")
+    expect(places).to_have_text(["second.cpp:2:12"])
+
+
+def test_a_site_lists_its_members(visit):
+    card = visit("all.html#GetUnaryOpName").locator("#results .site")
+    expect(card).to_contain_text("handles 6 of 9 members")
+    expect(card).to_contain_text("reported: HUB ISFINITE")
+    expect(card).to_contain_text("handled: EXP SQRT")
+
+
+def test_back_returns_to_the_place_that_was_left(visit):
+    page = visit("all.html#idle")
+    page.click("text=Show more")
+    link = page.locator("#results summary a").nth(-10)
+    link.scroll_into_view_if_needed()
+    before = page.evaluate("scrollY"), titles(page)
+    link.click()
+    expect(page.locator("#search")).not_to_have_value("idle")
+    page.go_back()
+    expect(page.locator("#search")).to_have_value("idle")
+    assert (page.evaluate("scrollY"), titles(page)) == before
+    assert before[0] > 0
 
 
 def test_a_stray_percent_sign_in_the_address_is_searched_for(visit):

@@ -8,7 +8,7 @@ NEEDS_SDK = "#include <sdk/day.h>\n" + name_switch("Fri", "Sat")
 def test_an_unchecked_site_is_counted_with_the_header_that_would_mend_it(project):
     done = project.write({"a.cpp": WHOLE, "b.cpp": NEEDS_SDK}).run("check")
     assert (done.returncode, done.stdout) == (0, "")
-    assert "1 unchecked (1 for want of <sdk/day.h>)" in done.stderr
+    assert "1 unchecked (1 without <sdk/day.h>)" in done.stderr
 
 
 @pytest.mark.parametrize("argument", ["b.cpp", "--strict", "--select=unchecked-site,*"])
@@ -53,7 +53,7 @@ def test_the_build_files_say_whether_a_switch_without_default_is_whole(project, 
 def test_a_finding_points_to_a_line_that_produces_the_member(project):
     project.write({"a.cpp": LACKS_SUN + "Day rest() { return Day::Sun; }\n"})
     (finding,) = project.report()["findings"]
-    assert 'Sun falls to default: return "?"' in finding["message"]
+    assert 'Sun falls to default: return "?"' in finding["notes"]
     assert finding["fixable"]
     assert [(each["line"], each["message"]) for each in finding["related"]][-1] == (
         9,
@@ -66,4 +66,4 @@ def test_a_default_that_may_never_return_is_quoted_itself(project):
         'default: return "?";\n  }', 'default: CHECK(false);\n  }\n  return "";'
     )
     (finding,) = project.write({"a.cpp": source}).report()["findings"]
-    assert "Sun falls to default: CHECK(false)" in finding["message"]
+    assert finding["notes"][0].startswith("Sun falls to default: CHECK(false)")

@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 from support import COMMAND, DAY, LACKS_SUN, end_soon, is_running, name_switch
 
-from enumlint.check.run import run_check
-from enumlint.coverage.gathering import gather
+from enumlint.guard.run import run_check
 from enumlint.model.settings import Settings
+from enumlint.report.coverage.gathering import gather
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc or RLIMIT_DATA")
 
@@ -168,7 +168,7 @@ def test_an_enum_of_twenty_thousand_members(project):
     names = [f"D{number}" for number in range(20_000)]
     source = f"enum class Day {{ {', '.join(names)} }};\n" + name_switch(*names[:-1])
     (line,) = project.write({"a.cpp": source}).run("check", "--format=concise").stdout.splitlines()
-    assert line.startswith("a.cpp:") and "lacks D19999 of" in line and "[missing-case]" in line
+    assert line.startswith("a.cpp:") and "lacks D19999;" in line and "[missing-case]" in line
 
 
 def start_with_a_busy_worker(project, **streams):

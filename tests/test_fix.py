@@ -6,10 +6,9 @@ import subprocess
 import pytest
 from support import COMMAND, DAY, LACKS_SUN, name_switch
 
-from enumlint.check.run import run_check
-from enumlint.fix import apply
+from enumlint.fix.change import UnfixableError, write
 from enumlint.fix.plan import plan_fixes
-from enumlint.model.insertions import UnfixableError
+from enumlint.guard.run import run_check
 from enumlint.workspace.observing import Observe
 
 ENUM = "enum class Op { OP_ADD, OP_MAX_POOL, OP_SOFT_MAX, OP_SUB, OP_MUL };\n"
@@ -110,9 +109,9 @@ LEFT = {
     "do does not follow": switch("case Day::Fri: return true; case Day::Sat: return true;"),
     "Wire::Sun is not declared": "enum class Wire { Fri, Sat };\n"
     + switch("case Day::Fri: return Wire::Fri; case Day::Sat: return Wire::Sat;"),
-    "on_sun is no enumerator": f"{DAY}void on_fri(), on_sat(), on_sun();\nconst Row t[] = "
+    "on_sun is no member": f"{DAY}void on_fri(), on_sat(), on_sun();\nconst Row t[] = "
     '{{Day::Fri, "Fri", on_fri}, {Day::Sat, "Sat", on_sat}};',
-    "sun is no enumerator": f"{DAY}struct Row {{ Day d; const char* s; int n; }};"
+    "sun is no member": f"{DAY}struct Row {{ Day d; const char* s; int n; }};"
     "struct { int fri, sat; } seen;\nconst Row t[] = "
     '{{Day::Fri, "Fri", seen.fri}, {Day::Sat, "Sat", seen.sat}};',
     "the code states": f"{DAY}struct Week {{ int n; Row rows[2]; }};"
@@ -229,7 +228,7 @@ def test_a_file_that_changed_meanwhile_is_refused(project):
         (fix,) = plan_fixes(workspace, run_check(workspace).findings()).files
     project.write({"a.cpp": "// newer\n"})
     with pytest.raises(UnfixableError, match="changed while"):
-        apply.write(project.root, fix)
+        write(project.root, fix)
     assert project.read("a.cpp") == "// newer\n"
 
 

@@ -10,7 +10,7 @@ import re
 import pytest
 from support import FIXTURES
 
-from enumlint.check.run import run_check
+from enumlint.guard.run import run_check
 
 FOLDERS = sorted(path.name for path in FIXTURES.iterdir() if path.is_dir())
 

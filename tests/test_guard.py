@@ -68,7 +68,7 @@ def test_a_site_that_had_nearly_every_member_is_asked_for_the_new_one_alone(proj
     option = remember(enum(*OPS) | {"run.cpp": INCLUDE + dispatch(OPS[1:])})
     (finding,) = project.write(enum(*OPS, "Fresh")).report(option)["findings"]
     assert finding["enumerators"] == ["Fresh"]
-    assert "(it had 7 of the 8 older members)" in finding["message"]
+    assert finding["notes"][-1].endswith("because it has 7 of the 8 older members")
     assert "whole" not in finding["message"]
 
 
@@ -224,8 +224,8 @@ def test_a_finding_on_a_change_says_how_to_accept_it_and_that_works(project, rem
     files = {"run.cpp": INCLUDE + dispatch(OPS[1:]), "name.cpp": INCLUDE + names(OPS[1:])}
     option = remember(enum(*OPS) | files)
     text = project.write(enum(*OPS, "Fresh")).run("check", option).stdout
-    assert text.count("; --add-ignores accepts this [missing-case]") == 2
-    assert text.count("if it is meant, write `// enumlint: ignore(Fresh)` above line 3") == 2
+    assert text.count(", or accept this with --add-ignores [missing-case]") == 2
+    assert text.count("to accept it, write `// enumlint: ignore(Fresh)` above line 3") == 2
     assert project.run("check", option, "--add-ignores").returncode == 0
     assert project.findings(option) == suggestions(project, option) == []
     found = project.write(enum(*OPS, "Fresh", "Next")).findings(option)
@@ -264,7 +264,7 @@ def test_suggestions_say_why_come_likeliest_first_and_never_fail(suggesting):
         "line": 3,
         "enum": "Op",
         "enumerators": ["Fresh"],
-        "message": "the switch in run may need Fresh: it has Erf, the member above Fresh",
+        "message": "the switch in run may need Fresh, because it has Erf, the member just above",
     }
     assert len(report["suggestions"]) == 7
     assert suggesting.report("--no-suggestions")["suggestions"] == []
@@ -346,7 +346,7 @@ def test_an_array_that_keeps_the_slot_of_a_removed_member_says_so(project, remem
     array = "const char* kNames[] = {" + "".join(f'"{op}", ' for op in OPS) + "};\n"
     option = remember(enum(*OPS) | {"names.cpp": INCLUDE + array})
     (finding,) = project.write(enum(*OPS[:2], *OPS[3:])).report(option)["findings"]
-    assert "; the change removed Exp; " in finding["message"]
+    assert "the change removed Exp" in finding["notes"]
 
 
 def test_a_second_copied_number_is_reported_only_when_it_is_new(project):

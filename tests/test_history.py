@@ -26,12 +26,15 @@ def test_a_new_enumerator_breaks_a_whole_site_in_an_unchanged_file(project, reme
     project.write({"day.h": WITH_MON})
     assert project.findings("--no-guard") == []
     (finding,) = project.report(option)["findings"]
-    assert "Mon is not handled (it was whole before); Mon is new; " in finding["message"]
+    assert finding["notes"] == [
+        "Mon is not handled",
+        "this is reported because it was complete before this change",
+    ]
     assert finding["related"][0] == {
         "path": "day.h",
         "line": 1,
         "column": 33,
-        "message": "Mon arrived here",
+        "message": "Mon was added here",
     }
 
 

@@ -6,7 +6,7 @@ import pytest
 from changing_programs import program_and_change
 from support import DAY, name_switch
 
-from enumlint.check.run import run_check
+from enumlint.guard.run import run_check
 from enumlint.model.settings import Settings
 
 INCLUDE = '#include "day.h"\n'
@@ -50,7 +50,7 @@ def test_what_could_not_be_checked_is_still_said(project):
     files = {"day.h": DAY, "name.cpp": WHOLE, "sdk.cpp": sdk, "wide.cpp": WHOLE.encode("utf-16")}
     project.write(files).commit().write({"day.h": WITH_MON, "sdk.cpp": sdk + "int x;\n"})
     summary = project.run("check", "--since=HEAD").stderr
-    assert "1 unchecked (1 for want of" in summary
+    assert "1 unchecked (1 without" in summary
     assert "1 file not checked" in summary
 
 

@@ -3,9 +3,9 @@ import re
 import pytest
 from support import REPOSITORY
 
-from enumlint.intent.classes import CLASSES, ON_A_CHANGE
-from enumlint.intent.excuses import EXCUSES
 from enumlint.rules.catalogue import RULE_IDS, explanations
+from enumlint.rules.classes import CLASSES, ON_A_CHANGE
+from enumlint.rules.excuses import EXCUSES
 
 SUFFIXES = {"cpp": "cpp", "c": "c", "python": "pyi", "py": "py"}
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from enumlint.model.limits import LimitError
 from enumlint.registry import SHAPES
+from enumlint.shapes.tiling.model import Run, common, without
 from enumlint.syntax.encoding import decode, encode
 from enumlint.syntax.source import Source
 from enumlint.syntax.summary import summarise
-from enumlint.tiling.model import Run, common, without
 
 PIECES = [
     *"{}()[]<>;,:=.\"'\\#\n", "::", "...", "//", "/*", "*/", 'R"x(', ')x"', '"a"', "A", "b", "0",

@@ -140,7 +140,7 @@ def test_it_finds_the_root_and_its_baseline_from_a_folder_below(project):
         assert editor.findings() == []
         editor.type("a.cpp", LACKS_SUN.replace(DAY, WITH_MON))
         (found,) = [each for each in editor.diagnostics()["a.cpp"] if each.code]
-        assert "lacks Mon of" in found.message
+        assert "lacks Mon;" in found.message
 
 
 def test_it_follows_a_switch_of_branch_and_a_new_file(project):
@@ -262,7 +262,12 @@ def test_random_edits_give_what_check_gives_on_the_same_text(project, tmp_path, 
                 if each.code
             }
             assert shown == {
-                (each["path"], each["line"], each["rule"], each["message"])
+                (
+                    each["path"],
+                    each["line"],
+                    each["rule"],
+                    "\n".join([each["message"], *each["notes"]]),
+                )
                 for each in twin.write(saved | editor.texts).report("--no-cache")["findings"]
             }
             seen |= shown

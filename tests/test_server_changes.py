@@ -21,7 +21,7 @@ def test_unsaved_text_is_guarded_as_check_guards_it(project):
         editor.type("day.h", WITH_MON)
         (shown,) = editor.diagnostics()["hours.cpp"]
     (reported,) = project.write({"day.h": WITH_MON}).report()["findings"]
-    assert shown.message == reported["message"]
+    assert shown.message.splitlines() == [reported["message"], *reported["notes"]]
     assert project.findings("--no-guard") == []
 
 

@@ -131,7 +131,7 @@ def test_a_site_that_cannot_be_reported_is_read_once_a_change_reaches_it(project
     cases = "case Day::Fri: a(); break; case Day::Sat: b(); break; case Day::Sun: c(); break;"
     source = f'#include "day.h"\nvoid f(Day d) {{ switch (d) {{ {cases} default: break; }} }}'
     project.write({"day.h": DAY, "a.cpp": source}).commit()
-    assert "0 unchecked; sites that cannot be reported were skipped" in project.run("check").stderr
+    assert "read only the sites that can give a finding" in project.run("check").stderr
     assert "; 0 sites" in project.run("check").stderr
     assert "; 1 site: 1 complete" in project.run("check", "--format=json").stderr
     project.write({"day.h": DAY.replace("Sun", "Sun, Mon")})

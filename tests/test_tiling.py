@@ -2,7 +2,10 @@
 
 
 def test_messages_use_the_names_of_constants_inside_other_macros(project):
-    messages = [each["message"] for each in project.copy("tiling").report("values.h")["findings"]]
+    messages = [
+        each["message"].partition(";")[0]
+        for each in project.copy("tiling").report("values.h")["findings"]
+    ]
     assert "plan has the value 0 twice, as PLAN_ONE and PLAN_FUSED" in messages
     assert any(each.startswith("this group selects PLAN_STREAM for plan") for each in messages)
 

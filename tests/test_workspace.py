@@ -5,12 +5,12 @@ import sys
 
 from support import DAY, name_switch
 
-from enumlint.check.run import run_check
+from enumlint.guard.run import run_check
 from enumlint.model.settings import Settings
 from enumlint.registry import DIALECT
 from enumlint.semantics.memory import Memory
 from enumlint.semantics.unit import Unit
-from enumlint.workspace.program import AFTER_READING
+from enumlint.workspace.keys import AFTER_READING
 
 USER = '#include "day.h"\n' + name_switch("Fri", "Sat", "Sun")
 WITH_MON = DAY.replace("Sun", "Sun, Mon")

@@ -3,11 +3,12 @@
 import re
 from typing import Any
 
-from enumlint import copies, tiling
-from enumlint.languages import csharp, java, julia, kotlin, python, rust, stubs
+from enumlint import copies
+from enumlint.copies.languages import csharp, java, julia, kotlin, language_for, python, rust
+from enumlint.copies.stubs import STUB_LANGUAGE
 from enumlint.model.sites import Site
 from enumlint.reading.feature import Feature, Language, Shape
-from enumlint.shapes import array, binding, definition, switch, table
+from enumlint.shapes import array, binding, definition, switch, table, tiling
 from enumlint.shapes.binding import pairs
 from enumlint.shapes.chain import hashed, ifs, string_switch, ternary
 from enumlint.shapes.lists import calls, sets
@@ -29,16 +30,15 @@ SHAPES: tuple[Shape[Any], ...] = (
     definition.SHAPE,
     tiling.SHAPE,
 )
-LANGUAGES: tuple[Language[Any], ...] = (
-    stubs.LANGUAGE,
-    python.LANGUAGE,
-    java.LANGUAGE,
-    kotlin.LANGUAGE,
-    csharp.LANGUAGE,
-    rust.LANGUAGE,
-    julia.LANGUAGE,
+_GRAMMARS = (
+    python.GRAMMAR,
+    java.GRAMMAR,
+    kotlin.GRAMMAR,
+    csharp.GRAMMAR,
+    rust.GRAMMAR,
+    julia.GRAMMAR,
 )
-
+LANGUAGES: tuple[Language[Any], ...] = (STUB_LANGUAGE, *map(language_for, _GRAMMARS))
 FEATURES: dict[type[Site], Feature[Any]] = {
     site_type: feature
     for feature in (*SHAPES, *LANGUAGES, copies.FEATURE)

@@ -1,23 +1,25 @@
 """One way through the stages: from a workspace's files to a verdict on each site."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from enumlint.check.context import ProjectContext
-from enumlint.check.joining import joined
+from enumlint.check.directives import Directives
+from enumlint.check.holding_back import asked_for, held_back_in_tests, held_back_unchecked
 from enumlint.check.merging import merged
-from enumlint.intent.decision import Demand
 from enumlint.model.changes import Suggestion
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location
 from enumlint.model.sites import Site
 from enumlint.project.scope import Scope
+from enumlint.reading.feature import Feature
 from enumlint.registry import FEATURES
-from enumlint.rules.judge import Terms
+from enumlint.rules.decision import Demand
+from enumlint.rules.judge import Criteria
 from enumlint.rules.unchecked import unchecked_file
-from enumlint.suppression.directives import Directives
-from enumlint.suppression.holding_back import asked_for, held_back_in_tests, held_back_unchecked
 from enumlint.workspace.workspace import Workspace
 
 
@@ -50,10 +52,10 @@ class Analysis:
 def analyse(
     workspace: Workspace,
     paths: Sequence[str],
-    is_hasty: bool = False,
+    seeks_other_sites: bool = True,
     is_wanted: Callable[[Site], bool] = lambda site: True,
 ) -> Analysis:
-    """In haste, a printer is not compared with the parsers in other files."""
+    """Unless it `seeks_other_sites`, a printer is not compared with parsers in other files."""
     results = workspace.facts(paths)
     facts = {path: each for path, each in results.items() if isinstance(each, Facts)}
     directed = {path for path, each in facts.items() if each.directives}
@@ -63,9 +65,9 @@ def analyse(
         return [site for site in sites if site.location.path in directed or is_wanted(site)]
 
     read = [site for each in facts.values() for site in each.sites]
-    sites = needed(joined(workspace, paths, needed(read)))
+    sites = needed(_joined(workspace, set(paths), needed(read)))
     directives = Directives(facts, sites)
-    context = ProjectContext(workspace, sites, None if is_hasty else paths)
+    context = ProjectContext(workspace, sites, paths if seeks_other_sites else None)
     verdicts, partly_checked = _judged(context, workspace, sites, directives)
     failures = {path: each.cause for path, each in results.items() if isinstance(each, Failure)}
     failures |= _closed_folders(workspace.scope)
@@ -76,6 +78,22 @@ def analyse(
         tuple(paths),
         len(failures),
     )
+
+
+def _joined(workspace: Workspace, paths: set[str], sites: list[Site]) -> Iterator[Site]:
+    """Each feature completes its sites with what other files say."""
+    by_feature: dict[Feature[Any], list[Site]] = {each: [] for each in FEATURES.values()}
+    for site in sites:
+        by_feature[FEATURES[type(site)]].append(site)
+    by_path = defaultdict(list)
+    for feature, own in by_feature.items():
+        completed = feature.join(own, workspace) if own else ()
+        for site in (*completed, *feature.discover(workspace, paths)):
+            by_path[site.location.path].append(site)
+    for neighbours in (by_path[path] for path in by_path if path in paths):
+        yield from (
+            each for each in neighbours if not FEATURES[type(each)].repeats(each, neighbours)
+        )
 
 
 def _judged(
@@ -89,8 +107,8 @@ def _judged(
 
     def judge(site: Site) -> Verdict:
         workspace.stop_if_stale()
-        terms = Terms(policy.checklist(site.enum), demand(site), context)
-        return FEATURES[type(site)].judge(site, terms)
+        criteria = Criteria(policy.checklist(site.enum), demand(site), context)
+        return FEATURES[type(site)].judge(site, criteria)
 
     in_order = sorted(sites, key=lambda site: (site.location, site.kind))
     judged, partly_checked = merged(list(map(judge, in_order)), settings.strict)

@@ -1,27 +1,32 @@
 """Answers what the judge asks about the rest of the project."""
 
 import os
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
+from enumlint.check.policy import Policy
 from enumlint.check.uses import UseFinder
-from enumlint.intent.checklist import tally_of
-from enumlint.intent.situation import Situation
 from enumlint.model.enums import Enum, Enumerator
 from enumlint.model.facts import Facts
 from enumlint.model.sites import Site
-from enumlint.model.uses import Use
 from enumlint.model.variants import AS_GIVEN
-from enumlint.project.build_files import warns_of_switches
-from enumlint.suppression.policy import Policy
+from enumlint.project.tree import Tree
+from enumlint.rules.checklist import tally_of
+from enumlint.rules.situation import Situation, Use
 from enumlint.syntax.encoding import encode
 from enumlint.workspace.workspace import Workspace
 
 _MOST_FILES_SAMPLED = 60
 # Of its enums, for a project to leave switches without a default partial by habit.
 _FEWEST_FOR_A_HABIT, _SHARE_FOR_A_HABIT = 4, 0.2
+_BUILD_FILE = re.compile(
+    r"(?:[^/]+/){0,2}(?:CMakeLists\.txt|meson\.build|[^/]*Makefile(?:\.am|\.in)?|configure\.ac"
+    r"|SConstruct|BUILD\.gn|\.bazelrc|[^/]+\.(?:cmake|mk|bzl|gypi))"
+)
+_FLAG = re.compile(r"^[^#\n]*?-W(no-|error=|)switch(?![\w-])", re.MULTILINE)
 
 
 class ProjectContext:
@@ -36,13 +41,13 @@ class ProjectContext:
         self._named: dict[Enum, list[Situation]] = {}
         self._workspace = workspace
         self._finder = UseFinder(workspace.scope)
-        self.policy = Policy(workspace.settings, workspace.project)
+        self.policy = Policy(workspace)
         for site in sites:
             self._by_enum[site.enum].append(site)
 
     def parsers_and_printers(self, enum: Enum) -> list[Situation]:
         if enum not in self._named:
-            ownership, checklist = self._workspace.scope.ownership, self.policy.checklist(enum)
+            ownership, checklist = self._workspace.ownership, self.policy.checklist(enum)
             assert checklist
             sites = [*self._by_enum[enum], *self._sites_elsewhere(enum)]
             self._named[enum] = [
@@ -76,12 +81,12 @@ class ProjectContext:
 
     @cached_property
     def _has_every_file(self) -> bool:
-        ownership = self._workspace.scope.ownership
+        ownership = self._workspace.ownership
         others = set(self._workspace.project.sources) - self._paths
         return all(ownership.is_test(path) or ownership.is_vendored(path) for path in others)
 
     def uses(self, enum: Enum, names: Collection[str]) -> dict[str, list[Use]]:
-        patterns = self._workspace.scope.ownership.patterns
+        patterns = self._workspace.ownership.patterns
         question = (
             "uses",
             enum.name,
@@ -97,7 +102,7 @@ class ProjectContext:
         )
 
     def is_foreign(self, enum: Enum) -> bool:
-        return self._workspace.scope.ownership.is_foreign(enum.location.path)
+        return self._workspace.ownership.is_foreign(enum.location.path)
 
     def comment_on(self, member: Enumerator) -> str:
         return self._finder.comment_at(member.location)
@@ -116,7 +121,7 @@ class ProjectContext:
     @cached_property
     def _bare_switches(self) -> dict[str, bool]:
         """For each enum with a switch without a default, whether a sampled one is partial."""
-        project, ownership = self._workspace.project, self._workspace.scope.ownership
+        project, ownership = self._workspace.project, self._workspace.ownership
         paths = [
             name
             for name in project.sources
@@ -131,3 +136,15 @@ class ProjectContext:
                 if is_bare and (checklist := self.policy.checklist(site.enum)):
                     partial[checklist.enum.identity] |= bool(tally_of(site, checklist).gaps)
         return partial
+
+
+def warns_of_switches(tree: Tree) -> bool | None:
+    """None unless the files at the top of the tree all say one thing."""
+    names = [name for name in tree.files if _BUILD_FILE.fullmatch(name)]
+    answers = {
+        prefix != "no-"
+        for name in names
+        if "switch" in (text := tree.text(name))
+        for prefix in _FLAG.findall(text)
+    }
+    return answers.pop() if len(answers) == 1 else None

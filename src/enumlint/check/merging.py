@@ -10,9 +10,9 @@ from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location
 from enumlint.model.sites import Site
 from enumlint.model.variants import AS_GIVEN, Variant
+from enumlint.rules.findings import narrowed, with_names
 from enumlint.rules.judge import COMPLETE
-from enumlint.rules.wording import narrowed, with_names
-from enumlint.syntax.conditions import all_of
+from enumlint.syntax.preprocessor import all_of
 
 
 def merged(verdicts: list[Verdict], is_strict: bool) -> tuple[list[Verdict], list[Location]]:
@@ -81,13 +81,13 @@ def _one_of(group: list[Verdict]) -> Verdict:
     ]
     gaps = _in_order(site, lacked.difference(handled))
     telling = max(group, key=lambda each: (bool(each.findings), bool(set(each.gaps) & set(gaps))))
-    is_whole = telling.status == "partial" and telling.gaps and not gaps and not findings
+    is_complete = telling.status == "partial" and telling.gaps and not gaps and not findings
     known = {*first.gaps, *(name for each in first.findings for name in each.enumerators)}
     return replace(
         telling,
         site=site,
-        status="complete" if is_whole else telling.status,
-        reason=COMPLETE if is_whole else telling.reason,
+        status="complete" if is_complete else telling.status,
+        reason=COMPLETE if is_complete else telling.reason,
         gaps=gaps,
         handled=tuple(handled),
         findings=findings,

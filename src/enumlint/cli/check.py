@@ -1,5 +1,6 @@
 """`enumlint check`"""
 
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -7,60 +8,69 @@ from typing import Any
 import click
 
 from enumlint.check.analysis import Analysis
-from enumlint.check.run import revise_baseline, run_check
+from enumlint.check.policy import idle_patterns
 from enumlint.cli import configuration, fixing, terminal
-from enumlint.cli.options import shared_options
+from enumlint.cli.options import GroupedCommand, flag, option
 from enumlint.fix.plan import fixable, plan_fixes, plan_ignores
-from enumlint.history import baseline, updating
-from enumlint.model.errors import InputError
-from enumlint.model.log import log
+from enumlint.guard import baseline, updating
+from enumlint.guard.run import revise_baseline, run_check
+from enumlint.model.errors import InputError, log
 from enumlint.model.names import counted
-from enumlint.report.formats import FORMATS
-from enumlint.report.summary import summary_line
+from enumlint.model.settings import Format
+from enumlint.report import github, gitlab, json_report, msvc, sarif, text
+from enumlint.report.summary import closing_notes, summary_line
 from enumlint.report.view import View
-from enumlint.suppression.policy import idle_patterns
 from enumlint.workspace.opening import open_workspace
 from enumlint.workspace.workspace import Workspace
 
+FORMATS: dict[Format, Callable[[View], str]] = {
+    "text": text.full,
+    "concise": text.concise,
+    "json": json_report.render,
+    "sarif": sarif.render,
+    "github": github.render,
+    "gitlab": gitlab.render,
+    "msvc": msvc.render,
+}
 _ACTIONS = ("fix", "diff", "update_baseline", "prune_baseline", "add_ignores")
+_GROUPS = {
+    "What to compare with (by default, HEAD)": [
+        option("--since", "REF", "Report only what is new since a git commit or branch."),
+        option("--baseline", "FILE", "Report only what is new since this file was written."),
+        flag("--no-guard", "Do not compare uncommitted changes with HEAD."),
+    ],
+    "What to report": [
+        flag("--strict", "Report every gap, even one that looks deliberate."),
+        option("--select", "RULES", "Report only these rules, as in 'missing-*'.", multiple=True),
+        option("--ignore", "RULES", "Do not report these rules.", multiple=True),
+        flag("--no-suggestions", "Do not suggest places for new members."),
+    ],
+    "What to do about findings (choose one)": [
+        flag("--fix", "Write the missing entries that follow a pattern."),
+        flag("--diff", "Print what --fix would write, and change nothing."),
+        flag("--add-ignores", "Accept each finding with a comment in the code."),
+        flag("--update-baseline", "Accept every finding in the baseline file."),
+        flag("--prune-baseline", "Remove mended findings from the baseline file."),
+    ],
+    "Which files are read": [
+        flag("--dependents", "Also check other files that list the enums in PATHS."),
+        flag("--tracked-only", "Skip files that git does not track."),
+        option("--stdin-filename", "FILE", "Read this file from standard input."),
+    ],
+    "Output": [
+        option(
+            "--format", "FORMAT", f"One of {', '.join(FORMATS)}.", type=click.Choice([*FORMATS])
+        ),
+        flag("--no-sites", "Leave the list of sites out of JSON, which is faster."),
+        flag("--exit-zero", "Exit with 0 even if there are findings."),
+    ],
+}
 
 
-@click.command()
+@click.command(cls=GroupedCommand, groups=_GROUPS)
 @click.argument("paths", nargs=-1, type=click.Path(readable=False))
-@click.option("--strict", is_flag=True, default=None, help="Report deliberate subsets too.")
-@click.option("--select", metavar="RULES", multiple=True, help="Report only these; globs allowed.")
-@click.option("--ignore", metavar="RULES", multiple=True, help="Do not report these.")
-@click.option("--format", type=click.Choice(list(FORMATS)), help="Report format; text by default.")
-@click.option(
-    "--dependents",
-    is_flag=True,
-    default=None,
-    help="Also report other sites of the enums in PATHS.",
-)
-@click.option(
-    "--tracked-only", is_flag=True, default=None, help="Skip files that git does not track."
-)
-@click.option("--exit-zero", is_flag=True, default=None, help="Exit with 0 despite findings.")
-@click.option("--since", metavar="REF", help="Report only what is new since a git ref.")
-@click.option("--baseline", type=click.Path(), help="Report only what is new since this file.")
-@click.option(
-    "--no-guard", is_flag=True, default=None, help="Do not compare uncommitted changes with HEAD."
-)
-@click.option(
-    "--no-suggestions", is_flag=True, default=None, help="Do not suggest places for new members."
-)
-@click.option(
-    "--no-sites", is_flag=True, default=None, help="Leave the list of sites out of a JSON report."
-)
-@click.option("--update-baseline", is_flag=True, help="Accept all findings into the baseline.")
-@click.option("--prune-baseline", is_flag=True, help="Renew the baseline, and accept nothing.")
-@click.option("--fix", is_flag=True, help="Insert the missing entries that follow a pattern.")
-@click.option("--diff", is_flag=True, help="Print what --fix would change, and change nothing.")
-@click.option("--add-ignores", is_flag=True, help="Write a directive above each reported site.")
-@click.option("--stdin-filename", type=click.Path(), help="Standard input stands for this file.")
-@shared_options
 def check(paths: tuple[str, ...], stdin_filename: str | None, **options: Any) -> int:
-    """Report the sites in PATHS that are out of step with their enum."""
+    """Report the switches, tables and other lists in PATHS that do not match their enum."""
     actions = [name for name in _ACTIONS if options.pop(name)]
     flags = [f"--{name.replace('_', '-')}" for name in actions]
     if len(actions) > 1:
@@ -84,7 +94,8 @@ def check(paths: tuple[str, ...], stdin_filename: str | None, **options: Any) ->
             _prune(workspace, Path(settings.baseline))
         analysis = _check(workspace, action)
         _mention_idle_patterns(workspace, analysis)
-    terminal.say(summary_line(analysis))
+    for line in (*closing_notes(analysis), summary_line(analysis)):
+        terminal.say(line)
     return int(bool(analysis.findings()) and not settings.exit_zero and action != "add_ignores")
 
 
@@ -101,8 +112,8 @@ def _refuse_a_partial_upgrade(workspace: Workspace, path: Path) -> None:
         count = run_check(whole).tolerated
     if (count := count - run_check(workspace).tolerated) > 0:
         raise InputError(
-            f"{path} is too old to know of {counted(count, 'finding')} in other files, which "
-            "would fail once it is rewritten; run --update-baseline without paths"
+            f"an older enumlint wrote {path}, and rewriting a part of it would bring up "
+            f"{counted(count, 'finding')} in other files; run --update-baseline without paths"
         )
 
 
@@ -110,8 +121,8 @@ def _prune(workspace: Workspace, path: Path) -> None:
     is_old = baseline.load(path).baseline_format < baseline.VERSION
     if is_old and (count := run_check(workspace).tolerated):
         raise InputError(
-            f"{path} is too old to know of {counted(count, 'finding')}, which would fail once "
-            "it is pruned; run --update-baseline instead"
+            f"an older enumlint wrote {path}, and pruning it would bring up "
+            f"{counted(count, 'finding')}; run --update-baseline instead"
         )
     revise_baseline(workspace, path, updating.pruned, False)
 

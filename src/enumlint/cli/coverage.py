@@ -8,34 +8,41 @@ import click
 from msgspec.structs import replace
 
 from enumlint.cli import configuration, terminal
-from enumlint.cli.options import shared_options
-from enumlint.coverage.gathering import Coverage, gather
-from enumlint.coverage.like import places_like
-from enumlint.coverage.naming import required
+from enumlint.cli.options import GroupedCommand, option
 from enumlint.model.errors import InputError
 from enumlint.model.names import counted
-from enumlint.report import coverage_html, coverage_json, coverage_text, like
+from enumlint.report.coverage import html_page, json_report, text
+from enumlint.report.coverage.gathering import Coverage, gather
+from enumlint.report.coverage.like import as_json, as_text, places_like
+from enumlint.report.coverage.naming import named, required
+from enumlint.workspace.workspace import Workspace
 
 _FORMATS = {
-    "text": coverage_text.render,
-    "json": coverage_json.render,
-    "html": coverage_html.render,
+    "text": text.render,
+    "json": json_report.render,
+    "html": html_page.render,
 }
-_LIKE_FORMATS = {"text": like.as_text, "json": like.as_json}
+_LIKE_FORMATS = {"text": as_text, "json": as_json}
+_GROUPS = {
+    "What to show": [
+        option("--like", "OTHER", "List the lines that have the member OTHER and lack NAME."),
+        option("--baseline", "FILE", "Mark the gaps that this baseline file accepts."),
+    ],
+    "Output": [
+        option("--format", "FORMAT", "One of text, json, html.", type=click.Choice([*_FORMATS])),
+    ],
+}
 
 
-@click.command()
-@click.argument("names", nargs=-1)
-@click.option(
-    "--like", "old", metavar="OTHER", help="List the lines that have OTHER and lack NAME."
-)
-@click.option(
-    "--format", "form", type=click.Choice(list(_FORMATS)), default="text", help="Report format."
-)
-@click.option("--baseline", type=click.Path(), help="Show what this file accepts as accepted.")
-@shared_options
-def coverage(names: tuple[str, ...], old: str | None, form: str, **options: Any) -> None:
-    """Show which sites handle which enumerators. Each NAME is an enum or an enumerator."""
+@click.command(cls=GroupedCommand, groups=_GROUPS)
+@click.argument("names", metavar="[NAME | PATH]...", nargs=-1)
+def coverage(names: tuple[str, ...], **options: Any) -> None:
+    """Show which sites handle which members.
+
+    A NAME is an enum or one of its members. A PATH lists the enums that are declared or listed
+    there. With neither, it prints one screen of the enums that most need a look.
+    """
+    old, form = options.pop("like"), options.pop("format") or "text"
     if old is not None and len(names) != 1:
         raise InputError("--like needs one NAME, as in `enumlint coverage NEW --like OLD`")
     if old is not None and form not in _LIKE_FORMATS:
@@ -53,13 +60,21 @@ def coverage(names: tuple[str, ...], old: str | None, form: str, **options: Any)
             terminal.write_report(_LIKE_FORMATS[form](places, view), output)
             terminal.say(f"{counted(len(places), 'line')} with {old} and without {names[0]}")
         else:
-            terminal.write_report(_FORMATS[form](_narrowed(gathered, names), view), output)
+            terminal.write_report(
+                _FORMATS[form](_narrowed(gathered, names, workspace), view), output
+            )
     if count := len(gathered.unchecked):
         terminal.say(f"{counted(count, 'site')} not checked; --format html or json says why")
 
 
-def _narrowed(gathered: Coverage, names: tuple[str, ...]) -> Coverage:
-    if not names:
-        return gathered
-    chosen = [matrix for name in names for matrix in required(gathered.matrices, name)]
-    return dataclasses.replace(gathered, matrices=chosen, is_overview=False)
+def _narrowed(gathered: Coverage, names: tuple[str, ...], workspace: Workspace) -> Coverage:
+    """A name that is both an enum's and a folder's means the enum."""
+    paths = [name for name in names if os.path.exists(name) and not named(gathered.matrices, name)]
+    if paths:
+        gathered = gathered.within(
+            [workspace.project.tree.name_of(os.path.abspath(each)) for each in paths]
+        )
+    chosen = [
+        one for name in names if name not in paths for one in required(gathered.matrices, name)
+    ]
+    return dataclasses.replace(gathered, matrices=chosen, is_overview=False) if chosen else gathered

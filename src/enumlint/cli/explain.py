@@ -8,16 +8,20 @@ import click
 from msgspec.structs import replace
 
 from enumlint.cli import configuration, terminal
-from enumlint.cli.options import shared_options
-from enumlint.explanation.line import explain_line
+from enumlint.cli.options import GroupedCommand, flag, option
 from enumlint.model.errors import InputError, nearest_spelling
 from enumlint.model.locations import Location
 from enumlint.model.names import counted
 from enumlint.project.tree import ignore_spec
-from enumlint.report import explanation
+from enumlint.report.explain_line import explain_line, render_accounts
 from enumlint.rules.catalogue import RULE_IDS, explanations
 
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")  # as a finding prints it, too
+_JUDGING = [
+    flag("--strict", "As `check --strict` does."),
+    option("--since", "REF", "Against a git commit or branch."),
+    option("--baseline", "FILE", "Against this baseline file."),
+]
 
 
 def _rules_starting_with(
@@ -26,16 +30,12 @@ def _rules_starting_with(
     return [rule for rule in RULE_IDS if rule.startswith(start)]
 
 
-@click.command()
+@click.command(cls=GroupedCommand, groups={"How to judge the line": _JUDGING})
 @click.argument(
     "subject", metavar="[RULE | FILE:LINE]", required=False, shell_complete=_rules_starting_with
 )
-@click.option("--strict", is_flag=True, default=None, help="Judge as `check --strict` does.")
-@click.option("--since", metavar="REF", help="Judge against a git ref.")
-@click.option("--baseline", type=click.Path(), help="Judge against this file.")
-@shared_options
 def explain(subject: str | None, **options: Any) -> None:
-    """Say what RULE finds, or what was made of the code at FILE:LINE. Alone, list the rules."""
+    """Describe a RULE, or say why FILE:LINE is reported or not. With neither, list the rules."""
     if subject is None:
         width = max(map(len, RULE_IDS))
         for name in RULE_IDS:
@@ -65,4 +65,4 @@ def _explain_place(path: str, line: int, options: dict[str, Any]) -> None:
         accounts = explain_line(workspace, Location(name, line), view.place)
     if is_excluded(name):
         accounts[0].rows.append(("note", "this file is excluded, so `check` does not read it"))
-    terminal.write_report(explanation.render(accounts, view), options["output"])
+    terminal.write_report(render_accounts(accounts, view), options["output"])

@@ -4,10 +4,9 @@ import sys
 from collections import defaultdict
 
 from enumlint.cli import terminal
-from enumlint.fix import apply
+from enumlint.fix.change import UnfixableError, as_patch, write
 from enumlint.fix.plan import Plan
 from enumlint.model.findings import Finding
-from enumlint.model.insertions import UnfixableError
 from enumlint.model.locations import Location
 from enumlint.model.names import counted, listed
 from enumlint.report.view import View, printable
@@ -20,7 +19,7 @@ def write_fixes(plan: Plan, view: View, noun: str, plural: str) -> dict[str, byt
     written = {}
     for fix in plan.files:
         try:
-            apply.write(view.tree.root, fix)
+            write(view.tree.root, fix)
         except UnfixableError as error:
             terminal.say(f"{view.path(fix.path)}: not written: {error}")
         else:
@@ -31,7 +30,7 @@ def write_fixes(plan: Plan, view: View, noun: str, plural: str) -> dict[str, byt
 
 def show_fixes(plan: Plan, view: View, output: str | None) -> None:
     _explain_what_is_left(plan, view)
-    patch = b"".join(apply.patch(fix, view.path(fix.path)) for fix in plan.files)
+    patch = b"".join(as_patch(fix, view.path(fix.path)) for fix in plan.files)
     if not output and terminal.is_terminal(sys.stdout):
         lines = decode(patch).expandtabs(4).replace("\r\n", "\n").split("\n")
         patch = "\n".join(map(printable, lines)).encode()

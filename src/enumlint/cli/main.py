@@ -4,14 +4,15 @@ import gc
 import os
 import shlex
 import sys
+from functools import partial
 from typing import Any
 
 import click
 
+from enumlint.cli import configuration
 from enumlint.cli.check import check
 from enumlint.cli.coverage import coverage
 from enumlint.cli.explain import explain
-from enumlint.cli.server import server
 from enumlint.cli.terminal import say
 from enumlint.model.errors import InputError
 
@@ -32,6 +33,15 @@ class _Commands(click.Group):
         except BrokenPipeError:  # click would exit with 1, which means findings
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return _PIPE_CLOSED
+
+
+@click.command()
+@click.option("--stdio", is_flag=True, hidden=True)  # some clients always pass it
+def server(stdio: bool) -> int:
+    """Run a language server on standard input and output."""
+    from enumlint.server.protocol import serve  # slow to import, and no other command needs it
+
+    return serve(partial(configuration.load, {}))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

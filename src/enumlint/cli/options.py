@@ -1,45 +1,55 @@
-"""The options that `check`, `coverage` and `explain` share."""
+"""The options that `check`, `coverage` and `explain` share, and the groups in `--help`."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 
-_SHARED = (
-    click.option("-p", "--build-dir", type=click.Path(), help="Folder of compile_commands.json."),
-    click.option(
-        "-I", "--include-dir", type=click.Path(), multiple=True, help="Add an include path."
-    ),
-    click.option("-D", "--define", metavar="NAME[=VALUE]", multiple=True, help="Define a macro."),
-    click.option("-U", "--undefine", metavar="NAME", multiple=True, help="Keep a macro undefined."),
-    click.option(
-        "--single-config",
-        is_flag=True,
-        default=None,
-        help="Take only the #if branches that the flags give.",
-    ),
-    click.option("--std", metavar="STANDARD", help="Language standard, such as c++17."),
-    click.option("--extra-arg", metavar="FLAG", multiple=True, help="Another compiler flag."),
-    click.option(
-        "--exclude", metavar="PATTERN", multiple=True, help="Skip paths, as .gitignore does."
-    ),
-    click.option("--output", type=click.Path(dir_okay=False), help="Write the report to a file."),
-    click.option("--absolute-paths", is_flag=True, default=None, help="Print absolute paths."),
-    click.option(
-        "-j", "--jobs", type=click.IntRange(1), help="Workers; one for each usable core by default."
-    ),
-    click.option(
-        "--verbose", is_flag=True, default=None, help="Say what is parsed, retried and skipped."
-    ),
-    click.option(
-        "--no-cache", is_flag=True, default=None, help="Neither read nor write the cache."
-    ),
-)
+def flag(name: str, text: str) -> click.Option:
+    """It is None when it is not given, so that the configuration applies."""
+    return click.Option([name], is_flag=True, default=None, help=text)
 
 
-def shared_options(command: Command) -> Command:
-    for option in reversed(_SHARED):
-        command = option(command)
-    return command
+def option(names: str, metavar: str, text: str, **more: Any) -> click.Option:
+    kind = click.Path() if metavar in ("FILE", "DIR") else None
+    return click.Option(names.split(), metavar=metavar, help=text, **{"type": kind, **more})
+
+
+_SHARED = {
+    "How your code is compiled": [
+        option("-p --build-dir", "DIR", "The folder of compile_commands.json."),
+        option("-I --include-dir", "DIR", "Look for headers here too.", multiple=True),
+        option("-D --define", "NAME[=VALUE]", "Define a macro.", multiple=True),
+        option("-U --undefine", "NAME", "Keep a macro undefined.", multiple=True),
+        flag("--single-config", "Read only the #if branches that these flags choose."),
+        option("--std", "STANDARD", "The language standard, such as c++17."),
+        option("--extra-arg", "FLAG", "Any other compiler flag.", multiple=True),
+    ],
+    "Which files are read": [
+        option("--exclude", "PATTERN", "Skip paths, written as in .gitignore.", multiple=True),
+    ],
+    "Output": [
+        option("--output", "FILE", "Write the report to a file.", type=click.Path(dir_okay=False)),
+        flag("--absolute-paths", "Print absolute paths."),
+        flag("--verbose", "Say which files are parsed, parsed again or skipped."),
+    ],
+    "Running": [
+        option("-j --jobs", "N", "Processes; by default, one per core.", type=click.IntRange(1)),
+        flag("--no-cache", "Neither read nor write the cache."),
+    ],
+}
+
+
+class GroupedCommand(click.Command):
+    """It has the shared options, after its own `groups`."""
+
+    def __init__(self, *arguments: Any, groups: dict[str, list[click.Option]], **more: Any) -> None:
+        super().__init__(*arguments, **more)
+        titles = dict.fromkeys([*groups, *_SHARED])
+        self._groups = {each: groups.get(each, []) + _SHARED.get(each, []) for each in titles}
+        self.params += (each for group in self._groups.values() for each in group)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, options in self._groups.items():
+            with formatter.section(title):
+                formatter.write_dl([row for each in options if (row := each.get_help_record(ctx))])

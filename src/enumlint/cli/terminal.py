@@ -15,8 +15,7 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from enumlint.model import limits
-from enumlint.model.errors import InputError
-from enumlint.model.log import log
+from enumlint.model.errors import InputError, log
 from enumlint.model.settings import Settings
 from enumlint.report.view import View, printable
 from enumlint.workspace.opening import open_workspace

@@ -11,15 +11,15 @@ from enumlint.model.enums import Enum
 from enumlint.model.facts import Failure
 from enumlint.model.names import squash, unqualified
 from enumlint.project.graph import Project
-from enumlint.reading.enums import ReadEnums
 from enumlint.reading.feature import Lookup
+from enumlint.semantics.questions import ReadEnums
 
 _MOST_OWNERS = 100  # a name such as `none` tells nothing, and would make pairing quadratic
 _MOST_OFFERED = 4
 FEWEST_SHARED = 3
 
 
-class Listed(Struct, frozen=True, array_like=True, order=True):
+class KnownEnum(Struct, frozen=True, array_like=True, order=True):
     path: str
     line: int
     name: str
@@ -31,9 +31,9 @@ class Catalogue:
         self._project = project
 
     @cached_property
-    def enums(self) -> list[Listed]:
+    def enums(self) -> list[KnownEnum]:
         return [
-            Listed(path, each.line, each.name, tuple(each.members.split()))
+            KnownEnum(path, each.line, each.name, tuple(each.members.split()))
             for path in self._project.sources
             for each in self._project.summary(path).enums
         ]
@@ -46,14 +46,14 @@ class Catalogue:
     def _by_member(self) -> dict[str, list[int]]:
         return self._index(lambda enum: enum.members)
 
-    def _index(self, keys: Callable[[Listed], Iterable[str]]) -> dict[str, list[int]]:
+    def _index(self, keys: Callable[[KnownEnum], Iterable[str]]) -> dict[str, list[int]]:
         index = defaultdict(list)
         for number, enum in enumerate(self.enums):
             for key in keys(enum):
                 index[key].append(number)
         return {key: owners for key, owners in index.items() if len(owners) <= _MOST_OWNERS}
 
-    def like(self, name: str, members: tuple[str, ...]) -> list[Listed]:
+    def like(self, name: str, members: tuple[str, ...]) -> list[KnownEnum]:
         """Those with the most names in common. A macro may hide the members of a namesake."""
         votes = Counter(at for key in keys_of(members) for at in self._by_key.get(key, ()))
         namesakes = self._by_key.get(f" {squash(name)}", []) if name else []
@@ -62,7 +62,7 @@ class Catalogue:
         chosen = sorted(namesakes, key=lambda at: (-votes[at], at))[:_MOST_OFFERED]
         return [self.enums[at] for at in dict.fromkeys([*best[:_MOST_OFFERED], *chosen])]
 
-    def with_nearly_all(self, members: tuple[str, ...]) -> list[Listed]:
+    def with_nearly_all(self, members: tuple[str, ...]) -> list[KnownEnum]:
         """Those that have most of `members`, and not many more."""
         keys = keys_of(members)
         sized = (
@@ -70,16 +70,16 @@ class Catalogue:
         )
         return [each for each in sized if 2 * len(keys & keys_of(each.members)) > len(members)]
 
-    def with_members(self, names: Iterable[str]) -> list[Listed]:
+    def with_members(self, names: Iterable[str]) -> list[KnownEnum]:
         """Those that have several of `names`, letter for letter."""
         votes = Counter(at for name in names for at in self._by_member.get(name, ()))
         return [self.enums[at] for at, count in votes.most_common() if count >= FEWEST_SHARED]
 
-    def called(self, name: str) -> list[Listed]:
+    def called(self, name: str) -> list[KnownEnum]:
         return [each for each in self.enums if each.name == unqualified(name)]
 
 
-def read_enums(lookup: Lookup, wanted: Iterable[Listed]) -> dict[Listed, Enum | Failure]:
+def read_enums(lookup: Lookup, wanted: Iterable[KnownEnum]) -> dict[KnownEnum, Enum | Failure]:
     """As clang sees them. One in an #if branch that is not taken is left out."""
     wanted = set(wanted)
     results = lookup.ask({path: ReadEnums() for path in sorted({each.path for each in wanted})})
@@ -89,7 +89,7 @@ def read_enums(lookup: Lookup, wanted: Iterable[Listed]) -> dict[Listed, Enum | 
         if not isinstance(enums, Failure)
         for enum in enums
     }
-    found: dict[Listed, Enum | Failure] = {}
+    found: dict[KnownEnum, Enum | Failure] = {}
     for entry in wanted:
         # Clang places an enum at its name, which may be on the next line.
         enum = by_line.get((entry.path, entry.line)) or by_line.get((entry.path, entry.line + 1))

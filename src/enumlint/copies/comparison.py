@@ -9,15 +9,16 @@ from msgspec.structs import replace
 from enumlint.copies.crossing import differing
 from enumlint.copies.names import match_names, stems_of
 from enumlint.copies.site import Copy
-from enumlint.intent.checklist import Checklist
 from enumlint.model import vocabulary
-from enumlint.model.enums import Enumerator, values_by_name
-from enumlint.model.findings import EACH, NAMES, Finding, Verdict
+from enumlint.model.changes import EnumChange
+from enumlint.model.enums import Enumerator, places_by_name, values_by_name
+from enumlint.model.findings import NAMES, THEM, Finding, Verdict
 from enumlint.model.names import counted, listed, squash
 from enumlint.model.sites import Entry
-from enumlint.rules.judge import COMPLETE, Terms
+from enumlint.rules.checklist import Checklist
+from enumlint.rules.findings import finding
+from enumlint.rules.judge import COMPLETE, Criteria
 from enumlint.rules.unchecked import unchecked
-from enumlint.rules.wording import finding, of_enum
 
 _NEEDED = 0.4  # of the members; with fewer, it is a subset on purpose
 _NEEDED_WITHOUT_NUMBERS = 0.7
@@ -26,8 +27,8 @@ _SERIAL = re.compile(r"[\dA-F]{1,4}$")
 _MOST_VALUES_SHOWN = 2
 
 
-def judge_copy(site: Copy, terms: Terms) -> Verdict:
-    checklist, demand = terms.checklist, terms.demand
+def judge_copy(site: Copy, criteria: Criteria) -> Verdict:
+    checklist, demand = criteria.checklist, criteria.demand
     if checklist is None or site.problem or checklist.enum.is_truncated:
         return unchecked(site, is_reported=True)
     lacked = _lacked(site, checklist)
@@ -43,16 +44,12 @@ def judge_copy(site: Copy, terms: Terms) -> Verdict:
     is_subset = len(handled) < (_NEEDED if has_numbers else _NEEDED_WITHOUT_NUMBERS) * (
         len(handled) + len(gaps)
     )
+    reported, evidence, reason = gaps, "copy", "copy: it has most members of its original"
     if demand == "strict":
         reported, evidence, reason = strict_gaps, "strict", "--strict reports every gap"
     elif is_subset and not demand and not site.declared:
-        reported, evidence, reason = (
-            (),
-            "subset",
-            "subset: it has too few members to be meant as whole",
-        )
-    else:
-        reported, evidence, reason = gaps, "copy", "copy: it has most members of its original"
+        reported, evidence = (), "subset"
+        reason = "subset: it has too few members to be meant as complete"
     others = differing(site)
     wrong = [each for each in others if site.values_cross and each[0].name in handled]
     # Without numbers that agree, it may be a list of its own that began as a copy.
@@ -111,19 +108,16 @@ def _excused(site: Copy, checklist: Checklist, lacked: list[Enumerator]) -> set[
 def _mismatch(site: Copy, gaps: Sequence[str], wrong: list[tuple[Entry, int]]) -> Finding:
     assert site.enum
     names = [*gaps, *(entry.name or "" for entry, _ in wrong)]
-    faults = [f"lacks {listed(gaps) if wrong else NAMES}{of_enum(site.enum)}"] if gaps else []
+    faults = [f"lacks {listed(gaps) if wrong else NAMES}"] if gaps else []
     if wrong:
-        whose = "" if gaps else of_enum(site.enum)
-        faults.append(f"gives {counted(len(wrong), 'member')}{whose} other values")
-    consequences = list(_consequences(site, wrong))
-    advice = ["it is generated, so generate it again"] if site.is_generated else []
-    message = "; ".join([f"{site.describe()} {' and '.join(faults)}", *consequences, *advice])
-    order = {name: at for at, name in enumerate(values_by_name(site.enum))}
-    names.sort(key=order.__getitem__)
-    return finding("copy-mismatch", site, message, names)
+        faults.append(f"gives {counted(len(wrong), 'member')} the wrong value")
+    names.sort(key=places_by_name(site.enum).__getitem__)
+    fact = f"{site.describe()} {' and '.join(faults)}"
+    found = finding("copy-mismatch", site, fact, names, *_wrong_values(site, wrong))
+    return replace(found, remedy="generate it again") if site.is_generated else found
 
 
-def _consequences(site: Copy, wrong: list[tuple[Entry, int]]) -> Iterator[str]:
+def _wrong_values(site: Copy, wrong: list[tuple[Entry, int]]) -> Iterator[str]:
     assert site.enum
     original = site.original_side
     owners = {each.value: each.name for each in reversed(site.enum.enumerators)}
@@ -132,5 +126,22 @@ def _consequences(site: Copy, wrong: list[tuple[Entry, int]]) -> Iterator[str]:
             yield f"{entry.value} is {entry.text} here and {owners[entry.value]} in {original}"
         else:
             yield f"{entry.text} is {entry.value} here and {value} in {original}"
-    if not wrong:
-        yield f"{EACH} {site.consequence()}"
+
+
+def leftovers(copy: Copy, change: EnumChange) -> Finding | None:
+    """It names them as the copy does. An old name may stay beside the new one."""
+    if not change.earlier or not (gone := change.gone()):
+        return None
+    own = tuple(entry.text or "" for entry in copy.entries)
+    before = match_names(own, change.earlier.names)
+    now = match_names(own, tuple(values_by_name(change.enum)))
+    stale = [
+        name
+        for name in own
+        if before.get(name) in gone and name not in now and gone[before[name]] not in now.values()
+    ]
+    if not stale:
+        return None
+    fate = change.fate_of(before[stale[0]])
+    found = finding("copy-mismatch", copy, f"{copy.describe()} still has {NAMES}", stale, fate)
+    return replace(found, remedy=f"remove or rename {THEM}")

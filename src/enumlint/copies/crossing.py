@@ -10,6 +10,7 @@ from enumlint.model.enums import values_by_name
 from enumlint.model.sites import Entry
 from enumlint.project.graph import Project
 from enumlint.reading.feature import Lookup
+from enumlint.syntax.arithmetic import number_in
 from enumlint.syntax.encoding import encode
 from enumlint.syntax.source import Source
 
@@ -94,7 +95,7 @@ def _conversions_in(source: Source) -> dict[str, set[str]]:
 
 
 def _plain(operand: str) -> str:
-    try:
-        return str(int(operand, 0))
-    except ValueError:
-        return operand
+    digits = operand.removeprefix("-")
+    return (
+        operand if (number := number_in(digits)) is None else operand.replace(digits, str(number))
+    )

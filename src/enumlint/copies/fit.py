@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from enumlint.copies.catalogue import FEWEST_SHARED
 from enumlint.copies.names import match_names, respellings, stems_of, type_likeness
 from enumlint.copies.site import Copy
-from enumlint.intent.checklist import Checklist
 from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, places_by_name, values_by_name
 from enumlint.model.names import unqualified, words
 from enumlint.model.sentinels import Sentinels, sentinels_of
 from enumlint.project.tree import HEADER_SUFFIXES
+from enumlint.rules.checklist import Checklist
 
 _WIDTHS = (8, 16, 32, 64)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from enumlint.copies.catalogue import FEWEST_SHARED, Catalogue, Listed, read_enums
+from enumlint.copies.catalogue import FEWEST_SHARED, Catalogue, KnownEnum, read_enums
 from enumlint.copies.crossing import do_values_cross
 from enumlint.copies.fit import Fit
 from enumlint.copies.names import family_name
@@ -17,7 +17,7 @@ from enumlint.model.names import words
 from enumlint.model.sites import Problem
 from enumlint.reading.feature import Lookup
 
-_Originals = Mapping[Listed, Enum | Failure]
+_Originals = Mapping[KnownEnum, Enum | Failure]
 
 
 class _Offer(Struct, frozen=True, array_like=True):
@@ -25,7 +25,7 @@ class _Offer(Struct, frozen=True, array_like=True):
 
     number: int
     entries: tuple[int, ...]
-    enums: tuple[Listed, ...]
+    enums: tuple[KnownEnum, ...]
 
 
 def pair_copies(copies: list[Copy], lookup: Lookup) -> Iterator[Copy]:
@@ -58,7 +58,9 @@ def _offers(copies: list[Copy], lookup: Lookup) -> Iterator[_Offer]:
     for number, copy in enumerate(copies):
         names = _names(copy)
 
-        def eligible(enums: list[Listed], path: str = copy.location.path) -> tuple[Listed, ...]:
+        def eligible(
+            enums: list[KnownEnum], path: str = copy.location.path
+        ) -> tuple[KnownEnum, ...]:
             return tuple(each for each in enums if is_test(path) or not is_test(each.path))
 
         if copy.declared:
@@ -74,8 +76,8 @@ def _offers(copies: list[Copy], lookup: Lookup) -> Iterator[_Offer]:
 
 
 def _with_same_names(
-    rest: dict[int, str], enums: tuple[Listed, ...]
-) -> Iterator[tuple[tuple[int, ...], tuple[Listed, ...]]]:
+    rest: dict[int, str], enums: tuple[KnownEnum, ...]
+) -> Iterator[tuple[tuple[int, ...], tuple[KnownEnum, ...]]]:
     """One module may hold the constants of many enums. Each takes its own out of `rest`."""
     places = {name: at for at, name in rest.items()}
     for enum in enums:

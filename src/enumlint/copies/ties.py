@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Literal
 
-from enumlint.copies.catalogue import Listed
+from enumlint.copies.catalogue import KnownEnum
 from enumlint.copies.crossing import conversions
 from enumlint.model.names import words
 from enumlint.project.graph import Project
-from enumlint.project.includes import NO_LEEWAY
-from enumlint.project.ownership import Ownership
+from enumlint.project.includes import USUAL_SEARCH
+from enumlint.project.scope import Ownership
 from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.source import Source
@@ -28,7 +28,9 @@ class Ties:
         self._project = project
         self._ownership = ownership
 
-    def between(self, copy: Listed, original: Listed, matched: Mapping[str, str]) -> Tie | None:
+    def between(
+        self, copy: KnownEnum, original: KnownEnum, matched: Mapping[str, str]
+    ) -> Tie | None:
         if copy.name == original.name:
             return None  # the text cannot tell which of them a name means
         if self._comment_names(copy, original) or self._comment_names(original, copy):
@@ -51,7 +53,7 @@ class Ties:
         )
         return "cast" if is_cast else None
 
-    def _casts(self, path: str, target: Listed, source: Listed) -> bool:
+    def _casts(self, path: str, target: KnownEnum, source: KnownEnum) -> bool:
         """An enum without a name is passed as an integer, by a file that includes it itself."""
         project = self._project
         if not target.name or encode(target.name) not in project.texts.words(path):
@@ -61,11 +63,11 @@ class Ties:
         else:
             has_source = (
                 source.path
-                in project.includes(path, project.flags.include_dirs, NO_LEEWAY).values()
+                in project.includes(path, project.flags.include_dirs, USUAL_SEARCH).values()
             )
         return has_source and target.name in project.texts.source(path).derived(_cast_types)
 
-    def _asserts(self, path: str, one: Listed, other: Listed) -> bool:
+    def _asserts(self, path: str, one: KnownEnum, other: KnownEnum) -> bool:
         if self._project.texts.words(path).isdisjoint(map(encode, one.members)):
             return False
         beside = self._project.texts.source(path).derived(_asserted_together)
@@ -73,16 +75,16 @@ class Ties:
             not beside[name].isdisjoint(other.members) for name in one.members if name in beside
         )
 
-    def follows(self, enum: Listed, other: Listed) -> bool:
+    def follows(self, enum: KnownEnum, other: KnownEnum) -> bool:
         """Whether its comment says that it must be like `other`."""
         return self._comment_names(enum, other) and bool(_SAYS_SAME.search(self._comment_on(enum)))
 
-    def _comment_names(self, enum: Listed, other: Listed) -> bool:
+    def _comment_names(self, enum: KnownEnum, other: KnownEnum) -> bool:
         is_telling = len(words(other.name)) > 1 and other.name != enum.name
         has_name = is_telling and encode(other.name) in self._project.texts.words(enum.path)
         return has_name and other.name in IDENTIFIER.findall(self._comment_on(enum))
 
-    def _comment_on(self, enum: Listed) -> str:
+    def _comment_on(self, enum: KnownEnum) -> str:
         return self._project.texts.comments_around(enum.path, enum.line, enum.line)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from enumlint.copies.catalogue import FEWEST_SHARED, Catalogue, Listed, read_enums
+from enumlint.copies.catalogue import FEWEST_SHARED, Catalogue, KnownEnum, read_enums
 from enumlint.copies.constants import constant_runs
 from enumlint.copies.crossing import do_values_cross
 from enumlint.copies.fit import Fit
@@ -27,16 +27,17 @@ _MEMBER = re.compile(r"\w+(?:\s*=[^,}]*[^\s,}])?")
 
 
 class _Twins(Struct, frozen=True, array_like=True):
-    copy: Listed
-    originals: tuple[Listed, ...]
+    copy: KnownEnum
+    originals: tuple[KnownEnum, ...]
     tie: Tie
     declared: str = ""
 
 
-def find_twins(lookup: Lookup) -> Iterator[Copy]:
-    paths = sorted(path for path in lookup.paths if _has_enums(lookup.project, path))
-    question = "twins", paths, lookup.ownership.patterns
-    own = lookup.remembered(question, list[_Twins], lambda: list(_twins(lookup))) if paths else []
+def find_twins(lookup: Lookup, paths: set[str]) -> Iterator[Copy]:
+    if not (paths := {path for path in paths if _has_enums(lookup.project, path)}):
+        return
+    question = "twins", sorted(paths), lookup.ownership.patterns
+    own = lookup.remembered(question, list[_Twins], lambda: list(_twins(lookup, paths)))
     enums = read_enums(lookup, (each for twins in own for each in (twins.copy, *twins.originals)))
     for twins in own:
         enum = enums.get(twins.copy) if twins.copy.members else _run_at(lookup.project, twins.copy)
@@ -66,7 +67,7 @@ def _has_enums(project: Project, path: str) -> bool:
     )
 
 
-def _run_at(project: Project, start: Listed) -> Enum | None:
+def _run_at(project: Project, start: KnownEnum) -> Enum | None:
     """The constants from that line on."""
     for run in project.texts.source(start.path).derived(constant_runs):
         members = tuple(each for each in run.enumerators if each.location.line >= start.line)
@@ -75,13 +76,13 @@ def _run_at(project: Project, start: Listed) -> Enum | None:
     return None
 
 
-def _twins(lookup: Lookup) -> Iterator[_Twins]:
+def _twins(lookup: Lookup, paths: set[str]) -> Iterator[_Twins]:
     project, ownership = lookup.project, lookup.ownership
     catalogue, ties = Catalogue(project), Ties(project, ownership)
-    enums = {(each.path, each.line): each for each in catalogue.enums if each.path in lookup.paths}
-    for path in filter(lookup.paths.__contains__, project.sources):
+    enums = {(each.path, each.line): each for each in catalogue.enums if each.path in paths}
+    for path in sorted(paths):
         for each in project.summary(path).directives:  # one may stand above some constants
-            enums.setdefault((path, each.target_line), Listed(path, each.target_line, "", ()))
+            enums.setdefault((path, each.target_line), KnownEnum(path, each.target_line, "", ()))
     for enum in enums.values():
         if declared := _declared(project, enum):
             others = tuple(each for each in catalogue.called(declared) if each != enum)
@@ -96,7 +97,7 @@ def _twins(lookup: Lookup) -> Iterator[_Twins]:
 
 
 def _first_tied(
-    lookup: Lookup, ties: Ties, enum: Listed, candidates: list[Listed]
+    lookup: Lookup, ties: Ties, enum: KnownEnum, candidates: list[KnownEnum]
 ) -> _Twins | None:
     project = lookup.project
     for other in candidates:
@@ -117,28 +118,24 @@ def _first_tied(
     return None
 
 
-def _is_closer_twin(ties: Ties, enum: Listed, rival: Listed, overlap: float) -> bool:
+def _is_closer_twin(ties: Ties, enum: KnownEnum, rival: KnownEnum, overlap: float) -> bool:
     """A file that casts to one enum of an API names its relatives too, which looks like a tie."""
     matched = match_names(enum.members, rival.members)
     return _overlap(enum, rival, matched) > overlap and bool(ties.between(enum, rival, matched))
 
 
-def _overlap(one: Listed, other: Listed, matched: Mapping[str, str]) -> float:
+def _overlap(one: KnownEnum, other: KnownEnum, matched: Mapping[str, str]) -> float:
     return len(matched) / (len(one.members) + len(other.members) - len(matched))
 
 
-def _declared(project: Project, enum: Listed) -> str:
-    for directive in project.summary(enum.path).directives:
-        if (directive.action, directive.target_line, directive.problem) == (
-            "copy-of",
-            enum.line,
-            "",
-        ):
-            return directive.names[0]
-    return ""
+def _declared(project: Project, enum: KnownEnum) -> str:
+    own = (each for each in project.summary(enum.path).directives if each.target_line == enum.line)
+    return next(
+        (each.names[0] for each in own if each.action == "copy-of" and not each.problem), ""
+    )
 
 
-def _is_the_copy(project: Project, one: Listed, other: Listed) -> bool:
+def _is_the_copy(project: Project, one: KnownEnum, other: KnownEnum) -> bool:
     """A C++ wrapper copies the C enum that it includes. Otherwise the smaller is, or the C API."""
     is_c = _is_c(project, one)
     if is_c == _is_c(project, other) or other.path in project.files_that_see(one.path):
@@ -148,7 +145,7 @@ def _is_the_copy(project: Project, one: Listed, other: Listed) -> bool:
     return (len(one.members), not is_c) < (len(other.members), is_c)
 
 
-def _is_c(project: Project, enum: Listed) -> bool:
+def _is_c(project: Project, enum: KnownEnum) -> bool:
     return not project.summary(enum.path).looks_like_cpp and enum.path.endswith((".h", ".h.in"))
 
 

@@ -1,14 +1,30 @@
-"""The insertions into one file, and the content that they give."""
+"""The insertions into one file: written to it, or shown as a patch."""
 
+import difflib
+import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
 
 from enumlint.model.findings import Finding
-from enumlint.model.insertions import Insertion
-from enumlint.semantics.jobs import Margins
+from enumlint.project.tree import write_atomically
+from enumlint.semantics.unit import Margins
 from enumlint.syntax.encoding import decode, encode
 from enumlint.syntax.source import Source
+
+_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+
+
+class UnfixableError(Exception):
+    """The gap is left as it is; the message says why."""
+
+
+class Insertion(NamedTuple):
+    offset: int
+    text: str
 
 
 @dataclass
@@ -54,3 +70,24 @@ class FileFix:
             position = offset
         byte_order_mark = self.original[: len(self.original) - len(encode(self.text))]
         return byte_order_mark + encode("".join(pieces) + self.text[position:])
+
+
+def write(root: Path, fix: FileFix) -> None:
+    path = root / fix.path
+    try:
+        if path.read_bytes() != fix.original:
+            raise UnfixableError("it changed while it was being checked")
+        if not os.access(path, os.W_OK):
+            raise UnfixableError("it is read-only")
+        write_atomically(path, fix.content())
+    except OSError as error:
+        raise UnfixableError(error.strerror) from error
+
+
+def as_patch(fix: FileFix, shown_path: str) -> bytes:
+    name = os.fsencode(shown_path) + (b"\t" if " " in shown_path else b"")
+    old, new = _LINE.findall(fix.original), _LINE.findall(fix.content())
+    return b"".join(
+        line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+        for line in difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
+    )

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
+from operator import add
 
 from enumlint.copies.crossing import differing
 from enumlint.copies.site import Copy
-from enumlint.fix.change import FileFix
+from enumlint.fix.change import FileFix, Insertion, UnfixableError
 from enumlint.fix.draft import Draft
 from enumlint.fix.pattern import Example, filled, slot_at
 from enumlint.model.enums import values_by_name
-from enumlint.model.insertions import Addition, Insertion, UnfixableError
 from enumlint.model.sites import Entry
 from enumlint.syntax.arithmetic import number_in
 from enumlint.syntax.lexer import lex, offsets_of
+from enumlint.workspace.observing import Addition
 
 _MOST_EXAMPLES = 12
 _NUMBER = re.compile(r"(0[xX]([\da-fA-F]+)|0|[1-9]\d*)([uUlL]*|_?[iu]\w+)")
@@ -49,29 +50,37 @@ class CopyDraft(Draft):
         next_line_end = file.text.find("\n", file.text.find("\n", last.end) + 1)
         if _CONDITION.search(file.text, examples[0].start, next_line_end):
             raise UnfixableError("some of its members are under a condition")
-        self._written: dict[str, str] = {}
 
     def addition(self, name: str) -> Addition:
         site, tokens = self._site, self._last.tokens
         assert site.enum
         if name not in values_by_name(site.enum):
             raise UnfixableError("a fix never removes or renames a member")
-        taken = {each.value for each in site.entries}
-        value = None if taken == {None} else values_by_name(site.enum)[name]
+        taken, value = {each.value for each in site.entries}, self._value_of(name)
         if taken != {None} and (value is None or value in taken):
             raise UnfixableError("its value is not known, or another member has it")
-        words = [_word(self._alike, at, name, value) for at in range(len(tokens))]
-        own_name = words[[token.text for token in tokens].index(self._alike[-1][1].text or "")]
+        place = [token.text for token in tokens].index(self._alike[-1][1].text or "")
+        own_name = self._words_for(name)[place]
         if any(True for _ in offsets_of(own_name, self._text[slice(*site.extent)])):
             raise UnfixableError(f"the name {own_name} is taken")
         if value is not None and not self._has_room_for(value):
             raise UnfixableError(f"its type may be too small for {value}")
-        spaces = ["", *(self._text[one.end : other.start] for one, other in pairwise(tokens))]
-        self._written[name] = "".join(chain.from_iterable(zip(spaces, words, strict=True)))
         return Addition("member", own_name, value=value)
 
     def insertions(self, names: Sequence[str]) -> list[Insertion]:
-        return _appended(self._site, [self._written[name] for name in names], self._text)
+        gaps = pairwise(self._last.tokens)
+        spaces = ["", *(self._text[one.end : other.start] for one, other in gaps)]
+        entries = ["".join(map(add, spaces, self._words_for(name))) for name in names]
+        return _appended(self._site, entries, self._text)
+
+    def _value_of(self, name: str) -> int | None:
+        assert self._site.enum
+        has_values = any(each.value is not None for each in self._site.entries)
+        return values_by_name(self._site.enum)[name] if has_values else None
+
+    def _words_for(self, name: str) -> list[str]:
+        value = self._value_of(name)
+        return [_word(self._alike, at, name, value) for at in range(len(self._last.tokens))]
 
     def _has_room_for(self, value: int) -> bool:
         if self._site.location.path.endswith(".py"):

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from enumlint.fix.change import FileFix
+from enumlint.fix.change import FileFix, Insertion
 from enumlint.model.findings import Finding
-from enumlint.model.insertions import Addition, Insertion
+from enumlint.workspace.observing import Addition
 
 Gap = tuple[Finding, str]
 Left = tuple[Finding, str, str]  # a gap that is not filled, and why

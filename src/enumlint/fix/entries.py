@@ -5,18 +5,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from enumlint.fix.change import FileFix
+from enumlint.fix.change import FileFix, Insertion, UnfixableError
 from enumlint.fix.draft import Draft
-from enumlint.fix.layout import Layout
+from enumlint.fix.layout import Layout, line_width
 from enumlint.fix.pattern import NOT_DERIVED, Pattern
-from enumlint.fix.width import line_width
-from enumlint.intent.checklist import Checklist
 from enumlint.model.findings import Finding
-from enumlint.model.insertions import Addition, Insertion, UnfixableError
 from enumlint.model.sites import Branching, MemberList
 from enumlint.registry import FEATURES
-from enumlint.syntax.conditions import all_of
+from enumlint.rules.checklist import Checklist
 from enumlint.syntax.lexer import IDENTIFIER, lex
+from enumlint.syntax.preprocessor import all_of
+from enumlint.workspace.observing import Addition
 from enumlint.workspace.workspace import Workspace
 
 _RAW_STRING = re.compile(r'\b(?:u8|[uUL])?R"')
@@ -57,7 +56,7 @@ class EntryDraft(Draft):
             raise UnfixableError("its value is not known, and may be that of another member")
         if not set(member.conditions) <= set(self._site.conditions):
             raise UnfixableError(
-                f"the enumerator exists only under an #if, when {all_of(member.conditions)}"
+                f"the member exists only under an #if, when {all_of(member.conditions)}"
             )
         if not self._conditional_words.isdisjoint((name, "default")):
             raise UnfixableError("code under an #if may deal with it")

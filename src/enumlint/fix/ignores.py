@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from enumlint.fix.change import FileFix
+from enumlint.check.directives import ignore_request
+from enumlint.fix.change import FileFix, Insertion, UnfixableError
 from enumlint.fix.draft import Draft
 from enumlint.model.findings import Finding
-from enumlint.model.insertions import Addition, Insertion, UnfixableError
 from enumlint.registry import comment_mark_of, language_of
-from enumlint.suppression.directives import ignore_request
 from enumlint.syntax.encoding import FOLD, Lines, with_plain_breaks
+from enumlint.workspace.observing import Addition
 
 _LINE = re.compile(r"([ \t]*)[^\r\n]*")
 

@@ -3,13 +3,23 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
+from pathlib import PurePosixPath
 
+from enumlint.fix.change import Insertion, UnfixableError
 from enumlint.fix.pattern import Example, Pattern
-from enumlint.model.insertions import Insertion, UnfixableError
 from enumlint.model.sites import Site
+from enumlint.project.tree import Tree, UnreadableError
 from enumlint.syntax.encoding import FOLD
 from enumlint.syntax.source import Source
+
+_STYLE_FILES = (".clang-format", "_clang-format")
+_COLUMN_LIMIT = re.compile(rb"^\s*ColumnLimit\s*:\s*['\"]?(\d{1,6})", re.MULTILINE)
+_BASE_STYLE = re.compile(rb"^\s*BasedOnStyle\s*:\s*['\"]?(\w+)", re.MULTILINE)
+_LIMITS_OF_STYLES = {b"microsoft": 120, b"gnu": 79, b"webkit": 0}
+_USUAL_LIMIT = 80
 
 
 class Layout:
@@ -125,3 +135,26 @@ def _tidied(separator: str) -> str:
     if len(lines) == 1:
         return separator
     return "".join(line.strip() for line in lines[:-1]) + "\n" + lines[-1]
+
+
+def line_width(tree: Tree, path: str, text: str) -> int:
+    """The nearest .clang-format's limit; without one, the file's longest line."""
+    return _column_limit(tree, path) or max(_USUAL_LIMIT, _longest_line(text))
+
+
+@lru_cache(maxsize=1)
+def _longest_line(text: str) -> int:
+    return max(len(line.expandtabs()) for line in text.splitlines())
+
+
+def _column_limit(tree: Tree, path: str) -> int:
+    for folder in PurePosixPath(path).parents:
+        for name in filter(None, (tree.find(str(folder / each)) for each in _STYLE_FILES)):
+            with suppress(UnreadableError):
+                style = tree.read(name)
+                if limit := _COLUMN_LIMIT.search(style):
+                    return int(limit[1])
+                base = match[1].lower() if (match := _BASE_STYLE.search(style)) else b""
+                if base != b"inheritparentconfig":
+                    return _LIMITS_OF_STYLES.get(base, _USUAL_LIMIT)
+    return 0

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from enumlint.fix.change import UnfixableError
 from enumlint.fix.conventions import Convention, conventions
-from enumlint.model.insertions import UnfixableError
 from enumlint.model.sites import Entry, Site
-from enumlint.reading.inserter import Inserter, Template
+from enumlint.reading.feature import Inserter, Template
 from enumlint.syntax.arithmetic import number_in
 from enumlint.syntax.encoding import FOLD
 from enumlint.syntax.lexer import Token, lex

@@ -6,19 +6,17 @@ from functools import partial
 from typing import NamedTuple
 
 from enumlint.check.analysis import analyse
-from enumlint.check.context import ProjectContext
+from enumlint.check.policy import Policy
 from enumlint.copies.site import Copy
-from enumlint.fix.change import FileFix
+from enumlint.copies.stubs import STUB_LANGUAGE, StubClass
+from enumlint.fix.change import FileFix, UnfixableError
 from enumlint.fix.copies import CopyDraft
 from enumlint.fix.draft import Draft, FileDraft, Left
 from enumlint.fix.entries import EntryDraft
 from enumlint.fix.ignores import IgnoreDraft
 from enumlint.fix.proof import proven
 from enumlint.fix.stubs import StubDraft
-from enumlint.languages import stubs
-from enumlint.languages.stubs.reader import StubClass
 from enumlint.model.findings import Finding
-from enumlint.model.insertions import UnfixableError
 from enumlint.workspace.workspace import Workspace
 
 _FIXABLE = ("missing-case", "missing-entry", "missing-binding")
@@ -30,7 +28,7 @@ class Plan:
     left: list[Left] = field(default_factory=list)
 
 
-class _Wish(NamedTuple):
+class _Request(NamedTuple):
     finding: Finding
     names: Sequence[str]
     draft: Callable[[FileFix], Draft]
@@ -47,11 +45,11 @@ def plan_ignores(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
     for finding in findings:
         if site := finding.site:
             by_line.setdefault((site.location.path, site.location.line), []).append(finding)
-    wishes = (
-        _Wish(group[0], ["the directive"], partial(IgnoreDraft, group, line))
+    requests = (
+        _Request(group[0], ["the directive"], partial(IgnoreDraft, group, line))
         for (_, line), group in by_line.items()
     )
-    return _planned(workspace, wishes)
+    return _planned(workspace, requests)
 
 
 def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
@@ -70,9 +68,9 @@ def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
     return {finding for finding, answer in zip(findings, answers, strict=True) if answer}
 
 
-def _planned(workspace: Workspace, wishes: Iterable[_Wish]) -> Plan:
+def _planned(workspace: Workspace, requests: Iterable[_Request]) -> Plan:
     files, left = dict[str, FileDraft](), list[Left]()
-    for finding, names, make_draft in wishes:
+    for finding, names, make_draft in requests:
         path = (finding.site or finding).location.path
         if path not in files:
             files[path] = FileDraft(FileFix(path, workspace.project.tree.read(path)))
@@ -91,22 +89,20 @@ def _planned(workspace: Workspace, wishes: Iterable[_Wish]) -> Plan:
     return Plan(list(proven(workspace, drafts, left)), left)
 
 
-def _gaps(workspace: Workspace, findings: Sequence[Finding]) -> Iterable[_Wish]:
-    policy = ProjectContext(workspace).policy
+def _gaps(workspace: Workspace, findings: Sequence[Finding]) -> Iterable[_Request]:
+    policy = Policy(workspace)
     for each in findings:
         if isinstance(each.site, Copy) and each.rule == each.site.gap_rule:
-            yield _Wish(each, each.enumerators, partial(CopyDraft, each.site))
+            yield _Request(each, each.enumerators, partial(CopyDraft, each.site))
         elif (
             each.rule in _FIXABLE and each.site and (checklist := policy.checklist(each.site.enum))
         ):
-            yield _Wish(each, each.enumerators, partial(EntryDraft, workspace, each, checklist))
+            yield _Request(each, each.enumerators, partial(EntryDraft, workspace, each, checklist))
 
 
-def _stubs_left_behind(workspace: Workspace, plan: Plan) -> Iterable[_Wish]:
+def _stubs_left_behind(workspace: Workspace, plan: Plan) -> Iterable[_Request]:
     """Those that were in step with a binding before it was mended."""
-    paths = [
-        each for each in workspace.scope.candidates() if each.endswith(stubs.LANGUAGE.suffixes)
-    ]
+    paths = [each for each in workspace.scope.candidates() if each.endswith(STUB_LANGUAGE.suffixes)]
     if not paths or not plan.files:
         return
     findings = analyse(workspace, paths).findings()
@@ -118,4 +114,4 @@ def _stubs_left_behind(workspace: Workspace, plan: Plan) -> Iterable[_Wish]:
             gaps = (each for each in finding.enumerators if each in verdict.gaps)
             names = [each for each in gaps if (finding.location, each) not in known]
             if names and isinstance(verdict.site, StubClass):
-                yield _Wish(finding, names, partial(StubDraft, verdict.site))
+                yield _Request(finding, names, partial(StubDraft, verdict.site))

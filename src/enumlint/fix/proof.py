@@ -13,7 +13,7 @@ from enumlint.model.facts import Failure
 from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.project.flags import Flags
 from enumlint.registry import language_of
-from enumlint.semantics.jobs import Job
+from enumlint.semantics.unit import Job
 from enumlint.workspace.observing import Observation, Observe, ObserveOtherLanguage
 from enumlint.workspace.workspace import Workspace
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from enumlint.fix.change import FileFix
+from enumlint.copies.stubs import StubClass
+from enumlint.fix.change import FileFix, Insertion, UnfixableError
 from enumlint.fix.draft import Draft
-from enumlint.languages.stubs.reader import StubClass
-from enumlint.model.insertions import Addition, Insertion, UnfixableError
 from enumlint.syntax.encoding import Lines, with_plain_breaks
+from enumlint.workspace.observing import Addition
 
 _NAME, _VALUE = "\0", "\1"
 _NUMBER = re.compile(r"=\s*-?\d")

@@ -5,12 +5,15 @@ from typing import Literal
 from msgspec import Struct
 
 from enumlint.model.locations import Location, Position
+from enumlint.model.names import listed
 from enumlint.model.sites import Site
 
 Status = Literal["complete", "partial", "unchecked"]
 Severity = Literal["warning", "error"]
-NAMES = "\0"  # where a finding's template takes its enumerators
-EACH = "\1"  # and where the only one, or "each"
+# These stand for a finding's members in its words, so that it can be narrowed to some of them.
+NAMES = "\0"  # all of them
+EACH = "\1"  # the only one, or "each"
+THEM = "\2"  # "it" or "them"
 
 
 class Related(Struct, frozen=True):
@@ -22,11 +25,12 @@ class Finding(Struct, frozen=True, cache_hash=True):
     rule: str
     severity: Severity
     location: Location
-    message: str
+    fact: str
+    remedy: str
     site: Site | None = None
     enumerators: tuple[str, ...] = ()
     related: tuple[Related, ...] = ()
-    template: str = ""  # the message around its names, where they can be narrowed
+    details: tuple[str, ...] = ()
     arrivals: tuple[Related, ...] = ()  # new enumerators that caused it
     end: Position | None = None  # None for the rest of the line
     # For each enumerator that is at fault only in some configurations, what sets those apart.
@@ -35,6 +39,19 @@ class Finding(Struct, frozen=True, cache_hash=True):
     needs_change: bool = False  # by default, it is reported only if a change brought it
     is_doubtful: bool = False  # so that it needs a change even if the user asks for its rule
     is_new: bool = False  # a change brought it
+
+    @property
+    def message(self) -> str:
+        return self.filled("; ".join(filter(None, (self.fact, self.remedy))))
+
+    @property
+    def notes(self) -> list[str]:
+        return list(map(self.filled, self.details))
+
+    def filled(self, text: str) -> str:
+        names = self.enumerators
+        each, them = (names[0], "it") if len(names) == 1 else ("each", "them")
+        return text.replace(NAMES, listed(names)).replace(EACH, each).replace(THEM, them)
 
     @property
     def all_related(self) -> tuple[Related, ...]:

@@ -27,6 +27,15 @@ class Column(Struct, frozen=True):
     scope: str = ""  # the function or class around it
     messages: tuple[str, ...] = ()  # of its findings
     acceptances: tuple[str, ...] = ()  # what the user has accepted at it
+    entries: dict[str, Location] = {}  # by member; those of a registry may be in other files
+
+    def place_of(self, member: str) -> Location:
+        """Its own, unless the member's entry is in another file."""
+        entry = self.entries.get(member, self.location)
+        return self.location if entry.path == self.location.path else entry
+
+    def places(self) -> list[Location]:
+        return [self.location, *self.entries.values()]
 
     @property
     def state(self) -> State:

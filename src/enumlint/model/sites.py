@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
-from enumlint.model.enums import Enum
+from enumlint.model.enums import ANONYMOUS, Enum
 from enumlint.model.locations import Location, Position
 from enumlint.model.names import unqualified, words
 from enumlint.model.variants import AS_GIVEN, Variant
@@ -62,7 +62,7 @@ class Traits(NamedTuple):
     """What the rules know of a site. They ask for these, and never for its class."""
 
     direction: Literal["from-member", "to-member", "exported", "none"] = "none"
-    # What its form alone says of its being whole.
+    # What its form alone says of its being complete.
     form: Literal[
         "", "binding", "serialiser", "export", "bounded", "indexed", "called", "no-default"
     ] = ""
@@ -137,11 +137,14 @@ class Site(Struct, frozen=True, kw_only=True, cache_hash=True, omit_defaults=Tru
 class Branching(Site, frozen=True, kw_only=True):
     """A statement with an arm for each entry. It is named after its function."""
 
+    noun: ClassVar[str] = ""  # where its kind does not say what it looks like
+
     fallback: Fallback = Fallback()
     share_of_function: float = 1  # by their tokens
 
     def describe(self) -> str:
-        return f"the {self.kind} in {self.name}" if self.name else f"this {self.kind}"
+        noun = self.noun or self.kind
+        return f"the {noun} in {self.name}" if self.name else f"this {noun}"
 
     def consequence(self) -> str:
         fallback = self.fallback
@@ -356,3 +359,16 @@ class Exports(Calls, frozen=True, kw_only=True):
 
     def consequence(self) -> str:
         return "is not exported"
+
+
+class EnumDefinition(Site, frozen=True, kw_only=True):
+    """Its entries are its members. `text` is what one is written equal to, if that is a number."""
+
+    kind: ClassVar[str] = "enum"
+    first_baseline_format: ClassVar[int] = 2
+    is_listed: ClassVar[bool] = False
+
+    explained: tuple[str, ...] = ()  # members with a comment that speaks of an alias
+
+    def describe(self) -> str:
+        return "this enum" if self.name.endswith(ANONYMOUS) else f"the enum {self.name}"

@@ -1,18 +1,28 @@
 """A tree seen as C and C++: what each file includes, and how it would be compiled."""
 
+import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
+from functools import cached_property
 
 from msgspec import structs
 
-from enumlint.project import tree as files
 from enumlint.project.database import Database
 from enumlint.project.flags import Flags
-from enumlint.project.includes import NO_LEEWAY, Leeway, Resolver, header_stem, is_standard
-from enumlint.project.overview import Overview
+from enumlint.project.includes import USUAL_SEARCH, HeaderSearch, Resolver, header_stem, is_standard
 from enumlint.project.texts import Texts
-from enumlint.project.tree import Edits, Tree, UnreadableError
+from enumlint.project.tree import (
+    C_SUFFIXES,
+    HEADER_SUFFIXES,
+    MODULE_SUFFIXES,
+    SHARED_SUFFIXES,
+    UNIT_SUFFIXES,
+    Edits,
+    Tree,
+    UnreadableError,
+    blob_id,
+)
 from enumlint.syntax.summary import Summary, why_not_text
 
 Includes = dict[str, str | None]  # each header as written, and the file that it means
@@ -29,10 +39,11 @@ class Project:
         self._digests: dict[str, str] = {}
         self.texts = Texts(self.text_bytes)
         self._summaries: dict[str, Summary] = {}
-        self._includes: dict[tuple[tuple[str, ...], Leeway], dict[str, Includes]] = defaultdict(
-            dict
+        self._includes: dict[tuple[tuple[str, ...], HeaderSearch], dict[str, Includes]] = (
+            defaultdict(dict)
         )
-        self._overview = Overview(self)
+        self._seeing: dict[str, frozenset[str]] = {}
+        self._nearest_units: dict[str, str | None] = {}
 
     def set_contents(self, contents: Mapping[str, bytes]) -> None:
         """Takes another process's word for what is on the disk."""
@@ -66,34 +77,50 @@ class Project:
             self._summaries.pop(name, None)
             for known in self._includes.values():
                 known.pop(name, None)
-        self._overview = Overview(self)
+        self._seeing, self._nearest_units = {}, {}
+        for whole_tree_answer in ("sources", "_includers", "headers_by_enumerator", "_is_all_c"):
+            vars(self).pop(whole_tree_answer, None)
 
-    def dependents(self, names: Collection[str]) -> set[str]:
-        """`names`, and every file that includes one of them under any flags seen so far."""
-        includers = defaultdict(
-            set, {name: set(each) for name, each in self._overview.includers.items()}
-        )
-        for known in self._includes.values():
-            for name, includes in known.items():
-                for header in filter(None, includes.values()):
-                    includers[header].add(name)
-        found, fresh = set(names), set(names)
-        while fresh := {name for header in fresh for name in includers[header]} - found:
-            found |= fresh
-        return found
-
-    @property
+    @cached_property
     def sources(self) -> list[str]:
-        return self._overview.sources
+        """The C and C++ files by their suffix, and every other file that one of them includes."""
+        return sorted({*self._named_sources(), *(self._includers.keys() & self.tree.files)})
 
-    def headers_with(self, enumerator: str) -> list[str]:
-        return self._overview.headers_by_enumerator.get(enumerator, [])
+    def _named_sources(self) -> Iterator[str]:
+        for name in self.tree.files:
+            if name.endswith(SHARED_SUFFIXES):
+                if self.summary(name).includes or self.summary(name).has_enum:
+                    yield name
+            elif name.endswith(UNIT_SUFFIXES + HEADER_SUFFIXES):
+                yield name
+
+    @cached_property
+    def _includers(self) -> dict[str, list[str]]:
+        includers = defaultdict(list)
+        files = self.tree.files
+        own = _reachable(self._named_sources(), lambda name: files & set(self._headers_of(name)))
+        for name in sorted(own):
+            for header in self._headers_of(name):
+                includers[header].append(name)
+        return dict(includers)
+
+    def _headers_of(self, name: str) -> Iterator[str]:
+        return filter(None, self.includes(name, self.flags.include_dirs, USUAL_SEARCH).values())
+
+    @cached_property
+    def headers_by_enumerator(self) -> dict[str, list[str]]:
+        headers = defaultdict(list)
+        for name in self.sources:
+            if name.endswith(HEADER_SUFFIXES + MODULE_SUFFIXES):
+                for word in self.summary(name).enum_identifiers.split():
+                    headers[word].append(name)
+        return headers
 
     def digest(self, name: str) -> str:
         """Stands for a file's content, or for the reason that it cannot be read."""
         if name not in self._digests:
             try:
-                self._digests[name] = files.blob_id(self.tree.read(name))
+                self._digests[name] = blob_id(self.tree.read(name))
             except UnreadableError as error:
                 self._digests[name] = str(error)
         return self._digests[name]
@@ -118,14 +145,19 @@ class Project:
 
     def files_that_see(self, home: str) -> frozenset[str]:
         """The files that may use what `home` declares."""
-        return self._overview.files_that_see(home)
+        if home not in self._seeing:
+            seeing = _reachable([home], self.direct_includers)
+            if len(seeing) == 1 and not home.endswith(UNIT_SUFFIXES):
+                seeing.update(self.sources)  # its includers were not found
+            self._seeing[home] = frozenset(name for name in seeing if not os.path.isabs(name))
+        return self._seeing[home]
 
-    def includes(self, name: str, include_dirs: tuple[str, ...], leeway: Leeway) -> Includes:
-        known = self._includes[include_dirs, leeway]
+    def includes(self, name: str, include_dirs: tuple[str, ...], search: HeaderSearch) -> Includes:
+        known = self._includes[include_dirs, search]
         if name not in known:
             summary = self.summary(name)
             known[name] = {
-                header: self._resolver.resolve(header, name, include_dirs, leeway)
+                header: self._resolver.resolve(header, name, include_dirs, search)
                 for header in summary.includes + summary.probed_includes
             }
         return known[name]
@@ -135,28 +167,30 @@ class Project:
 
     def forced_includes(self, flags: Flags) -> list[str]:
         found = (
-            self._resolver.resolve(header, "", flags.include_dirs, NO_LEEWAY)
+            self._resolver.resolve(header, "", flags.include_dirs, USUAL_SEARCH)
             for header in flags.forced_includes
         )
         return [name for name in found if name]
 
-    def closure(self, start: str, flags: Flags, leeway: Leeway = NO_LEEWAY) -> dict[str, Includes]:
+    def closure(
+        self, start: str, flags: Flags, search: HeaderSearch = USUAL_SEARCH
+    ) -> dict[str, Includes]:
         """Every file that `start` may include under any #if, nearest first."""
-        known = self._includes[flags.include_dirs, leeway]  # saves a call for each file
+        known = self._includes[flags.include_dirs, search]  # saves a call for each file
         queue = [start, *self.forced_includes(flags)]
         closure: dict[str, Includes] = {}
         for name in queue:
             if name not in closure:
-                includes = known.get(name) or self.includes(name, flags.include_dirs, leeway)
+                includes = known.get(name) or self.includes(name, flags.include_dirs, search)
                 closure[name] = includes
                 queue += filter(None, includes.values())
         return closure
 
     def absent_headers(
-        self, closure: Collection[str], flags: Flags, leeway: Leeway
+        self, closure: Collection[str], flags: Flags, search: HeaderSearch
     ) -> list[tuple[str, str]]:
         """Each includer and header that is neither standard, installed, nor a readable file."""
-        everywhere = leeway._replace(use_system=True, sysroot=flags.sysroot)
+        everywhere = search._replace(use_system=True, sysroot=flags.sysroot)
         return [
             (name, header)
             for name in closure
@@ -178,19 +212,14 @@ class Project:
 
     @property
     def included_files(self) -> Set[str]:
-        return self._overview.includers.keys()
+        return self._includers.keys()
 
     def direct_includers(self, header: str) -> list[str]:
-        return self._overview.includers.get(header, [])
+        return self._includers.get(header, [])
 
     def included_by(self, names: Iterable[str]) -> set[str]:
         """`names`, and all that they include."""
-        found, fresh = set[str](), set(names)
-        while fresh := fresh - found:
-            found |= fresh
-            includes = (self.includes(name, self.flags.include_dirs, NO_LEEWAY) for name in fresh)
-            fresh = {header for each in includes for header in each.values() if header}
-        return found
+        return _reachable(names, self._headers_of)
 
     def includers(self, header: str, suffixes: str | tuple[str, ...] = "") -> Iterator[str]:
         """The files that include `header`: direct ones first, and among them the nearest."""
@@ -208,11 +237,11 @@ class Project:
 
     def source_file_of(self, name: str) -> str | None:
         """The translation unit that `name` is, or the nearest that includes it."""
-        if name.endswith(files.UNIT_SUFFIXES) or name in self._database:
+        if name.endswith(UNIT_SUFFIXES) or name in self._database:
             return name
-        known = self._overview.nearest_units
+        known = self._nearest_units
         if name not in known:
-            known[name] = next(self.includers(name, files.UNIT_SUFFIXES), None)
+            known[name] = next(self.includers(name, UNIT_SUFFIXES), None)
         return known[name]
 
     def command_count(self, name: str) -> int:
@@ -224,14 +253,24 @@ class Project:
         unit = self.source_file_of(name)
         commands = self._database.flags_for(unit or name)
         flags = commands[min(command, len(commands) - 1)].overridden_by(self.flags)
-        is_c = unit.endswith(files.C_SUFFIXES) if unit else self._is_c_header(name)
+        is_c = unit.endswith(C_SUFFIXES) if unit else self._is_c_header(name)
         if unit and unit.endswith(".cu"):
             flags = Flags(arguments=("-D__CUDACC__",)).overridden_by(flags)
         return structs.replace(flags, language=flags.language or ("c" if is_c else "c++"))
 
     def _is_c_header(self, name: str) -> bool:
-        return (
-            name.endswith(".h")
-            and self._overview.is_all_c
-            and not self.summary(name).looks_like_cpp
-        )
+        return name.endswith(".h") and self._is_all_c and not self.summary(name).looks_like_cpp
+
+    @cached_property
+    def _is_all_c(self) -> bool:
+        units = [name for name in self.tree.files if name.endswith(UNIT_SUFFIXES)]
+        return bool(units) and all(name.endswith(C_SUFFIXES) for name in units)
+
+
+def _reachable(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
+    """`start`, and all that any number of steps lead to."""
+    found, fresh = set[str](), set(start)
+    while fresh := fresh - found:
+        found |= fresh
+        fresh = {name for each in fresh for name in step(each)}
+    return found

@@ -41,7 +41,7 @@ def header_stem(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2].partition(".")[0].lower()
 
 
-class Leeway(NamedTuple):
+class HeaderSearch(NamedTuple):
     """Further places to look for a header, which are tried only for sites that need them."""
 
     use_system: bool = False
@@ -49,7 +49,7 @@ class Leeway(NamedTuple):
     drop_prefixes: bool = False  # "lib/a.h" may mean a.h, if the build puts it under lib/
 
 
-NO_LEEWAY = Leeway()
+USUAL_SEARCH = HeaderSearch()
 
 
 class Resolver:
@@ -63,7 +63,7 @@ class Resolver:
         self._found: dict[tuple[str, str], str | None] = {}
 
     def resolve(
-        self, header: str, includer: str, include_dirs: tuple[str, ...], leeway: Leeway
+        self, header: str, includer: str, include_dirs: tuple[str, ...], search: HeaderSearch
     ) -> str | None:
         """Beside the includer, on the include path, nearest in the tree, then on the system."""
         if header[:1] not in ('"', "<") or len(header) < 3:
@@ -81,10 +81,10 @@ class Resolver:
             found = self._infer(written, folder) or self._infer(f"{written}.in", folder)
             if found and found != includer:
                 return found
-        for place in _system_folders(leeway.sysroot) if leeway.use_system else ():
+        for place in _system_folders(search.sysroot) if search.use_system else ():
             if (found := self._look(place, written)) and found != includer:
                 return found
-        while leeway.drop_prefixes and "/" in written and not includer.startswith(_SYSTEM_FOLDERS):
+        while search.drop_prefixes and "/" in written and not includer.startswith(_SYSTEM_FOLDERS):
             written = written.partition("/")[2]
             if (found := self._infer(written, folder)) and found != includer:
                 return found

@@ -1,7 +1,9 @@
 """The files under a root: on disk, or with some of them replaced in memory."""
 
+import contextlib
 import hashlib
 import os
+import shutil
 import stat
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -156,3 +158,19 @@ def is_valid_pattern(pattern: str) -> bool:
 
 def _too_large() -> UnreadableError:
     return UnreadableError(f"it is over the limit of {limits.FILE_BYTES // 2**20} MiB")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """A symlink stays a symlink, and the file keeps its mode."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".enumlint-{os.urandom(6).hex()}")
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with contextlib.suppress(FileNotFoundError):
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)

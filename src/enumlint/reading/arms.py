@@ -4,7 +4,7 @@ from enumlint.model import vocabulary
 from enumlint.model.names import unqualified, words
 from enumlint.model.sites import FallbackKind
 from enumlint.model.vocabulary import lowered
-from enumlint.reading.listing import Row
+from enumlint.reading.rows import Row
 from enumlint.syntax import expressions
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.statements import CONTROLS, final_jump, statements

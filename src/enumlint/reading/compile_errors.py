@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from enumlint.model.enums import members_by_name
-from enumlint.reading.found import Found
+from enumlint.reading.listing import Candidate
 from enumlint.semantics.questions import Questions
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.lexer import IDENTIFIER
@@ -19,10 +19,10 @@ _SLOTS = re.compile(r"^[^\[<]*\[(\d+)\]|^(?:const )?std::array<.*, (\d+)>$")
 _GROWS = re.compile(r"(?i)^[\w: ]*(?:map|dict|hash)")
 
 
-def read_errors(unit: Unit, found: list[Found]) -> Iterator[str]:
+def read_errors(unit: Unit, candidates: list[Candidate]) -> Iterator[str]:
     """Names are probed one by one, as clang says nothing of those in code that it drops."""
     questions = Questions(unit)
-    listings = [_Entries(dataclasses.replace(each, questions=questions)) for each in found]
+    listings = [_Entries(dataclasses.replace(each, questions=questions)) for each in candidates]
     for each in listings:
         yield from each.doubts()
     errors = list(questions.answers.errors()) if questions else []
@@ -33,9 +33,9 @@ def read_errors(unit: Unit, found: list[Found]) -> Iterator[str]:
 class _Entries:
     """Beside what its neighbours all have, an entry may hold only enumerators and literals."""
 
-    def __init__(self, found: Found) -> None:
-        self._found, stream = found, found.stream
-        rows = [row.extent for row in found.listing.rows]
+    def __init__(self, candidate: Candidate) -> None:
+        self._candidate, stream = candidate, candidate.stream
+        rows = [row.extent for row in candidate.listing.rows]
         words = [_words_in(stream, row) for row in rows]
         counts = Counter(word for each in words for word in each)
         self._own = [
@@ -50,53 +50,53 @@ class _Entries:
             for at in row
             if stream.text[at] == "[" and stream.text[at - 1].isidentifier()
         ]
-        found.questions.keep(_words_of_types(found))
+        candidate.questions.keep(_words_of_types(candidate))
         asked = [
             *(self._name_at(at) for _, at in self._own),
             *(each for pair in self._subscripts for each in pair if each),
         ]
-        found.ask(list(dict.fromkeys(asked)) or ["0"])
+        candidate.ask(list(dict.fromkeys(asked)) or ["0"])
 
     def _name_at(self, at: int) -> str:
-        stream = self._found.stream
+        stream = self._candidate.stream
         return stream.spell(range(stream.name_start(at), at + 1))
 
     def doubts(self) -> Iterator[str]:
-        found, text = self._found, self._found.stream.text
-        conditions = set(found.placement()["conditions"])
+        candidate, text = self._candidate, self._candidate.stream.text
+        conditions = set(candidate.placement()["conditions"])
         for word, at in self._own:
-            answer = found.answer(name := self._name_at(at))
+            answer = candidate.answer(name := self._name_at(at))
             if (
                 text[at] != word
                 or text[at - 1] in _MEMBER
                 or (answer.is_known and not answer.enumerator)
             ):
-                yield f"{word} is no enumerator, so a person must choose it"
+                yield f"{word} is no member of an enum, so a person must choose it"
             elif not answer.enum or not answer.enumerator:
                 yield f"{name} is not declared"
             elif not conditions.issuperset(members_by_name(answer.enum)[word].conditions):
                 yield f"{name} exists only under an #if"
         for container, index in self._subscripts:
-            declared = found.answer(container).type_name
-            slots, value = _SLOTS.search(declared), found.answer(index).value if index else 0
+            declared = candidate.answer(container).type_name
+            slots, value = _SLOTS.search(declared), candidate.answer(index).value if index else 0
             fits = slots and value is not None and 0 <= value < int(slots[1] or slots[2])
             if not fits and not _GROWS.search(declared):
                 yield f"{container} may have no room for {index}".replace(" . ", ".")
 
 
-def _words_of_types(found: Found) -> Iterator[str]:
+def _words_of_types(candidate: Candidate) -> Iterator[str]:
     """Those in its head and in the struct of its rows, so that clang sees how much each holds."""
-    listing = found.listing
+    listing = candidate.listing
     entries_start = listing.rows[0].extent.start if listing.rows else listing.extent.start
-    head = found.stream.texts(range(listing.first, entries_start))
+    head = candidate.stream.texts(range(listing.first, entries_start))
     yield from head
-    for source in found.unit.sources:
+    for source in candidate.unit.sources:
         scope = source.dependencies
         types = (each for name in head for each in scope.compile_time.get(name, ()))
         for each in scope.classes.keys() & types:
             yield from IDENTIFIER.findall(source.outline.bare, each.start, each.end)
-    if found.declaration.follows_class:
-        outline, start = found.unit.target.outline, found.declaration.start
+    if candidate.declaration.follows_class:
+        outline, start = candidate.unit.target.outline, candidate.declaration.start
         yield from IDENTIFIER.findall(outline.bare, outline.bare.rfind("struct", 0, start), start)
 
 

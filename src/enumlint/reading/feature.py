@@ -8,17 +8,15 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.findings import Verdict
 from enumlint.model.matrix import Matrix
-from enumlint.model.sites import Site
+from enumlint.model.sites import Array, Entry, Site
 from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.project.graph import Project
-from enumlint.project.ownership import Ownership
+from enumlint.project.scope import Ownership
 from enumlint.reading.chunks import Chunk
-from enumlint.reading.inserter import Inserter
 from enumlint.reading.listing import Listing
-from enumlint.rules.judge import Terms, judge
-from enumlint.semantics.jobs import R, Task
-from enumlint.semantics.unit import Unit
-from enumlint.syntax.lexer import LITERAL
+from enumlint.rules.judge import Criteria, judge
+from enumlint.semantics.unit import R, Task, Unit
+from enumlint.syntax.lexer import LITERAL, Token
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
@@ -26,12 +24,39 @@ from enumlint.syntax.tokens import Stream
 S = TypeVar("S", bound=Site)
 
 
+class Template(NamedTuple):
+    """What a site's entries have in common."""
+
+    head: str  # the site's text before them
+    fixed: list[str]  # the tokens that are the same in each
+    varying: int  # how many tokens follow from the member's name
+    member_count: int
+    entries: list[Entry]  # those that follow it
+    odd_count: int  # how many others there are
+
+    def objection_to_data(self) -> str:
+        if any(word[0] in '0123456789"' or word in ("true", "false") for word in self.fixed):
+            return "its entries hold data that does not follow from their names"
+        return ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inserter(Generic[S]):
+    separator: str  # a pattern for what may stand between two entries
+    punctuation: str = ""  # what ends an entry, where the site has only one to go by
+    space: str = " "  # and the space after that, within a line
+    needs_values: bool = False  # two entries with one value would clash
+    yields_constants: bool = True  # each entry has a constant of its own, made from the name
+    essentials: Callable[[list[Token]], list[Token]] = lambda entry: entry  # what a new one needs
+    objection: Callable[[S, Template], str] = lambda site, template: ""  # why not to add one
+    can_precede: Callable[[S, int], bool] = lambda site, offset: True  # the entry at that offset
+
+
 class Lookup(Protocol):
     """What a join may ask of the workspace."""
 
     project: Project
     ownership: Ownership
-    paths: Collection[str]  # the files whose sites are being joined
 
     def remembered(
         self,
@@ -70,11 +95,11 @@ class Feature(Generic[S]):
     site_types: tuple[type[S], ...]
     # Completes its sites with what other files say, and drops those that turn out to be none.
     join: Callable[[list[S], Lookup], Iterable[S]] = lambda sites, lookup: sites
-    # Finds the sites that no file shows by itself.
-    discover: Callable[[Lookup], Iterable[S]] = lambda lookup: ()
+    # Finds the sites that no file shows by itself, in the given files.
+    discover: Callable[[Lookup, set[str]], Iterable[S]] = lambda lookup, paths: ()
     # Whether it is only another reading of one of the other sites in its file.
     repeats: Callable[[S, list[Site]], bool] = lambda site, others: False
-    judge: Callable[[S, Terms], Verdict] = judge
+    judge: Callable[[S, Criteria], Verdict] = judge
     inserter: Inserter[S] | None = None
     matrix: Callable[[S], Matrix | None] = lambda site: None  # for a site without an enum
 
@@ -113,6 +138,11 @@ class Language(Feature[S]):
 NO_STATEMENT = rf"""(?!(?:[^;{{}}"']++|{LITERAL})*+;)"""
 # For a macro's trigger: an initialiser of several values, but not of fields or numbered slots.
 INITIALISER = r"=\s*\{(?!\s*(?:\.\w|\[\d))[^;]*(?:,|__VA_ARGS__)"
+
+
+def is_also_an_array(site: Site, others: list[Site]) -> bool:
+    """Some enum indexes it, so its entries are judged by their places."""
+    return any(isinstance(each, Array) and each.location == site.location for each in others)
 
 
 def matching(*patterns: str) -> Callable[[str], bool]:

@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from enumlint.branches.planning import plan_variants
 from enumlint.model.facts import Directive, Facts
 from enumlint.model.sites import Chain, Site, Table
 from enumlint.model.variants import VariantPlan
+from enumlint.reading.branches.likely_sites import (
+    has_dormant_text,
+    likely_sites_as_written,
+    sites_that_may_vary,
+)
+from enumlint.reading.branches.planning import plan_variants
 from enumlint.reading.chunks import expanded_chunks
 from enumlint.reading.compile_errors import read_errors
 from enumlint.reading.feature import Shape
 from enumlint.reading.finder import Finder
-from enumlint.reading.found import Found
-from enumlint.reading.spots import has_dormant_text, spots_as_written, spots_of_sites
+from enumlint.reading.listing import Candidate
 from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.questions import Questions
 from enumlint.semantics.unit import Unit
@@ -30,14 +34,14 @@ def read_file(
     expansion = Expansion(unit, [chunk.stream for chunk in written])
     expanded = list(expanded_chunks(written, expansion))
     questions = Questions(unit)
-    found = [
-        Found(unit, expansion, questions, chunk.declaration, chunk.stream, listing)
+    candidates = [
+        Candidate(unit, expansion, questions, chunk.declaration, chunk.stream, listing)
         for chunk in expanded
         for listing in finder.wanted_listings(chunk)
         # A site that lies in an included fragment is that file's own.
         if target.own_offset(chunk.stream.tokens[listing.first].start) is not None
     ]
-    sites = list(_distinct(_without_parts(_resolved(found))))
+    sites = list(_distinct(_without_parts(_resolved(candidates))))
     for shape in shapes:
         if shape.file_reader:
             sites += shape.file_reader.read(unit, written, expanded)
@@ -47,13 +51,17 @@ def read_file(
     }
     plan = VariantPlan()
     if with_plan:
-        spots = [spot for chunk in dormant for spot in spots_as_written(unit, finder, chunk)]
+        likely_sites = [
+            likely for chunk in dormant for likely in likely_sites_as_written(unit, finder, chunk)
+        ]
         unsettled = [target.locate(chunk.stream.tokens[0].start) for chunk in dormant]
         unsettled += (site.location for site in sites if site.problem or not site.enum)
         unsettled += {
-            each.location for each in found if each.listing.may_be_a_site(unit)
+            each.location for each in candidates if each.listing.may_be_a_site(unit)
         }.difference(site.location for site in sites)
-        plan = plan_variants(unit, [*spots, *spots_of_sites(unit, sites, found)], unsettled)
+        plan = plan_variants(
+            unit, [*likely_sites, *sites_that_may_vary(unit, sites, candidates)], unsettled
+        )
     return Facts(
         tuple(sites),
         tuple(
@@ -62,19 +70,19 @@ def read_file(
             if directive.problem
             or (
                 expansion.is_live(target.line_offset(directive.target_line))
-                and not _is_moot(directive, found, sites)
+                and not _is_moot(directive, candidates, sites)
             )
         ),
         tuple(sorted({target.locate(offset) for offset in starts if expansion.is_dormant(offset)})),
         plan,
-        tuple(read_errors(unit, found)) if with_errors else (),
+        tuple(read_errors(unit, candidates)) if with_errors else (),
     )
 
 
-def _is_moot(directive: Directive, found: list[Found], sites: list[Site]) -> bool:
+def _is_moot(directive: Directive, candidates: list[Candidate], sites: list[Site]) -> bool:
     """An `ignore` on what only looks like a site may be needed with other headers or flags."""
     line = directive.target_line
-    is_on_listing = any(each.location.line == line for each in found)
+    is_on_listing = any(each.location.line == line for each in candidates)
     is_in_site = any(
         line in (site.location.line, *(entry.location.line for entry in site.entries))
         for site in sites
@@ -82,13 +90,13 @@ def _is_moot(directive: Directive, found: list[Found], sites: list[Site]) -> boo
     return directive.action == "ignore" and is_on_listing and not is_in_site
 
 
-def _resolved(found: list[Found]) -> list[Site]:
+def _resolved(candidates: list[Candidate]) -> list[Site]:
     """Of several readings of the same tokens, the first that is about an enum is kept."""
-    for each in found:
+    for each in candidates:
         each.listing.ask(each)
     sites: dict[tuple[int, int], Site] = {}
     further = []
-    for each in found:
+    for each in candidates:
         if each.listing.stands_apart:
             further += each.listing.resolve_all(each)
             continue

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from enumlint.model.thresholds import ANY_ECHO
+from enumlint.model.names import ANY_ECHO
 from enumlint.reading.chunks import Chunk, wants_everything, written_chunks
 from enumlint.reading.feature import Shape
 from enumlint.reading.listing import Listing

@@ -1,105 +1,38 @@
-"""What a shape makes of a construct before any name in it is resolved."""
+"""A construct that may be a site: as a shape reads its tokens, and in its place in a file."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from functools import cached_property
+from itertools import pairwise
+from typing import ClassVar, TypedDict
 
-from enumlint.model import thresholds
-from enumlint.model.names import Affixes, common_start, echo_share, echoes, unqualified
-from enumlint.model.sites import Site
+from enumlint.model.enums import Enum, affixes_of, members_by_name
+from enumlint.model.locations import Location, Position
+from enumlint.model.names import HINTING_ECHO, echo_share, spellings, squash, unqualified
+from enumlint.model.sites import Entry, Problem, Site
+from enumlint.reading.blame import likely_header
+from enumlint.reading.rows import Row
+from enumlint.semantics.expansion import Expansion
+from enumlint.semantics.probes import Answer
+from enumlint.semantics.questions import Questions
 from enumlint.semantics.unit import Unit
-from enumlint.syntax import expressions
+from enumlint.syntax.declarations import function_name
+from enumlint.syntax.encoding import storable
+from enumlint.syntax.enum_text import enum_texts
+from enumlint.syntax.expressions import looks_constant
+from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.syntax.outline import Declaration
+from enumlint.syntax.preprocessor import are_opposed, conditions_of
 from enumlint.syntax.tokens import Stream
 
-if TYPE_CHECKING:
-    from enumlint.reading.found import Found
-
-_FEWEST_FRAMED = 3
-
-
-class Row(NamedTuple):
-    """An entry, as tokens."""
-
-    extent: range
-    key: str = ""  # the expression that may name an enumerator
-    text: str | None = None
-    result: str | None = None
-    last_key: str = ""
-    names: tuple[str, ...] = ()  # those within a key that is more than a name
-    texts: tuple[str, ...] = ()  # every string that may be its name
-    jump: str = ""  # the keyword that an arm leaves by
-    is_joined: bool = False
-    joins_default: bool = False
-    shares_arm: bool = False
-    does_more: bool = False
-    is_bare_label: bool = False  # its arm is that of the next label
-
-    @property
-    def word(self) -> str:
-        """The enumerator that it seems to be about."""
-        return unqualified(self.names[0] if self.names else self.key)
-
-    def keyed(self, stream: Stream, key: range) -> "Row":
-        if name := expressions.name_in(stream, key):
-            return self._replace(key=name)
-        return self._replace(key=stream.spell(key), names=tuple(expressions.names_in(stream, key)))
-
-
-def with_names_chosen(rows: list[Row]) -> list[Row]:
-    """Where most rows have a string that echoes their key, that string is their text."""
-    if all(row.texts in ((), (row.text,)) for row in rows):
-        return _without_frame(rows)
-    affixes = Affixes.shared_by(row.word for row in rows)
-    places = [
-        next((at for at, text in enumerate(row.texts) if echoes(text, row.word, affixes)), None)
-        for row in rows
-    ]
-    votes = Counter(
-        (at, len(row.texts)) for row, at in zip(rows, places, strict=True) if at is not None
-    )
-    if votes.total() * 2 <= len(rows):
-        return rows
-    usual_place, usual_count = votes.most_common(1)[0][0]
-    chosen = []
-    for row, at in zip(rows, places, strict=True):
-        place = usual_place if at is None and len(row.texts) == usual_count else at
-        chosen.append(row if place is None else row._replace(text=row.texts[place]))
-    return chosen
-
-
-def _without_frame(rows: list[Row]) -> list[Row]:
-    """In "colour: red" and "colour: blue", the words that all strings share are not the name."""
-    split = [row.text.split() for row in rows if row.text]
-    if len(split) < _FEWEST_FRAMED or min(map(len, split)) < 2:
-        return rows
-    before = len(common_start([parts[:-1] for parts in split]))
-    after = len(common_start([parts[:before:-1] for parts in split]))
-    bare = [
-        row._replace(text=" ".join(row.text.split()[before : -after or None])) if row.text else row
-        for row in rows
-    ]
-    pairs = [(row.word, row.text) for row in bare if row.text]
-    is_better = echo_share(pairs) > max(
-        thresholds.NAME_TABLE_ECHO, echo_share([(row.word, row.text) for row in rows if row.text])
-    )
-    return bare if is_better else rows
-
-
-def without_shared_names(rows: list[Row]) -> list[Row]:
-    """In `[RED - FIRST]` and `case BASE + RED:`, the name that every key has is not the member."""
-    compound = [row.names for row in rows if row.names]
-    shared = set.intersection(*map(set, compound)) if len(compound) > 1 else set()
-    if not shared:
-        return rows
-    return [
-        row._replace(names=tuple(name for name in row.names if name not in shared) or row.names[:1])
-        for row in rows
-    ]
+_LONGEST_QUOTE = 60
 
 
 @dataclass(kw_only=True)
 class Listing(ABC):
+    """What a shape makes of a construct before any name in it is resolved."""
+
     name: str
     first: int  # the token that findings sit on
     head_last: int  # the last token before its entries
@@ -113,25 +46,25 @@ class Listing(ABC):
     stands_apart: ClassVar[bool] = False  # it is no rival to other readings of its tokens
 
     @abstractmethod
-    def ask(self, found: "Found") -> None:
+    def ask(self, candidate: "Candidate") -> None:
         """Puts its questions for clang."""
 
     @abstractmethod
-    def resolve(self, found: "Found") -> Site | None:
+    def resolve(self, candidate: "Candidate") -> Site | None:
         """The site, given the answers; None if it is not about an enum."""
 
-    def resolve_all(self, found: "Found") -> list[Site]:
+    def resolve_all(self, candidate: "Candidate") -> list[Site]:
         """For one that stands apart, which may be about several enums."""
-        return list(filter(None, [self.resolve(found)]))
+        return list(filter(None, [self.resolve(candidate)]))
 
-    def resolve_beside(self, found: "Found", site: Site) -> Site | None:
+    def resolve_beside(self, candidate: "Candidate", site: Site) -> Site | None:
         """What it may still be, once another reading of its tokens has made `site`."""
         return None
 
     def is_likely_a_site(self, unit: Unit) -> bool:
         """Judged by its tokens alone, for code that is not compiled."""
         members = sum(row.word in unit.member_words for row in self.rows)
-        return 2 * members > len(self.rows) or self.echo() >= thresholds.HINTING_ECHO
+        return 2 * members > len(self.rows) or self.echo() >= HINTING_ECHO
 
     def may_be_a_site(self, unit: Unit) -> bool:
         """Whether that is likely enough to parse its file in another configuration."""
@@ -147,3 +80,187 @@ class Listing(ABC):
 
     def echo(self) -> float:
         return echo_share([(row.word, row.text) for row in self.rows if row.key])
+
+
+class Placement(TypedDict):
+    """The fields of a site that are known without resolving a name."""
+
+    name: str
+    location: Location
+    end: Position
+    scope: str
+    inactive_names: tuple[str, ...]
+    macro: str
+    conditions: tuple[str, ...]
+
+
+@dataclass
+class Candidate:
+    """A listing in its file, where clang can be asked about its names."""
+
+    unit: Unit
+    expansion: Expansion
+    questions: Questions
+    declaration: Declaration
+    stream: Stream
+    listing: Listing
+
+    @cached_property
+    def source_span(self) -> tuple[int, int]:
+        tokens, extent = self.stream.tokens, self.listing.extent
+        return tokens[extent.start].start, tokens[min(extent.stop, len(tokens)) - 1].end
+
+    @property
+    def location(self) -> Location:
+        return self.unit.target.locate(self.stream.tokens[self.listing.first].at)
+
+    def ask(self, expressions: Sequence[str], at: int | None = None) -> None:
+        """`at` is the token whose scope they are looked up in, if not the listing's anchor."""
+        index = self.listing.anchor if at is None else at
+        self.questions.ask(self.declaration, self.stream, index, expressions)
+
+    def answer(self, expression: str, at: int | None = None) -> Answer:
+        index = self.listing.anchor if at is None else at
+        return self.questions.answer(self.stream, index, expression)
+
+    def enums_with_members(self, texts: set[str], share: float) -> Iterator[Enum]:
+        """The enums in the files that may have members named like a `share` of `texts`."""
+        if files := self.unit.files_with_members(texts, share):
+            yield from self.questions.enums_in(files)
+
+    def placement(self, enum: Enum | None = None) -> Placement:
+        listing, tokens, source = self.listing, self.stream.tokens, self.unit.target
+        function = function_name(self.stream, listing.first)
+        is_named_by_function = listing.name == function
+        owner = [self.declaration.owner] if self.declaration.owner else []
+        opener, head_last = (
+            tokens[listing.extent.start],
+            tokens[min(listing.head_last, len(tokens) - 1)],
+        )
+        return Placement(
+            name="::".join([*owner, listing.name]) if is_named_by_function else listing.name,
+            location=self.location,
+            end=source.position_after(head_last.end - 1),
+            scope="" if is_named_by_function else "::".join(filter(None, [*owner, function])),
+            inactive_names=tuple(sorted(set(self._inactive_names(enum)))),
+            macro=opener.macro if opener.end == self.source_span[1] else "",
+            conditions=conditions_of(source.conditionals.branch_at(tokens[listing.first].start)),
+        )
+
+    def _inactive_names(self, enum: Enum | None) -> Iterator[str]:
+        """Without the members that cannot exist when their branch is taken."""
+        outline, members = self.unit.target.outline, members_by_name(enum) if enum else {}
+        start, end = self.source_span
+        if self.listing.is_open_at_end:
+            end = self.declaration.end
+        for one, following in pairwise(outline.preprocessor_lines_in(start, end)):
+            if self.expansion.is_dormant(one.end):
+                needs = conditions_of(self.unit.target.conditionals.branch_at(one.end))
+                text = outline.bare[one.end : following.start]
+                for own in enum_texts(text):  # a fragment may also hold the members themselves
+                    text = text.replace(f"{{{own.body}}}", "")
+                for name in IDENTIFIER.findall(text):
+                    if name not in members or not are_opposed(members[name].conditions, needs):
+                        yield name
+
+    def inactive_members(self, enum: Enum, names: tuple[str, ...]) -> Iterator[str]:
+        """Those whose entries a macro of the live ones would paste together from `names`."""
+        tokens = self.stream.tokens
+        macros = {tokens[row.extent.start].macro for row in self.listing.rows if row.extent}
+        if not macros.isdisjoint(names):
+            stems = {squash(name) for name in names}
+            affixes = affixes_of(enum)
+            for member in enum.enumerators:
+                if not stems.isdisjoint(spellings(member.name, affixes)):
+                    yield member.name
+
+    def entry(self, row: Row) -> Entry:
+        tokens, source = self.stream.tokens, self.unit.target
+        first = min(row.extent.start, len(tokens) - 1)
+        last = max(first, min(row.extent.stop, len(tokens)) - 1)
+        start, end = source.own_offset(tokens[first].start), source.own_offset(tokens[last].end - 1)
+        word = row.word
+        named = (tokens[at] for at in row.extent if self.stream.text[at] == word)
+        return Entry(
+            source.locate(
+                next(named, tokens[first]).at if tokens[first].macro else tokens[first].at
+            ),
+            source.position_after(tokens[last].end - 1),
+            text=row.text,
+            result=row.result,
+            joins_default=row.joins_default,
+            shares_arm=row.shares_arm,
+            falls_through=not row.jump,
+            does_more=row.does_more,
+            is_joined=row.is_joined,
+            hints=row.texts if len(row.texts) > 1 else (),
+            span=None if start is None or end is None else (start, end + 1),
+        )
+
+    def share_of_function(self) -> float:
+        """Of the innermost function or lambda, which may be what the site is for."""
+        stream, extent = self.stream, self.listing.extent
+        blocks = [at for at in stream.enclosing(extent.start) if at in stream.blocks]
+        lambdas = [
+            at for at in blocks if "]" in (stream.text[at - 1], stream.text[stream.before(at) - 1])
+        ]
+        body = stream.inside(next(iter(lambdas), blocks[-1])) if blocks else extent
+        return round(len(extent) / max(len(extent), len(body)), 2)
+
+    def quoted(self, span: range) -> str:
+        """Some tokens for a message: as written, unless a macro holds the whole site."""
+        tokens = self.stream.tokens[span.start : span.stop]
+        if not tokens:
+            return ""
+        if tokens[0].start <= self.source_span[0] < tokens[0].end:
+            code = self.stream.spell(span)
+        else:
+            code = " ".join(self.unit.target.outline.bare[tokens[0].start : tokens[-1].end].split())
+        code = storable(code).rstrip("; ")
+        return code if len(code) <= _LONGEST_QUOTE else f"{code[: _LONGEST_QUOTE - 3]}..."
+
+    def is_a_variable(self, name: str) -> bool:
+        """Whether a name that clang lost, with its type, is declared nearby as a variable."""
+        return not looks_constant(name) and (
+            self.unit.target.has_run_time_declaration(name)
+            or any(
+                at < self.listing.extent.stop and self.stream.is_declared_at(at)
+                for at in self.stream.find(name)
+            )
+        )
+
+    def is_generic(self, expression: str) -> bool:
+        """Whether an expression that clang lost names a template parameter."""
+        return not self._template_parameters.isdisjoint(IDENTIFIER.findall(expression))
+
+    @cached_property
+    def _template_parameters(self) -> set[str]:
+        stream, text = self.stream, self.stream.text
+        keywords = (*stream.find("class"), *stream.find("typename"))
+        return {text[at + 1] for at in keywords if text[at + 2] in (",", ">", "=")}
+
+    def hidden_entries(self) -> Problem | None:
+        """Why some of its entries cannot be seen, if so."""
+        for line in self.unit.target.outline.preprocessor_lines_in(*self.source_span):
+            header = self.unit.absent_header(line)
+            if header and self.expansion.is_live(line.start):
+                message = f"it includes {header}, which was not found; add its folder with -I"
+                return Problem(message, header=header)
+        if macro := self.listing.unknown_macro:
+            return self.undeclared(f"the macro {macro}", [macro])
+        return None
+
+    def undeclared(self, what: str, names: Sequence[str], home: str = "") -> Problem:
+        """Says that `what` is not declared. `home` is the file that needs it, if not the target."""
+        identifiers = tuple(dict.fromkeys(map(unqualified, names)))
+        header = likely_header(self.unit, self.expansion, names, home or self.unit.job.path)
+        if not header:
+            return Problem(
+                f"{what} is not declared; give its header with --extra-arg=-include, or use -D",
+                identifiers,
+            )
+        message = (
+            f"{what} is not declared, and {header} could not be found; "
+            "add its folder with -I, or a compile database with -p"
+        )
+        return Problem(message, identifiers, header=header)

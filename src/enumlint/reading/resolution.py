@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from enumlint.model import thresholds
 from enumlint.model.enums import Enum
-from enumlint.model.names import unqualified
+from enumlint.model.names import ANY_ECHO, HINTING_ECHO, unqualified
 from enumlint.model.sites import Entry, Fallback, Problem, Site
 from enumlint.model.vocabulary import is_about_names
 from enumlint.reading.arms import fallback_kind, telling_step
-from enumlint.reading.found import Found, Placement
-from enumlint.reading.listing import Listing, Row
+from enumlint.reading.listing import Candidate, Listing, Placement
+from enumlint.reading.rows import Row
 from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.syntax.expressions import looks_constant
@@ -45,16 +44,16 @@ class KeyedListing(Listing):
     has_constant_keys: bool = False
 
     @abstractmethod
-    def site(self, found: Found, fields: Resolved, answered: Answered) -> Site: ...
+    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Site: ...
 
     def may_be_reported(self) -> bool:
         named = sum(bool(row.text or row.last_key) for row in self.rows)
         may_be_names = (
-            self.echo() >= thresholds.ANY_ECHO
+            self.echo() >= ANY_ECHO
             or is_about_names(self.name)
             or not any(row.word.isidentifier() for row in self.rows)
         )
-        return named >= thresholds.ANY_ECHO * len(self.rows) and may_be_names
+        return named >= ANY_ECHO * len(self.rows) and may_be_names
 
     def expressions(self) -> list[str]:
         keys = [key for row in self.rows for key in (row.key, row.last_key, *row.names)]
@@ -70,7 +69,7 @@ class KeyedListing(Listing):
 
     def may_be_about_an_enum(self, unknown: list[str], subject: Answer) -> bool:
         """Asked where no enum was found."""
-        if not self.is_mostly(unknown) or self.echo() < thresholds.HINTING_ECHO:
+        if not self.is_mostly(unknown) or self.echo() < HINTING_ECHO:
             return False
         # Tables of named functions look the same, but their names seldom match exactly.
         return any(
@@ -87,45 +86,47 @@ class KeyedListing(Listing):
     def name_to_blame(self, unknown: list[str]) -> str:
         return next(iter(unknown), "its enum")
 
-    def ask(self, found: Found) -> None:
-        found.ask(self.expressions())
+    def ask(self, candidate: Candidate) -> None:
+        candidate.ask(self.expressions())
 
-    def resolve(self, found: Found) -> Site | None:
-        answered = {each: self._answer(found, each) for each in self.expressions()}
+    def resolve(self, candidate: Candidate) -> Site | None:
+        answered = {each: self._answer(candidate, each) for each in self.expressions()}
         subject = answered.get(self.subject, Answer())
         if any(answered[row.key].is_generic for row in self.rows):
-            answered |= self._guessed_from_names(found)
+            answered |= self._guessed_from_names(candidate)
         answered |= _by_their_names(self.rows, answered)
         unknown = self.unknown_keys(answered)
         enum = self._enum(answered, subject)
         if enum is None and not self.may_be_about_an_enum(unknown, subject):
             return None
-        placement = found.placement(enum)
-        entries = tuple(self._entry(found, row, enum, answered) for row in self.rows)
+        placement = candidate.placement(enum)
+        entries = tuple(self._entry(candidate, row, enum, answered) for row in self.rows)
         if enum and placement["inactive_names"]:
             placement["inactive_names"] += tuple(
-                found.inactive_members(enum, placement["inactive_names"])
+                candidate.inactive_members(enum, placement["inactive_names"])
             )
-        mentioned, kept_out = self._beside_entries(found, enum, entries) if enum else (set(), set())
+        mentioned, kept_out = (
+            self._beside_entries(candidate, enum, entries) if enum else (set(), set())
+        )
         fields = Resolved(
             **placement,
             enum=enum,
             entries=entries,
             mentioned=tuple(sorted(mentioned)),
             kept_out=tuple(sorted(kept_out - mentioned)),
-            problem=self._problem(found, enum, unknown, answered),
+            problem=self._problem(candidate, enum, unknown, answered),
         )
-        return self.site(found, fields, answered)
+        return self.site(candidate, fields, answered)
 
     def _beside_entries(
-        self, found: Found, enum: Enum, entries: Sequence[Entry]
+        self, candidate: Candidate, enum: Enum, entries: Sequence[Entry]
     ) -> tuple[set[str], set[str]]:
         values = {entry.value for entry in entries} - {None}
         handled = {entry.name for entry in entries if entry.name}
         handled |= {each.name for each in enum.enumerators if each.value in values}
         if len(handled) == len(enum.enumerators):
             return set(), set()
-        around = Surroundings(found, enum, handled)
+        around = Surroundings(candidate, enum, handled)
         self.look_around(around)
         names = around.mentioned
         for row, entry in zip(self.rows, entries, strict=True):
@@ -134,42 +135,46 @@ class KeyedListing(Listing):
                 names.update(around.spelled_by(row.text or ""))
         return names - handled, around.kept_out - handled
 
-    def _entry(self, found: Found, row: Row, enum: Enum | None, answered: Answered) -> Entry:
+    def _entry(
+        self, candidate: Candidate, row: Row, enum: Enum | None, answered: Answered
+    ) -> Entry:
         answer, last = answered.get(row.key, Answer()), answered.get(row.last_key, Answer())
         if enum is None:
-            return replace(found.entry(row), name=row.word)
+            return replace(candidate.entry(row), name=row.word)
         # Where only a constant can stand, one of another enum still has its value.
         has_value = self.has_constant_keys or answer.enum in (enum, None)
         return replace(
-            found.entry(row),
+            candidate.entry(row),
             name=answer.enumerator if answer.enum == enum else None,
             value=answer.value if has_value else None,
             last_name=last.enumerator if last.enum == enum else None,
             last_value=last.value,
         )
 
-    def resolved_fallback(self, found: Found, enum: Enum | None, answered: Answered) -> Fallback:
+    def resolved_fallback(
+        self, candidate: Candidate, enum: Enum | None, answered: Answered
+    ) -> Fallback:
         if self.fallback is None:
             return Fallback()
-        kind = fallback_kind(found.stream, self.fallback)
-        code = found.quoted(telling_step(found.stream, self.fallback))
-        return Fallback(kind, self._entry(found, self.fallback, enum, answered), code)
+        kind = fallback_kind(candidate.stream, self.fallback)
+        code = candidate.quoted(telling_step(candidate.stream, self.fallback))
+        return Fallback(kind, self._entry(candidate, self.fallback, enum, answered), code)
 
-    def _answer(self, found: Found, expression: str) -> Answer:
+    def _answer(self, candidate: Candidate, expression: str) -> Answer:
         """Clang's answer; or where it lost the declaration, what the tokens show of it."""
-        answer = found.answer(expression)
+        answer = candidate.answer(expression)
         if answer.is_known or answer.is_generic or len(self.rows) > _MOST_ROWS_SEARCHED:
             return answer
-        if not self.has_constant_keys and found.is_a_variable(expression):
+        if not self.has_constant_keys and candidate.is_a_variable(expression):
             return Answer(is_known=True, is_local=True)
-        return Answer(is_generic=found.is_generic(expression))
+        return Answer(is_generic=candidate.is_generic(expression))
 
-    def _guessed_from_names(self, found: Found) -> Answered:
+    def _guessed_from_names(self, candidate: Candidate) -> Answered:
         """Clang cannot look into `Box<T>::Mode`, so take the one enum that has all the names."""
         names = {unqualified(row.key) for row in self.rows}
         fitting = [
             enum
-            for enum in found.enums_with_members(names, share=1)
+            for enum in candidate.enums_with_members(names, share=1)
             if names <= {each.name for each in enum.enumerators}
         ]
         if len(fitting) != 1:
@@ -188,28 +193,28 @@ class KeyedListing(Listing):
         return enum if self.has_constant_keys or is_majority else None
 
     def _problem(
-        self, found: Found, enum: Enum | None, unknown: list[str], answered: Answered
+        self, candidate: Candidate, enum: Enum | None, unknown: list[str], answered: Answered
     ) -> Problem | None:
         if enum is None and any(answered[key].is_generic for key in unknown):
             return Problem("its enum is a template parameter", can_be_mended=False)
         if enum is None and any(name.startswith("std::") for name in unknown):
             return Problem("its enum is the standard library's", can_be_mended=False)
-        if hidden := found.hidden_entries():
+        if hidden := candidate.hidden_entries():
             return replace(hidden, undeclared=(*hidden.undeclared, *map(unqualified, unknown)))
         if enum is None:
             name = self.name_to_blame(unknown)
-            return found.undeclared(name, [*unknown, name] if name != "its enum" else [])
+            return candidate.undeclared(name, [*unknown, name] if name != "its enum" else [])
         if enum.is_truncated:
-            return found.undeclared(
+            return candidate.undeclared(
                 f"part of {enum.name}", [enum.name, *unknown], enum.location.path
             )
         # `Day::Typo` is simply no member, but a bare name may be a macro from a missing header.
         doubtful = [name for name in unknown if "::" not in name or not enum.is_scoped]
-        if doubtful and found.unit.absent_headers:
-            return found.undeclared(doubtful[0], unknown)
-        return self._unmatched(found, enum, answered)
+        if doubtful and candidate.unit.absent_headers:
+            return candidate.undeclared(doubtful[0], unknown)
+        return self._unmatched(candidate, enum, answered)
 
-    def _unmatched(self, found: Found, enum: Enum, answered: Answered) -> Problem | None:
+    def _unmatched(self, candidate: Candidate, enum: Enum, answered: Answered) -> Problem | None:
         """A number cannot be matched with unknown values, nor an unknown value with any."""
         unknown_bases = [each.base for each in enum.enumerators if each.value is None]
         for row in self.rows:
@@ -218,7 +223,7 @@ class KeyedListing(Listing):
                 continue
             if unknown_bases and (answer.value is not None or answer.made_from):
                 names = IDENTIFIER.findall(unknown_bases[0])
-                return found.undeclared(
+                return candidate.undeclared(
                     f"the value {unknown_bases[0]} in {enum.name}", names, enum.location.path
                 )
             if answer.value is None and answer.enum == enum and not row.text:

@@ -9,7 +9,7 @@ from operator import attrgetter
 from enumlint.model import vocabulary
 from enumlint.model.enums import Enum, members_by_name
 from enumlint.model.names import Affixes, squash, words
-from enumlint.reading.found import Found
+from enumlint.reading.listing import Candidate
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import initialiser_of
 from enumlint.syntax.mentions import Mention, Role, mentions_in
@@ -20,15 +20,15 @@ _MOST_USERS = 20
 
 
 class Surroundings:
-    def __init__(self, found: Found, enum: Enum, handled: Collection[str]) -> None:
-        self.stream = found.stream
+    def __init__(self, candidate: Candidate, enum: Enum, handled: Collection[str]) -> None:
+        self.stream = candidate.stream
         self.members = members_by_name(enum)
-        self.function = found.stream.body_around(found.listing.extent.start)
-        self._found = found
+        self.function = candidate.stream.body_around(candidate.listing.extent.start)
+        self._candidate = candidate
         self._handled = handled
         self.mentioned: set[str] = set()
         self.kept_out: set[str] = set()  # these never reach the site
-        keys = [name for row in found.listing.rows for name in row.names or [row.key]]
+        keys = [name for row in candidate.listing.rows for name in row.names or [row.key]]
         self._qualifiers = {
             *enum.name.split("::"),
             *(key.split("::")[-2] for key in keys if "::" in key),
@@ -106,7 +106,7 @@ class Surroundings:
             variables = self.variables_of(subject)
             tests = [each for each in tests if variables & self.variables_of(each.operand)]
         compared = [each for each in tests if each.role == "compared"]
-        site = self._found.listing.extent.start
+        site = self._candidate.listing.extent.start
         diverted = {each.name for each in compared if _diverts(self.stream, each.at, site)}
         if diverted and diverted == set(self._handled):
             self.kept_out.update(self.members)  # the test lets through only those that have entries
@@ -129,7 +129,7 @@ class Surroundings:
 
     def note_initialiser(self, name: str) -> None:
         """The members that the container `name` starts with, if it is declared outside."""
-        for stream in self._found.unit.declarations_of(name):
+        for stream in self._candidate.unit.declarations_of(name):
             self.mentioned.update(each.name for each in self.mentions(range(len(stream)), stream))
 
     def note_lookups(self, name: str) -> None:
@@ -140,9 +140,9 @@ class Surroundings:
                 self.mentioned.update(each.name for each in tests if _leaves(stream, each.at, at))
 
     def _other_users(self, name: str) -> Iterator[Stream]:
-        source = self._found.unit.target
+        source = self._candidate.unit.target
         for declaration in () if self.function else source.users_of(name)[:_MOST_USERS]:
-            if declaration != self._found.declaration:
+            if declaration != self._candidate.declaration:
                 yield source.stream_of(declaration)
 
     def _beyond(self, test: Mention) -> list[str]:
@@ -162,7 +162,7 @@ class Surroundings:
     def note_helpers(self, subject: range) -> None:
         """The members that `if (is_special(subject)) return ...` before the site lists."""
         stream, text = self.stream, self.stream.text
-        before = range(self.function.start, self._found.listing.extent.start)
+        before = range(self.function.start, self._candidate.listing.extent.start)
         for keyword in stream.find_in("if", before):
             callee = stream.after_name(keyword + 2) - 1
             if text[callee + 1] != "(":
@@ -172,7 +172,7 @@ class Surroundings:
             if not is_whole_test or not final_jump(stream, statements(stream, arm)):
                 continue
             if self.variables_of(stream.inside(callee + 1)) & self.variables_of(subject):
-                for helper in self._found.unit.declarations_of(text[callee]):
+                for helper in self._candidate.unit.declarations_of(text[callee]):
                     self.kept_out.update(
                         each.name for each in self.mentions(range(len(helper)), helper)
                     )
@@ -185,7 +185,7 @@ class Surroundings:
                 stream.texts(stream.inside(opener))
             )
             if is_given_it and stream.text[stream.after(opener)] == ";":
-                for helper in self._found.unit.declarations_of(stream.text[opener - 1]):
+                for helper in self._candidate.unit.declarations_of(stream.text[opener - 1]):
                     names = {each.name for each in self.mentions(range(len(helper)), helper)}
                     self.kept_out |= names if names.isdisjoint(self._handled) else set()
 

@@ -23,8 +23,8 @@ def render(view: View) -> str:
 def _warnings(view: View) -> str:
     firsts, repeats = _by_site(view.findings)
     arrivals = list(_arrivals(view))
-    own = [_command(view, each, each.location, each.message) for each in firsts]
-    rest = [_command(view, each, each.location, each.message) for each in repeats]
+    own = [_command(view, each, each.location, _with_notes(each)) for each in firsts]
+    rest = [_command(view, each, each.location, _with_notes(each)) for each in repeats]
     if len(own) + len(arrivals) <= _MOST_SHOWN:
         return "".join([*own, *arrivals, *rest])
     # The last warning that GitHub shows names every site that gets none.
@@ -35,6 +35,10 @@ def _warnings(view: View) -> str:
         places = ", ".join(_place(view, each) for each in others)
         own[room] = _command(view, first, first.location, f"{first.message}. Also see {places}")
     return "".join([*shown, *own, *arrivals[len(shown) :], *rest])
+
+
+def _with_notes(finding: Finding) -> str:
+    return "\n".join([finding.message, *finding.notes])
 
 
 def _by_site(findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:

@@ -6,7 +6,7 @@ from enumlint.model.changes import Suggestion
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location
 from enumlint.report.view import View
-from enumlint.syntax.conditions import all_of
+from enumlint.syntax.preprocessor import all_of
 
 VERSION = 1
 
@@ -33,6 +33,7 @@ def _finding(view: View, finding: Finding) -> dict[str, object]:
         "rule": finding.rule,
         "severity": finding.severity,
         "message": finding.message,
+        "notes": finding.notes,
         **place_fields(view, finding.location),
         "end_line": end_line,
         "end_column": end_column,

@@ -42,11 +42,12 @@ def _result(view: View, finding: Finding) -> dict[str, object]:
     related = list(enumerate(finding.all_related, 1))
     # Readers show a related location only if the message links to it.
     links = "".join(f" [{_plain(each.message)}]({number})." for number, each in related)
+    notes = "".join(f" Note: {_plain(each)}." for each in finding.notes)
     result: dict[str, object] = {
         "ruleId": finding.rule,
         "ruleIndex": RULE_IDS.index(finding.rule),
         "level": finding.severity,
-        "message": {"text": f"{_plain(finding.message)}.{links}"},
+        "message": {"text": f"{_plain(finding.message)}.{notes}{links}"},
         "locations": [_location(view, finding.location, view.end(finding))],
         "relatedLocations": [
             {

@@ -1,11 +1,28 @@
-"""The one line that ends a run, and says what it could not check."""
+"""The lines that end a run, and say what it could not check."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from enumlint.check.analysis import Analysis
 from enumlint.model.names import counted
 
 _MOST_HEADERS = 2
+
+
+def closing_notes(analysis: Analysis) -> Iterator[str]:
+    if analysis.comparison:
+        yield analysis.comparison
+    if analysis.is_brief:
+        yield "read only the sites that can give a finding; `enumlint coverage` reads them all"
+    if analysis.unneeded:
+        entries = counted(analysis.unneeded, "baseline entry", "baseline entries")
+        yield f"{entries} no longer needed; run --prune-baseline"
+    if analysis.unguarded:
+        enums = counted(analysis.unguarded, "stable enum")
+        yield f"the baseline lacks the values of {enums}; --prune-baseline adds them"
+    if analysis.tolerated:
+        findings = counted(analysis.tolerated, "finding")
+        yield f"hid {findings} that an older enumlint did not report; run --update-baseline"
 
 
 def summary_line(analysis: Analysis) -> str:
@@ -19,8 +36,6 @@ def summary_line(analysis: Analysis) -> str:
         f"{sites}: {states['complete']} complete, "
         f"{states['partial']} partial, {states['unchecked']} unchecked{_wanted_headers(analysis)}",
     ]
-    if analysis.is_brief:
-        parts.append("sites that cannot be reported were skipped")
     if analysis.inactive:
         parts.append(f"{len(analysis.inactive)} more in inactive #if branches")
     if analysis.failed_files:
@@ -29,19 +44,6 @@ def summary_line(analysis: Analysis) -> str:
         parts.append(f"{counted(analysis.vendored_files, 'vendored file')} not checked")
     if analysis.suggestions:
         parts.append(counted(len(analysis.suggestions), "suggestion"))
-    if analysis.comparison:
-        parts.append(analysis.comparison)
-    if analysis.unneeded:
-        entries = counted(analysis.unneeded, "baseline entry", "baseline entries")
-        parts.append(f"{entries} no longer needed")
-    if analysis.unguarded:
-        enums = counted(analysis.unguarded, "stable enum")
-        parts.append(f"the baseline lacks the values of {enums}; --prune-baseline adds them")
-    if analysis.tolerated:
-        findings = counted(analysis.tolerated, "finding")
-        parts.append(
-            f"{findings} that the baseline is too old to know of; --update-baseline accepts them"
-        )
     return "; ".join(parts)
 
 
@@ -50,7 +52,5 @@ def _wanted_headers(analysis: Analysis) -> str:
         each.site.problem for each in analysis.listed_verdicts() if each.status == "unchecked"
     )
     headers = Counter(problem.header for problem in problems if problem and problem.header)
-    wanted = [
-        f"{count} for want of {header}" for header, count in headers.most_common(_MOST_HEADERS)
-    ]
+    wanted = [f"{count} without {header}" for header, count in headers.most_common(_MOST_HEADERS)]
     return f" ({', '.join(wanted)})" if wanted else ""

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from click import style
 
+from enumlint.check.directives import ignore_request
 from enumlint.model.findings import Finding
 from enumlint.model.locations import Location
 from enumlint.registry import comment_mark_of
 from enumlint.report.view import View, printable
-from enumlint.suppression.directives import ignore_request
 
 _COLOURS = {"warning": "yellow", "error": "red"}
 _WIDEST_EXCERPT = 160
@@ -34,22 +34,23 @@ def _headline(view: View, finding: Finding) -> str:
 def _block(view: View, finding: Finding) -> Iterator[str]:
     yield _headline(view, finding)
     yield from _excerpt(view, finding.location)
+    yield from (_aside("note", each) for each in finding.notes)
     for related in finding.all_related:
         note = style("note:", fg="cyan")
         yield f"{printable(view.place(related.location))}: {note} {printable(related.message)}"
     if finding in view.fixable:
-        yield _help("enumlint check --fix can mend this")
+        yield _aside("help", "`enumlint check --fix` can write this for you")
     elif finding.site and finding.rule == finding.site.gap_rule:
-        yield _help("--fix cannot mend this")
+        yield _aside("help", "this must be written by hand; `--fix` says why")
     if finding.is_new and finding.site:
         place = finding.site.location
         directive = f"{comment_mark_of(place.path)} enumlint: {ignore_request([finding])}"
-        yield _help(f"if it is meant, write `{directive}` above line {place.line}")
+        yield _aside("help", f"to accept it, write `{directive}` above line {place.line}")
     yield ""
 
 
-def _help(text: str) -> str:
-    return f"{'':>6} = {style('help:', fg='cyan')} {printable(text)}"
+def _aside(label: str, text: str) -> str:
+    return f"{'':>6} = {style(f'{label}:', fg='cyan')} {printable(text)}"
 
 
 def _suggestions(view: View) -> Iterator[str]:
@@ -64,10 +65,10 @@ def _suggestions(view: View) -> Iterator[str]:
     firsts = {each.enum.identity: each for each in reversed(shown) if each.like}
     for each in reversed(firsts.values()):
         command = shlex.join(["enumlint", "coverage", each.enumerators[0], "--like", each.like])
-        yield _help(f"{more}to see every such place, run {command}")
+        yield _aside("help", f"{more}to see every such place, run {command}")
         more = ""
     if more:
-        yield _help(f"{more}--format json lists them all")
+        yield _aside("help", f"{more}--format json lists them all")
 
 
 def _excerpt(view: View, location: Location) -> Iterator[str]:

@@ -2,8 +2,11 @@
 
 import os
 import re
+import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from click import unstyle
 
 from enumlint.model.changes import Suggestion
 from enumlint.model.findings import Finding, Verdict
@@ -12,6 +15,7 @@ from enumlint.project.tree import Tree, UnreadableError
 from enumlint.syntax.encoding import decode, with_plain_breaks
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_NARROWEST = 20
 
 
 def printable(text: str) -> str:
@@ -76,3 +80,17 @@ class View:
             self._lines[location.path] = text.split("\n")
         lines = self._lines[location.path]
         return lines[location.line - 1].rstrip() if location.line <= len(lines) else ""
+
+
+def fitted(label: str, text: str, width: int) -> list[str]:
+    """`text` after a label that may be coloured. With no width, it stays on one line."""
+    text, indent = printable(text), len(unstyle(label))
+    if not width:
+        return [label + text]
+    room = max(width - indent, _NARROWEST)
+    first, *rest = textwrap.wrap(text, room, break_on_hyphens=False) or [text]
+    return [label + first, *(" " * indent + line for line in rest)]
+
+
+def cut(text: str, width: int) -> str:
+    return text if not width or len(text) <= width else text[: max(1, width - 3)] + "..."

@@ -5,28 +5,31 @@ from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
-# A rule's place here is its code in the msvc format, so new ones go at the end.
-RULE_IDS = (
-    "missing-case",
-    "missing-entry",
-    "missing-binding",
-    "array-mismatch",
-    "wrong-name",
-    "duplicate-entry",
-    "stub-mismatch",
-    "tiling-undeclared-value",
-    "tiling-parameter-mismatch",
-    "tiling-overflow",
-    "tiling-duplicate",
-    "tiling-malformed",
-    "tiling-unselected-value",
-    "unchecked-site",
-    "unused-suppression",
-    "stale-marker",
-    "duplicate-value",
-    "copy-mismatch",
-    "value-changed",
-)
+from enumlint.model.findings import THEM
+
+# Each rule with its usual remedy. Its place is its code in the msvc format, so new ones go last.
+REMEDIES = {
+    "missing-case": f"add a case for {THEM}",
+    "missing-entry": f"add {THEM}",
+    "missing-binding": f"bind {THEM} too",
+    "array-mismatch": "give each member one slot, in the order of the enum",
+    "wrong-name": "correct the string or the member",
+    "duplicate-entry": "remove or correct one of the two",
+    "stub-mismatch": "update the stub",
+    "tiling-undeclared-value": "declare the value, or use another",
+    "tiling-parameter-mismatch": "follow the key's declaration",
+    "tiling-overflow": "change the widths or the values",
+    "tiling-duplicate": "remove or correct one of the two",
+    "tiling-malformed": "",
+    "tiling-unselected-value": f"select {THEM}, or do not declare {THEM}",
+    "unchecked-site": "",
+    "unused-suppression": "correct or remove it",
+    "stale-marker": "make the marker cover every member",
+    "duplicate-value": "give one a new value, or write it equal to the other",
+    "copy-mismatch": "update the copy",
+    "value-changed": "keep the old values and append new members",
+}
+RULE_IDS = tuple(REMEDIES)
 
 
 class Explanation(NamedTuple):

@@ -1,23 +1,25 @@
 """Applies the rules to a site whose entries name their members."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from enumlint.intent.checklist import Checklist, tally_of, unconditional
-from enumlint.intent.decision import Demand, Intent, decide
-from enumlint.intent.situation import Context, Situation
-from enumlint.model.findings import Verdict
-from enumlint.model.sites import Site
-from enumlint.rules import duplicates, wrong_names
-from enumlint.rules.gaps import gap_finding, with_producer
+from enumlint.model.findings import EACH, NAMES, Finding, Related, Verdict
+from enumlint.model.sites import Entry, Site
+from enumlint.rules.checklist import Checklist, tally_of, unconditional
+from enumlint.rules.decision import Demand, Intent, decide
+from enumlint.rules.findings import finding, why_reported
 from enumlint.rules.round_trips import printed_gaps, unreadable_names
+from enumlint.rules.situation import Context, Situation
 from enumlint.rules.unchecked import unchecked, would_be_judged
+from enumlint.rules.wrong_names import misnamed, wrong_name_finding
 
-COMPLETE = "it handles every enumerator"
+COMPLETE = "it handles every member"
+_REACHABLE = "it handles every member that can reach it"
 
 
-class Terms(NamedTuple):
+class Criteria(NamedTuple):
     """What a site is judged by."""
 
     checklist: Checklist | None  # None if its enum is not known
@@ -25,8 +27,8 @@ class Terms(NamedTuple):
     context: Context
 
 
-def judge(site: Site, terms: Terms) -> Verdict:
-    checklist, demand, context = terms
+def judge(site: Site, criteria: Criteria) -> Verdict:
+    checklist, demand, context = criteria
     if checklist is None:
         can_be_mended = not site.problem or site.problem.can_be_mended
         return unchecked(site, bool(demand and can_be_mended) or would_be_judged(site))
@@ -35,13 +37,13 @@ def judge(site: Site, terms: Terms) -> Verdict:
     situation = Situation(site, site.traits(), checklist, tally, context)
     intent = decide(situation, demand, is_faulty=bool(gaps) and not site.problem)
     if site.problem and (gaps or checklist.enum.is_truncated):
-        return unchecked(site, bool(demand) or intent.is_whole or would_be_judged(site))
-    repeats = list(duplicates.repeats(site))
+        return unchecked(site, bool(demand) or intent.must_be_complete or would_be_judged(site))
+    repeats = list(_repeats(site))
     repeated = [entry for entry, _ in repeats]
-    findings = [duplicates.duplicate_finding(site, *pair) for pair in repeats]
+    findings = [duplicate_finding(site, *pair) for pair in repeats]
     findings += [
-        wrong_names.wrong_name_finding(site, each)
-        for each in wrong_names.misnamed(site.entries, checklist, context)
+        wrong_name_finding(site, each)
+        for each in misnamed(site.entries, checklist, context)
         if each.entry not in repeated
     ]
     faulted = {each.location for each in findings}
@@ -56,13 +58,13 @@ def judge(site: Site, terms: Terms) -> Verdict:
         if name not in intent.excused
         if not any(checklist.is_echoed(checklist.key(name), entry.text) for entry in repeated)
     ]
-    if intent.is_whole and reported:
+    if intent.must_be_complete and reported:
         found = with_producer(gap_finding(site, reported, intent.reason), situation)
         findings.insert(0, replace(found, needs_change=intent.needs_change))
     return Verdict(
         site,
         "partial" if gaps else "complete",
-        intent.reason if gaps else COMPLETE,
+        intent.reason if gaps else _REACHABLE if site.kept_out else COMPLETE,
         gaps,
         tally.handled,
         tuple(findings),
@@ -82,4 +84,45 @@ def _without_entry(site: Site, checklist: Checklist) -> tuple[str, ...]:
         for each in members
         if each.name not in named and each.value not in values
         if each.name not in checklist.markers or each is not members[-1]
+    )
+
+
+def gap_finding(site: Site, gaps: Sequence[str], reason: str) -> Finding:
+    consequence = site.consequence() and f"{EACH} {site.consequence()}"
+    fact = f"{site.describe()} lacks {NAMES}"
+    return finding(site.gap_rule, site, fact, gaps, consequence, why_reported(reason))
+
+
+def with_producer(found: Finding, situation: Situation) -> Finding:
+    """Points to a line that makes one of its members, if there is one."""
+    uses = situation.uses_of_gaps if found.enumerators and not situation.is_parser else {}
+    for name in found.enumerators:
+        for use in uses.get(name, ()):
+            if use.produces:
+                producer = Related(use.location, f"{name} is produced here")
+                return replace(found, related=(*found.related, producer))
+    return found
+
+
+def _repeats(site: Site) -> Iterator[tuple[Entry, Entry]]:
+    """Each entry that repeats an earlier one, with that one."""
+    unique_key = site.traits().unique_key
+    seen: dict[str, Entry] = {}
+    for entry in site.entries if unique_key else ():
+        key = entry.text if unique_key == "string" else entry.name
+        if key and entry.last_value is None and seen.setdefault(key, entry) is not entry:
+            yield entry, seen[key]
+
+
+def duplicate_finding(site: Site, entry: Entry, first: Entry) -> Finding:
+    if site.traits().unique_key == "string":
+        name, what = entry.text or "", f'binds the Python name "{entry.text}"'
+    else:
+        name, what = entry.name or "", f"has the key {entry.name}"
+    fact, related = (
+        f"{site.describe()} {what} twice",
+        [Related(first.location, "the first is here")],
+    )
+    return finding(
+        "duplicate-entry", site, fact, [name], severity="error", entry=entry, related=related
     )

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumlint.intent.classes import FEW_GAPS, MOST
-from enumlint.intent.situation import Situation
 from enumlint.model.enums import Key
-from enumlint.model.findings import Finding, Related
+from enumlint.model.findings import NAMES, Finding, Related
 from enumlint.model.vocabulary import is_placeholder
-from enumlint.rules.wording import finding
+from enumlint.rules.classes import FEW_GAPS, MOST
+from enumlint.rules.findings import finding
+from enumlint.rules.situation import Situation
 
 _FEWEST_SHARED = 3  # names, for a printer and a parser to be a pair
 
@@ -91,13 +91,7 @@ def unreadable_names(printer: Situation) -> Iterator[Finding]:
         is_prefix_test = text.startswith((other.text or "").lower())
         if text not in accepted and not is_prefix_test and not is_placeholder(text):
             parser = next(each.site for each in parsers if other in each.site.entries)
-            message = (
-                f'{site.describe()} writes {entry.name} as "{entry.text}", '
-                f'which {parser.describe()} cannot read back; it expects "{other.text}"'
-            )
-            found = finding("wrong-name", site, message, [entry.name], entry=entry)
-            yield replace(
-                found,
-                related=(Related(other.location, f"{entry.name} is parsed here"),),
-                needs_change=True,
-            )
+            fact = f'{site.describe()} writes {NAMES} as "{entry.text}", which cannot be read back'
+            expected = Related(other.location, f'{parser.describe()} expects "{other.text}"')
+            found = finding("wrong-name", site, fact, [entry.name], entry=entry, related=[expected])
+            yield replace(found, needs_change=True)

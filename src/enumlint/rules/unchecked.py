@@ -2,10 +2,9 @@
 
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location
-from enumlint.model.names import echo_share, squash
+from enumlint.model.names import NAME_TABLE_ECHO, echo_share, squash
 from enumlint.model.sites import Site
-from enumlint.model.thresholds import NAME_TABLE_ECHO
-from enumlint.rules.wording import finding
+from enumlint.rules.findings import finding
 
 
 def unchecked(site: Site, is_reported: bool) -> Verdict:
@@ -15,7 +14,7 @@ def unchecked(site: Site, is_reported: bool) -> Verdict:
 
 
 def would_be_judged(site: Site) -> bool:
-    """Whether an unresolved site would have been held to be whole, as far as can be told."""
+    """Whether an unresolved site would have been held to be complete, as far as can be told."""
     traits = site.traits()
     if (
         (site.problem and not site.problem.can_be_mended)
@@ -42,6 +41,5 @@ def unchecked_finding(site: Site, problem: str) -> Finding:
 
 
 def unchecked_file(path: str, problem: str) -> Finding:
-    return Finding(
-        "unchecked-site", "warning", Location(path), f"this file was not checked: {problem}"
-    )
+    fact = f"this file was not checked: {problem}"
+    return Finding("unchecked-site", "warning", Location(path), fact, "")

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from enumlint.intent.checklist import Checklist
-from enumlint.intent.situation import Context
 from enumlint.model import vocabulary
 from enumlint.model.enums import Key
-from enumlint.model.findings import Finding
+from enumlint.model.findings import NAMES, Finding
 from enumlint.model.names import spellings, squash, words
 from enumlint.model.sites import Entry, Site
 from enumlint.model.vocabulary import lowered
-from enumlint.rules.wording import finding
+from enumlint.rules.checklist import Checklist
+from enumlint.rules.findings import finding
+from enumlint.rules.situation import Context
 
 _FEWEST_ENTRIES = 3
 _WORKING_ARMS = 0.25  # for each named one; with more, its strings are not meant as names
@@ -173,12 +173,7 @@ def _is_a_slip(text: str, expected: str) -> bool:
 
 
 def wrong_name_finding(site: Site, wrong: Misnamed) -> Finding:
-    text = f'"{wrong.entry.text}"'
-    if wrong.owner:
-        message = f"{site.describe()} calls {wrong.name} {text}, which is the name of {wrong.owner}"
-    else:
-        message = (
-            f"in {site.describe()}, {wrong.name} and its string {text} differ; one may be misspelt"
-        )
-    found = finding("wrong-name", site, message, [wrong.name], entry=wrong.entry)
+    doubt = f"is the name of {wrong.owner}" if wrong.owner else "looks like a misspelling"
+    fact = f'{site.describe()} calls {NAMES} "{wrong.entry.text}", which {doubt}'
+    found = finding("wrong-name", site, fact, [wrong.name], entry=wrong.entry)
     return replace(found, needs_change=not wrong.owner)

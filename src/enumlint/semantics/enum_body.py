@@ -21,7 +21,7 @@ from enumlint.model.enums import Enum, Enumerator, values_by_name
 from enumlint.model.locations import Location
 from enumlint.semantics import libclang
 from enumlint.semantics.libclang import ENUMERATOR, REFERENCE, kind, kinds
-from enumlint.syntax.encoding import decode
+from enumlint.syntax.encoding import decode, storable
 
 Errors = Mapping[int | None, list[tuple[int, Diagnostic]]]  # offsets, by file
 
@@ -166,7 +166,7 @@ def _following(member: Enumerator, other: Enumerator, step: int) -> Enumerator:
 
 def _as_written(member: Enumerator, written: str, known: dict[str, Enumerator]) -> Enumerator:
     if not (match := _PLUS_NUMBER.fullmatch(written)):
-        return replace(member, base=written.encode("utf-8", "replace").decode())
+        return replace(member, base=storable(written))
     step = int(match[2] or 0)
     if match[1] in known:
         return _following(member, known[match[1]], step)

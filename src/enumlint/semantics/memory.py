@@ -6,8 +6,7 @@ from functools import cached_property
 from enumlint.model.enums import Enum
 from enumlint.project.graph import Includes, Project
 from enumlint.project.tree import FRAGMENT_SUFFIXES
-from enumlint.semantics.rendering import render_code, render_macros
-from enumlint.semantics.slicing import cuts
+from enumlint.semantics.rendering import cuts, render_code, render_macros
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import Dialect
 from enumlint.syntax.outline import Declaration

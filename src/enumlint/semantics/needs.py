@@ -1,4 +1,4 @@
-"""Finds the declarations of a unit that its sites can depend on."""
+"""Finds the declarations of a unit that its sites can depend on. The others are cut."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable

@@ -11,8 +11,7 @@ from clang.cindex import TranslationUnit
 from enumlint.project.flags import Flags
 from enumlint.semantics import libclang, rendering
 from enumlint.semantics.needs import needed_declarations
-from enumlint.semantics.rendering import Rewrite, memory_path
-from enumlint.semantics.slicing import cuts, fences
+from enumlint.semantics.rendering import Rewrite, cuts, fences, memory_path
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.decorations import DEVICE_QUALIFIERS
 from enumlint.syntax.lexer import split_words

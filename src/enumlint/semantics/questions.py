@@ -16,7 +16,7 @@ from enumlint.semantics.probes import (
     probe_rewrites,
 )
 from enumlint.semantics.rendering import Rewrite
-from enumlint.semantics.unit import Unit
+from enumlint.semantics.unit import Task, Unit
 from enumlint.syntax.declarations import qualifiers
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.tokens import Stream
@@ -89,3 +89,8 @@ class Questions:
         rewrites += [Rewrite(at, at, probe.text()) for at, probe in self._before_classes.items()]
         whole = {declaration for declaration, _ in self._probes}
         return Answers(self._unit, parse(self._unit, whole, self._names, self._homes, rewrites))
+
+
+class ReadEnums(Task[tuple[Enum, ...]], frozen=True):
+    def run(self, unit: Unit) -> tuple[Enum, ...]:
+        return tuple(Questions(unit).enums_in([unit.job.path]))

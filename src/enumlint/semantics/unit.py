@@ -1,27 +1,72 @@
-"""One file with all that it includes."""
+"""What a worker is asked to do, and the file with all that it includes."""
 
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import filterfalse, islice
-from typing import Any
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from enumlint.model.facts import Directive
 from enumlint.model.names import squash
+from enumlint.model.variants import AS_GIVEN, Variant
+from enumlint.project.flags import Flags
 from enumlint.project.graph import Includes
-from enumlint.semantics.jobs import Job
+from enumlint.project.includes import USUAL_SEARCH, HeaderSearch
 from enumlint.semantics.memory import Memory, Remembered
 from enumlint.semantics.rendering import memory_path
-from enumlint.syntax.deriving import Deriving
 from enumlint.syntax.encoding import decode, with_plain_breaks
 from enumlint.syntax.enum_text import enum_sizes, squashed_enums
 from enumlint.syntax.macros import Macro, merged
 from enumlint.syntax.preprocessor import PreprocessorLine
 from enumlint.syntax.sections import defined_after, selected
-from enumlint.syntax.source import Source, SplicedSource
+from enumlint.syntax.source import Deriving, Source, SplicedSource
 from enumlint.syntax.tokens import Stream
 
+R = TypeVar("R")
 _DEEPEST_FRAGMENT = 4
 _MOST_SAMPLED = 100
+
+
+class Task(Struct, Generic[R], frozen=True):
+    """What to find out about a file. Its fields are part of the cache key."""
+
+    reads_includes: ClassVar[bool] = True
+
+    def result_type(self) -> type[R]:
+        """The `R` of its class."""
+        return cast(type[R], get_args(cast(Any, self).__orig_bases__[0])[0])
+
+    def run(self, unit: "Unit") -> R:
+        raise NotImplementedError
+
+
+class Margins(NamedTuple):
+    """How many lines at each end of a file are passed over. An edit between them moves neither."""
+
+    top: int = 0
+    bottom: int = 0
+
+
+class Job(Struct, Generic[R], frozen=True):
+    task: Task[R]
+    path: str
+    start: str  # the file that the unit begins with: `path`, or one that includes it
+    flags: Flags
+    search: HeaderSearch = USUAL_SEARCH
+    complete_calls: tuple[str, ...] = ()  # globs for callees that are registries on any showing
+    variant: Variant = AS_GIVEN  # its settings are among the flags
+    margins: Margins | None = None
+    lines: tuple[int, ...] = ()  # if any, only the declarations that hold one are read
+    is_brief: bool = False  # only what a check can report without a change is read
+    plain: bool = False  # read and parse every declaration: the reference for the short cuts
+
+    def under(self, variant: Variant) -> "Job[R]":
+        if variant == self.variant:
+            return self
+        flags = self.flags.overridden_by(Flags(arguments=variant.arguments()))
+        return replace(self, flags=flags, variant=variant)
 
 
 class Unit(Deriving):
@@ -59,7 +104,7 @@ class Unit(Deriving):
     @cached_property
     def _closure(self) -> dict[str, Includes]:
         job = self.job
-        closure = self.project.closure(job.start, job.flags, job.leeway)
+        closure = self.project.closure(job.start, job.flags, job.search)
         closure.setdefault(job.path, {})
         return closure
 
@@ -155,7 +200,7 @@ class Unit(Deriving):
     def absent_headers(self) -> list[tuple[str, str]]:
         """Each with the file that includes it, the nearest first."""
         closure = dict.fromkeys([self.job.path, *self._closure])
-        return self.project.absent_headers(closure, self.job.flags, self.job.leeway)
+        return self.project.absent_headers(closure, self.job.flags, self.job.search)
 
     def declarations_of(self, name: str) -> Iterator[Stream]:
         """The tokens of each function, variable and alias that may be called `name`."""

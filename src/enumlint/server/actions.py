@@ -10,7 +10,7 @@ from enumlint.fix.plan import Plan, plan_fixes, plan_ignores
 from enumlint.model.locations import Location
 from enumlint.model.names import counted, listed
 from enumlint.report.view import printable
-from enumlint.rules.wording import narrowed
+from enumlint.rules.findings import narrowed
 from enumlint.server.diagnostics import diagnostic_of, gaps_by_member
 from enumlint.server.places import Places
 from enumlint.server.session import Session

@@ -21,7 +21,7 @@ _MOST_RELATED = 30
 def diagnostic_of(finding: Finding, places: Places) -> types.Diagnostic:
     return types.Diagnostic(
         range=places.range(finding.location, places.view.end(finding)),
-        message=printable(finding.message),
+        message="\n".join(map(printable, (finding.message, *finding.notes))),
         severity=_SEVERITIES[finding.severity],
         code=finding.rule,
         source=_SOURCE,

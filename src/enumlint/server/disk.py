@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from enumlint.history.commits import earlier_commits
+from enumlint.guard.commits import earlier_commits
 from enumlint.model.errors import InputError
 from enumlint.model.settings import Settings
 from enumlint.project.discovery import add_files

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from enumlint.check.context import ProjectContext
-from enumlint.coverage.matrix import enum_matrix
+from enumlint.check.policy import Policy
 from enumlint.model.changes import Suggestion
 from enumlint.model.enums import values_by_name
 from enumlint.model.findings import Verdict
@@ -16,6 +15,7 @@ from enumlint.model.locations import Location
 from enumlint.model.matrix import Cell, Matrix
 from enumlint.model.names import counted
 from enumlint.project.graph import Project
+from enumlint.report.coverage.gathering import enum_matrix
 from enumlint.report.view import printable
 from enumlint.server.places import Places
 from enumlint.server.session import Session
@@ -59,7 +59,7 @@ def hover_at(
     for verdict in session.verdicts:
         if (enum := verdict.site.enum) and verdict.site.is_listed and word in values_by_name(enum):
             by_enum[enum.identity].append(verdict)
-    policy, markup, sections = ProjectContext(session.workspace).policy, _Markup(kind), []
+    policy, markup, sections = Policy(session.workspace), _Markup(kind), []
     for verdicts in _meant(by_enum.values(), place, word, session.workspace.project, places):
         checklists = (policy.checklist(each.site.enum) for each in verdicts)
         matrix = enum_matrix({each.enum: each for each in checklists if each}, verdicts)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from enumlint.check.run import run_check
+from enumlint.guard.run import run_check
 from enumlint.model.changes import Suggestion
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.settings import Settings

@@ -1,19 +1,21 @@
 """`// enumlint: ...` comments."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
 
 from enumlint.model.errors import nearest_spelling
 from enumlint.model.facts import Directive
 from enumlint.syntax.encoding import Lines
+from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.lexer import comments
 from enumlint.syntax.macros import MACRO_CALL
 
 _ACTIONS = ("ignore", "complete", "sentinel", "stable", "copy-of")
 _FORMS = "ignore, ignore(NAME, ...), complete, sentinel, stable or copy-of(ENUM)"
-_DIRECTIVE = re.compile(r"/[/*][/*!<\s]*enumlint\s*:(.*)", re.DOTALL)
+_DIRECTIVE = re.compile(r"[/*#=!<\s]*enumlint\s*:(.*?)(?:\*/|=#)?\s*", re.DOTALL)
 _REQUEST = re.compile(r"([\w-]*)\s*(?:\(([^()]*)\))?")
-_ENUM_BODY = re.compile(r"\benum\b[^{};]{0,300}\{[^{}]*+\}?")
 CONSTANT = re.compile(
     r"^[ \t]*+(?:#[ \t]*define[ \t]++(?P<macro>\w++)[ \t]++(?P<body>.{1,200})"
     r"|(?=[\w: \t]*\bconst(?:expr)?\s)(?:[\w:]++[ \t]++)+"
@@ -23,49 +25,42 @@ CONSTANT = re.compile(
 _CODE = re.compile(r"\S")
 
 
-def read_directives(text: str, code: str) -> tuple[Directive, ...]:
+def directives_in(remarks: Iterable[tuple[int, str]], code: str) -> Iterator[Directive]:
+    """In any language. Each comment comes with its offset, and `code` has blanks in its place."""
+    lines = Lines(code)
+    for start, remark in remarks:
+        if match := _DIRECTIVE.fullmatch(remark):
+            line, column = lines.position(start)
+            follows_code = code[lines.starts[line - 1] : start].strip()
+            target = None if follows_code else _CODE.search(code, start + len(remark))
+            target_line = lines.position(target.start())[0] if target else line
+            yield Directive(line, column, target_line, *_read_request(match[1]))
+
+
+def c_directives(text: str, code: str) -> Iterator[Directive]:
+    """C and C++ have some that belong on an enum."""
     if "enumlint" not in text:
-        return ()
-    lines = Lines(text)
-    enum_lines = [
-        range(lines.position(body.start())[0], lines.position(body.end())[0] + 1)
-        for body in _ENUM_BODY.finditer(code)
-    ]
-    directives = []
-    for comment in comments(text):
-        if not (match := _DIRECTIVE.match(comment[0].removesuffix("*/"))):
-            continue
-        line, column = lines.position(comment.start())
-        target = _CODE.search(code, lines.starts[line - 1])
-        target_line = lines.position(target.start())[0] if target else line
-        action, names, problem = read_request(match[1])
-        start = lines.starts[target_line - 1]
-        is_on_enum = any(target_line in body for body in enum_lines)
-        if action == "sentinel" and not is_on_enum:
-            problem = problem or "it is not on an enumerator"
-        elif action == "stable" and not is_on_enum and not MACRO_CALL.match(code, start):
+        return
+    lines = Lines(code)
+    enum_lines = {
+        line
+        for enum in enum_texts(code)
+        for line in range(lines.position(enum.start)[0], lines.position(enum.end)[0] + 1)
+    }
+    for each in directives_in(((match.start(), match[0]) for match in comments(text)), code):
+        start, is_on_enum = lines.starts[each.target_line - 1], each.target_line in enum_lines
+        problem = each.problem
+        if each.action == "sentinel" and not is_on_enum:
+            problem = problem or "it is not on a member of an enum"
+        elif each.action == "stable" and not is_on_enum and not MACRO_CALL.match(code, start):
             problem = problem or "it is not on an enum"
         is_defining = is_on_enum or bool(CONSTANT.match(code, start))
-        directives.append(Directive(line, column, target_line, action, names, problem, is_defining))
-    return tuple(directives)
+        yield replace(each, problem=problem, is_on_a_definition=is_defining)
 
 
-def directives_after(comment_mark: str, text: str) -> Iterator[Directive]:
-    """Those in the line comments of another language."""
-    lines = Lines(text)
-    for match in re.finditer(rf"{re.escape(comment_mark)}\s*enumlint\s*:(.*)", text):
-        line, column = lines.position(match.start())
-        stands_alone = not text[lines.starts[line - 1] : match.start()].strip()
-        yield Directive(line, column, line + 1 if stands_alone else line, *read_request(match[1]))
-
-
-def read_request(request: str) -> tuple[str, tuple[str, ...], str]:
+def _read_request(request: str) -> tuple[str, tuple[str, ...], str]:
     if not (match := _REQUEST.fullmatch(request.split("--")[0].strip())):
-        return (
-            "",
-            (),
-            f"write {_FORMS}, then '-- reason'",
-        )
+        return "", (), f"write {_FORMS}, then '-- reason'"
     action, names = match[1], tuple(re.findall(r"\w+(?![\w:])", match[2] or ""))
     if action not in _ACTIONS:
         return "", names, f"'{action}' is unknown{nearest_spelling(action, _ACTIONS)}"

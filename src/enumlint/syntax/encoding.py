@@ -18,6 +18,16 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
+def storable(text: str) -> str:
+    """Valid Unicode, as the cache and JSON need. Other bytes become question marks."""
+    return text.encode("utf-8", "replace").decode()
+
+
+def blanked(pattern: str, text: str) -> str:
+    """With spaces in place of each match, so that offsets stay the same."""
+    return re.sub(pattern, lambda match: " " * len(match[0]), text)
+
+
 def with_plain_breaks(text: str) -> str:
     """The same length of text, in which every line ends with a line feed."""
     return _LONE_RETURN.sub("\n", text).replace(FOLD, " ")

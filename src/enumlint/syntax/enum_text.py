@@ -1,18 +1,54 @@
-"""Enums as they are written, in every #if branch."""
+"""Enums as they are written, in every #if branch. No other module looks for one in text."""
 
 import re
+import sys
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from enumlint.model.names import squash
 from enumlint.syntax.brackets import ARGUMENTS
-from enumlint.syntax.lexer import split_words
-from enumlint.syntax.macros import definitions, macros_behind
+from enumlint.syntax.lexer import IDENTIFIER, split_words
+from enumlint.syntax.macros import MACRO_NAME, definitions, macros_behind
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.preprocessor import Branch
 from enumlint.syntax.source import Source
 
-_ARGUMENTS = re.compile(ARGUMENTS)
+_ATTRIBUTE = rf"\b(?:{MACRO_NAME}|__\w++|alignas|decltype)\s*{ARGUMENTS}"
+_ENUM = re.compile(
+    rf"enum\b(?<!\wenum)((?:{_ATTRIBUTE}|[^{{}};()]){{0,300}}+)\{{([^{{}}]*+)\}}?(?=\s*(\w*))"
+)
+_NO_NAME = re.compile(rf"(?s){_ATTRIBUTE}|(?<!:):(?!:).*|\b(?:class|struct)\b")
+_SCOPED = re.compile(r"\s*(?:class|struct)\b")
+_WRAPPED = re.compile(r"(,\s*+)[A-Z_]++\((\w++)\)")  # as in `LAST(Count)`
+_UP_TO_A_COMMA = rf"(?:[^,=()]|{ARGUMENTS})*+"
+_WITH_VALUE = re.compile(rf"(?:^|,)\s*+([^\W\d]\w*){_UP_TO_A_COMMA}(?:=({_UP_TO_A_COMMA}))?")
 _MEMBER = re.compile(r"(?:[{,]|\w\s)\s*+(?=([^\W\d]\w*+)(?:\s*+[=,}]|\s++\w))")
+
+
+class EnumText(NamedTuple):
+    name: str  # empty if it has none
+    is_scoped: bool
+    start: int
+    body_start: int
+    body: str
+
+    @property
+    def end(self) -> int:
+        return self.body_start + len(self.body)
+
+    def members(self) -> list[tuple[str, str]]:
+        """Each with what it is written equal to, if anything."""
+        return _WITH_VALUE.findall(_WRAPPED.sub(r"\1\2", re.sub(r"#.*", "", self.body)))
+
+
+def enum_texts(code: str, start: int = 0, end: int = sys.maxsize) -> Iterator[EnumText]:
+    for match in _ENUM.finditer(code, start, end):
+        head, body, alias = match.groups()
+        is_typedef = code[max(0, match.start() - 40) : match.start()].rstrip().endswith("typedef")
+        names = [alias] if is_typedef and alias else IDENTIFIER.findall(_NO_NAME.sub("", head))
+        name = names[-1] if names else ""
+        yield EnumText(name, bool(_SCOPED.match(head)), match.start(), match.start(2), body)
 
 
 def conditional_members(source: Source, declaration: Declaration) -> dict[str, list[Branch]]:
@@ -51,9 +87,6 @@ def squashed_enums(source: Source) -> list[str]:
 
 def enum_sizes(source: Source) -> dict[str, int]:
     """For each word in an enum, about how many members the smallest such enum has."""
-    enums = (each.bodies[0] for each in source.outline.declarations if each.is_enum)
-    bodies = [source.outline.bare[start:end] for start, end in enums]
-    sized = sorted(
-        ((_ARGUMENTS.sub("", body).count(",") + 1, body) for body in bodies), reverse=True
-    )
+    enums = enum_texts(source.outline.bare)
+    sized = sorted(((len(each.members()), each.body) for each in enums), reverse=True)
     return {word: size for size, body in sized for word in split_words(body)}

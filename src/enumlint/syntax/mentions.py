@@ -3,14 +3,28 @@
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
+from enumlint.model.names import Affixes, echoes
 from enumlint.syntax.declarations import before_template_arguments
-from enumlint.syntax.expressions import is_conversion, is_integer_type
+from enumlint.syntax.expressions import is_conversion, is_integer_type, strings_in
+from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.tokens import Stream
 
+UseKind = Literal[
+    "returned",  # or assigned
+    "passed",
+    "compared",  # with == or !=
+    "ordered",  # with <= or >=, which include it
+    "bound",  # with < or >, or in arithmetic
+    "size",  # of an array
+    "loop",  # which stops before it
+    "last",  # one more than it is a constant, a size or a loop's end
+    "bits",  # an operand of & or ~
+    "listed",
+]
 Role = Literal["label", "compared", "ordered", "index", "value"]
 
 _EQUALITIES = frozenset({"==", "!=", "&"})
-_ORDERS = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}  # each with its mirror image
+MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}  # each with its mirror image
 _ENDS_AN_OPERAND = frozenset(
     {"&&", "||", "and", "or", "?", ":", ",", ";", "=", "return", "{", "}", ""}
 )
@@ -34,10 +48,10 @@ def mentions_in(stream: Stream, span: range, names: Collection[str]) -> Iterator
         places = [at for at in span if text[at] in names]
     for at in places:
         if text[at - 1] not in (".", "->") and text[at + 1] not in ("(", "::"):
-            yield _mention(stream, at)
+            yield mention_at(stream, at)
 
 
-def _mention(stream: Stream, at: int) -> Mention:
+def mention_at(stream: Stream, at: int) -> Mention:
     text = stream.text
     first, last = _with_casts(stream, stream.name_start(at), at)
     before, after = text[first - 1], text[last + 1]
@@ -50,13 +64,13 @@ def _mention(stream: Stream, at: int) -> Mention:
         return mention._replace(role="index")
     if before in ("<", ",") and after in (">", ","):
         return mention  # a template's argument
-    if before in _EQUALITIES or before in _ORDERS:
+    if before in _EQUALITIES or before in MIRRORED:
         operator, operand = before, _operand_before(stream, first - 1)
-    elif after in _EQUALITIES or after in _ORDERS:
-        operator, operand = _ORDERS.get(after, after), _operand_after(stream, last + 1)
+    elif after in _EQUALITIES or after in MIRRORED:
+        operator, operand = MIRRORED.get(after, after), _operand_after(stream, last + 1)
     else:
         return mention
-    role: Role = "ordered" if operator in _ORDERS else "compared"
+    role: Role = "ordered" if operator in MIRRORED else "compared"
     return mention._replace(role=role, operator=operator, operand=operand)
 
 
@@ -94,3 +108,41 @@ def _operand_after(stream: Stream, operator: int) -> range:
     return range(
         operator + 1, next((at for at in rest if stream.text[at] in _ENDS_AN_OPERAND), limit)
     )
+
+
+def use_of(stream: Stream, mention: Mention, is_in_a_loop_test: bool) -> UseKind:
+    """What the code does with the member there."""
+    text, (first, last) = stream.text, mention.span
+    before, after = text[first - 1], text[last + 1]
+    if [after, text[last + 2]] == ["+", "1"] and (is_in_a_loop_test or _is_constant(stream, first)):
+        return "last"
+    if before == "%" or (mention.operator in ("<", "!=") and is_in_a_loop_test):
+        return "loop"
+    if before in ("&", "&=", "~") or after == "&":
+        return "bits"
+    if mention.role in ("ordered", "compared"):
+        return "bound" if mention.operator in ("<", ">") else mention.role
+    if after in ("+", "-", "*") or before in ("+", "-", "*"):
+        return "bound"
+    if mention.role == "index":
+        return "size" if stream.is_declared_at(first - 2) else "listed"
+    beside = strings_in(stream, range(max(0, first - 2), last + 3))
+    if mention.role == "label" or any(echoes(each, mention.name, Affixes()) for each in beside):
+        return "listed"
+    if before in ("return", "=", "?", ":", "|", "|=") or after == "|":
+        return "returned"
+    if before in ("<", ",") and after == ">" and "array" in text[:first]:
+        return "size"
+    is_key = (before, after) == ("{", ",")
+    is_macro_entry = (before, after) == ("(", ")") and looks_like_macro(text[first - 2])
+    return (
+        "passed" if before in ("(", ",", "<", "{") and not (is_key or is_macro_entry) else "listed"
+    )
+
+
+def _is_constant(stream: Stream, first: int) -> bool:
+    """Whether the expression that starts at a token sizes an array, or defines a constant."""
+    head = stream.text[:first]
+    if stream.text[first - 1] == "[":
+        return stream.is_declared_at(first - 2)
+    return "define" in head[-4:] or (head[-1:] == ["="] and "constexpr" in head)

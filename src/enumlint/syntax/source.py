@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import Any, Self, TypeVar, cast
 
 from enumlint.model.locations import Location, Position
 from enumlint.syntax.decorations import read_decorations, real_names
 from enumlint.syntax.dependencies import Dependencies, read_dependencies
-from enumlint.syntax.deriving import Deriving
-from enumlint.syntax.encoding import Lines, decode, with_plain_breaks
+from enumlint.syntax.encoding import Lines, blanked, decode, with_plain_breaks
 from enumlint.syntax.lexer import IDENTIFIER, offsets_of, split_words, strip_comments
 from enumlint.syntax.macros import Dialect, Macro, read_macros, without_bulky_statements
 from enumlint.syntax.outline import Declaration, Outline, read_outline
@@ -18,17 +18,29 @@ from enumlint.syntax.preprocessor import (
     CONDITIONALS,
     Conditionals,
     PreprocessorLine,
+    included_headers,
     preprocessor_lines,
 )
-from enumlint.syntax.summary import included_headers
 from enumlint.syntax.tokens import Stream
 
+T = TypeVar("T")
 # Objective-C is read as C. These end in no semicolon, and would swallow the next declaration.
-_OBJECTIVE_C_LINE = re.compile(r"@(?:interface|implementation|protocol(?!\s*\()|end)\b[^\n\v{]*")
+_OBJECTIVE_C_LINE = r"@(?:interface|implementation|protocol(?!\s*\()|end)\b[^\n\v{]*"
 
 # A header's template may leave even its namespace to the build. Any name will do for it.
 _BLANK_TO_FILL = re.compile(r"(?<!\w)@(\w+)@(?!\w)", re.ASCII)
-_MAYBE_DEFINED = re.compile(r"^#[ \t]*undef\b.*", re.MULTILINE)  # as autoconf writes it
+_MAYBE_DEFINED = r"(?m)^#[ \t]*undef\b.*"  # as autoconf writes it
+
+
+class Deriving:
+    def __init__(self) -> None:
+        self._derived: dict[object, Any] = {}
+
+    def derived(self, derive: Callable[[Self], T]) -> T:
+        """What `derive` makes of it, worked out once."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return cast(T, self._derived[derive])
 
 
 class Source(Deriving):
@@ -43,9 +55,9 @@ class Source(Deriving):
         code = strip_comments(with_plain_breaks(decode(data)))
         if name.endswith(".in"):
             code = _BLANK_TO_FILL.sub(lambda blank: f" {blank[1].lower()} ", code)
-            code = _MAYBE_DEFINED.sub(lambda line: " " * len(line[0]), code)
+            code = blanked(_MAYBE_DEFINED, code)
         if "@end" in code:
-            code = _OBJECTIVE_C_LINE.sub(lambda line: " " * len(line[0]), code)
+            code = blanked(_OBJECTIVE_C_LINE, code)
         return cls(name, code, dialect)
 
     @cached_property

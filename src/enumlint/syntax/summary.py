@@ -2,27 +2,19 @@
 
 import codecs
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 
 from msgspec import Struct
 
 from enumlint.model.facts import Directive
-from enumlint.syntax.directives import read_directives
-from enumlint.syntax.encoding import FOLD, decode, with_plain_breaks
+from enumlint.syntax.directives import c_directives
+from enumlint.syntax.encoding import FOLD, decode, storable, with_plain_breaks
+from enumlint.syntax.enum_text import EnumText, enum_texts
 from enumlint.syntax.lexer import IDENTIFIER, strip_comments
-from enumlint.syntax.preprocessor import INCLUDES, PreprocessorLine, preprocessor_lines
+from enumlint.syntax.preprocessor import HAS_INCLUDE, included_headers, preprocessor_lines
 
-_HEADER_NAME = r'"[^"\n]{1,1024}"|<[^<>\n]{1,1024}>'
-HAS_INCLUDE = re.compile(rf"__has_include(?:_next)?\s*\(\s*({_HEADER_NAME})\s*\)")
-_INCLUDED = re.compile(_HEADER_NAME)
-_NAMES_A_HEADER = re.compile(rf"(\w+)\s+({_HEADER_NAME})")
 # Matched against reversed text: a pattern that starts with a literal is many times faster.
 _SUBSCRIPTED_BACKWARDS = re.compile(r"\[\s*+(\w++)|\(ta\.(\w++)")
-_ENUM_BODY = re.compile(r"enum\b[^{};()]{0,300}\{([^{}]*+)")
-_WHOLE_ENUM = re.compile(r"enum\b(?<!\wenum)([^{};()]{0,300})\{([^{}]*+)\}\s*(\w*)")
-_WRAPPED = re.compile(r"(,\s*+)[A-Z_]++\((\w++)\)")  # as in `LAST(Count)`
-_NOT_MEMBERS = re.compile(r"#.*|\([^()]*\)")
-_MEMBER = re.compile(r"(?:^|,)\s*+([^\W\d]\w*)")
 _TEST = re.compile(r"#\s*(?:if|el|endif).*")
 _SWITCH = re.compile(r"switch\s*\(")
 _DEFAULT = re.compile(r"default\s*:")
@@ -55,41 +47,28 @@ def summarise(data: bytes) -> Summary:
     text = with_plain_breaks(decode(data))
     code = strip_comments(text)
     subscripted = {(a or b)[::-1] for a, b in _SUBSCRIPTED_BACKWARDS.findall(code[::-1])}
+    enums = list(enum_texts(code))
+    bodies = _TEST.sub("", "\n".join(each.body for each in enums))
     return Summary(
         includes=tuple(included_headers(preprocessor_lines(code)).values()),
-        probed_includes=tuple(map(_storable, HAS_INCLUDE.findall(code))),
+        probed_includes=tuple(map(storable, HAS_INCLUDE.findall(code))),
         subscripted=" ".join(sorted(subscripted)),
-        enum_identifiers=" ".join(
-            sorted(set(IDENTIFIER.findall(_TEST.sub("", "\n".join(_ENUM_BODY.findall(code))))))
-        ),
-        enums=written_enums(code),
+        enum_identifiers=" ".join(sorted(set(IDENTIFIER.findall(bodies)))),
+        enums=tuple(_written(code, enums)),
         externs=tuple(_EXTERN.findall(code)),
-        directives=read_directives(text, code),
+        directives=tuple(c_directives(text, code)),
         has_enum="enum" in code or "ENUM" in code,
         has_bare_switch=len(_SWITCH.findall(code)) > len(_DEFAULT.findall(code)),
         looks_like_cpp=any(each in code for each in ("::", "namespace ", "template", "enum class")),
     )
 
 
-def written_enums(code: str) -> tuple[WrittenEnum, ...]:
-    found, line, position = [], 1, 0
-    for match in _WHOLE_ENUM.finditer(code):
-        line += code.count("\n", position, match.start()) + code.count(
-            FOLD, position, match.start()
-        )
-        position = match.start()
-        is_typedef = code[max(0, position - 40) : position].rstrip().endswith("typedef")
-        head = IDENTIFIER.findall(re.split(r"(?<!:):(?!:)", match[1])[0])
-        names = (
-            [match[3]]
-            if is_typedef and match[3]
-            else [each for each in head if each not in ("class", "struct")]
-        )
-        members = _MEMBER.findall(_NOT_MEMBERS.sub("", _WRAPPED.sub(r"\1\2", match[2])))
-        found.append(
-            WrittenEnum(names[-1] if names else "", line, " ".join(dict.fromkeys(members)))
-        )
-    return tuple(found)
+def _written(code: str, enums: list[EnumText]) -> Iterator[WrittenEnum]:
+    line, position = 1, 0
+    for enum in enums:
+        line += code.count("\n", position, enum.start) + code.count(FOLD, position, enum.start)
+        position = enum.start
+        yield WrittenEnum(enum.name, line, " ".join(dict(enum.members())))
 
 
 def why_not_text(data: bytes) -> str:
@@ -98,33 +77,3 @@ def why_not_text(data: bytes) -> str:
     if b"\0" in data:
         return "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 or --exclude it"
     return ""
-
-
-def included_headers(preprocessor_lines: list[PreprocessorLine]) -> dict[int, str]:
-    """What each #include names, by its offset. A macro is followed within the file."""
-    headers, named = {}, dict[str, str]()
-    for line in preprocessor_lines:
-        if line.keyword in INCLUDES:
-            written = named.get(line.argument, line.argument)
-            match = _INCLUDED.match(written)
-            headers[line.start] = _storable(match[0] if match else written)
-        elif line.keyword == "define" and (alias := _NAMES_A_HEADER.fullmatch(line.argument)):
-            named[alias[1]] = alias[2]
-    return headers
-
-
-def _storable(text: str) -> str:
-    return text.encode("utf-8", "replace").decode()
-
-
-def with_includes_probed(test: str, is_present: Callable[[str], bool]) -> str:
-    """An #if line without `__has_include`. For an absent header, a macro can stand in."""
-
-    def answer(match: re.Match[str]) -> str:
-        return (
-            "1"
-            if is_present(match[1])
-            else "HAS_INCLUDE_" + re.sub(r"\W", "_", match[1][1:-1], flags=re.ASCII)
-        )
-
-    return HAS_INCLUDE.sub(answer, test)

@@ -1,25 +1,28 @@
 """A disposable store of plain data, keyed by content. Any fault in it only costs time."""
 
 import contextlib
+import hashlib
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import msgspec
+from msgspec import json
+from msgspec.structs import replace
 
-from enumlint.model.enums import Enum
+from enumlint.model.enums import Enum, shared
+from enumlint.model.facts import Facts
 from enumlint.project.tree import CACHE_FOLDER
 from enumlint.syntax.summary import Summary, summarise
-from enumlint.workspace.program import reading_digest
-from enumlint.workspace.rows import decoded, encoded
-
-T = TypeVar("T")
+from enumlint.workspace.keys import reading_digest
 
 _MOST_ROWS = 200_000
 _BUSY_SECONDS = 5
+T = TypeVar("T")
 
 
 class Cache:
@@ -141,3 +144,38 @@ def _write(connection: sqlite3.Connection, rows: Iterable[tuple[str, bytes]]) ->
 
 def _salted(key: str) -> str:
     return reading_digest() + key
+
+
+def encoded(values: Mapping[str, object]) -> Iterator[tuple[str, bytes]]:
+    """Each row is a line of JSON. That of some facts is followed by the keys of their enums."""
+    keys: dict[Enum | None, str] = {None: ""}
+    for key, value in values.items():
+        with suppress(UnicodeError):  # a path that is not UTF-8
+            if not isinstance(value, Facts) or not value.sites:
+                yield key, json.encode(value)
+                continue
+            for enum in (site.enum for site in value.sites if site.enum not in keys):
+                text = json.encode(enum)
+                keys[enum] = f"enum-{hashlib.sha256(text).hexdigest()}"
+                yield keys[enum], text
+            bare = replace(value, sites=tuple(replace(site, enum=None) for site in value.sites))
+            yield (
+                key,
+                json.encode(bare) + b"\n" + json.encode([keys[site.enum] for site in value.sites]),
+            )
+
+
+def decoded(row: bytes, expected: type[T], enum_at: Callable[[str], Enum | None]) -> T | None:
+    """None if one of its enums is gone."""
+    text, _, rest = row.partition(b"\n")
+    value = json.decode(text, type=expected)
+    if isinstance(value, Enum):
+        return cast(T, shared(value))
+    if not isinstance(value, Facts) or not value.sites:
+        return value
+    keys = json.decode(rest, type=list[str])
+    enums = {key: enum_at(key) for key in filter(None, keys)}
+    if len(keys) != len(value.sites) or not all(enums.values()):
+        return None
+    pairs = zip(value.sites, keys, strict=True)
+    return replace(value, sites=tuple(replace(site, enum=enums.get(key)) for site, key in pairs))

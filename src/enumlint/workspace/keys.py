@@ -3,14 +3,19 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
+from importlib import util
+from pathlib import Path
 from typing import Any
 
 from enumlint.project.graph import Includes, Project
-from enumlint.semantics.jobs import Job
-from enumlint.workspace.program import judging_digest
+from enumlint.semantics.unit import Job
 
 _DECIDE_OWNERSHIP = (".gitattributes", ".gitmodules")
+_PACKAGE = Path(__file__).parent.parent
+_GRAMMARS = "tree_sitter*-info"  # these folders are named after their versions
+# Nothing in these runs in a worker.
+AFTER_READING = frozenset({"check", "cli", "fix", "guard", "report", "rules", "server"})
 
 
 class Keys:
@@ -31,8 +36,8 @@ class Keys:
         digest = hashlib.sha256(ascii((job, project.digest(job.path))).encode())
         if not job.task.reads_includes:
             return digest.hexdigest()
-        known = self._fingerprints[flags.include_dirs, flags.sysroot, job.leeway]
-        for name, includes in project.closure(job.start, flags, job.leeway).items():
+        known = self._fingerprints[flags.include_dirs, flags.sysroot, job.search]
+        for name, includes in project.closure(job.start, flags, job.search).items():
             if name not in known:
                 known[name] = self._fingerprint(name, includes, flags.sysroot)
             digest.update(known[name])
@@ -60,3 +65,29 @@ class Keys:
     @cached_property
     def _git_files(self) -> list[str]:
         return [name for name in self._project.tree.files if name.endswith(_DECIDE_OWNERSHIP)]
+
+
+@cache
+def reading_digest() -> str:
+    """Of the code that makes facts, and of the parsers that are installed."""
+    clang = util.find_spec("clang")
+    folders = (clang and clang.submodule_search_locations) or ()
+    libraries = (path for each in folders for path in sorted(Path(each).glob("native/libclang*")))
+    sizes = [path.stat().st_size for path in libraries]
+    grammars = sorted(path.name for each in folders for path in Path(each).parent.glob(_GRAMMARS))
+    parts = [each for each in _PACKAGE.iterdir() if each.name not in AFTER_READING]
+    return _digest(parts, repr((sizes, grammars)))
+
+
+@cache
+def judging_digest() -> str:
+    return _digest([_PACKAGE / name for name in AFTER_READING], "")
+
+
+def _digest(parts: list[Path], libraries: str) -> str:
+    digest = hashlib.sha256(libraries.encode())
+    for part in sorted(parts):
+        for path in (part, *sorted(part.rglob("*"))):
+            if path.suffix in (".py", ".h"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]

@@ -4,19 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
-from typing import ClassVar
+from typing import ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
 from enumlint.copies.site import Copy
-from enumlint.model.insertions import Addition
 from enumlint.model.sites import Site
 from enumlint.model.variants import VariantPlan
-from enumlint.reading.enums import ReadEnums
 from enumlint.reading.file import read_file
 from enumlint.registry import SHAPES, language_of
-from enumlint.semantics.jobs import Task
-from enumlint.semantics.unit import Unit
+from enumlint.semantics.questions import ReadEnums
+from enumlint.semantics.unit import Task, Unit
 from enumlint.workspace.tasks import ReadOtherLanguage
 
 _FEWEST_SORTED = 4  # rows; fewer are often in order by chance
@@ -24,6 +22,15 @@ _SEARCHES_IN_HALVES = re.compile(r"bsearch|binary_search|(?:lower|upper)_bound|e
 _TESTS_A_PREFIX = re.compile(
     r"(?i)strn\w*cmp|memcmp|strstr|starts_?with|prefix|compare\s*\(\s*0|find\s*\([^()]*,\s*0"
 )
+
+
+class Addition(NamedTuple):
+    """What a parse shows of a change."""
+
+    kind: Literal["entry", "member", "directive"]  # copies and stubs have members
+    name: str
+    site: str = ""  # of an entry
+    value: int | None = None  # of a copy's member
 
 
 class Observation(Struct, frozen=True):
@@ -36,9 +43,6 @@ class Observation(Struct, frozen=True):
 class Observe(Task[Observation], frozen=True):
     with_errors: bool  # a comment can bring none, but a directive makes more of a file be read
     with_enums: bool
-
-    def result_type(self) -> type[Observation]:
-        return Observation
 
     def run(self, unit: Unit) -> Observation:
         is_foreign = bool(language_of(unit.job.path))

@@ -16,9 +16,8 @@ from enumlint.model.errors import InputError
 from enumlint.model.facts import Failure
 from enumlint.project.graph import Project
 from enumlint.project.tree import Tree
-from enumlint.semantics.jobs import Job, R
-from enumlint.workspace.pickling import pack_each_enum_once
-from enumlint.workspace.worker import Batch, serve
+from enumlint.semantics.unit import Job, R
+from enumlint.workspace.worker import Batch, pack_each_enum_once, serve
 
 _LARGEST_BATCH = 16
 _MOST_ON_WINDOWS = 61  # it can wait for no more pipes at once

@@ -8,26 +8,26 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from enumlint.model.enums import Enum, Enumerator
+from enumlint.model.errors import log
 from enumlint.model.facts import Facts, Failure
-from enumlint.model.log import log
 from enumlint.model.sites import Site
 from enumlint.project.flags import Flags
 from enumlint.project.graph import Project
 from enumlint.project.includes import is_stand_in
 from enumlint.project.tree import UNIT_SUFFIXES
-from enumlint.semantics.jobs import Job
+from enumlint.semantics.unit import Job
 from enumlint.syntax.encoding import decode, encode
 from enumlint.syntax.lexer import IDENTIFIER
 
 _MOST_NAMES = 20
 _PLAIN_MACRO = re.compile(rb"define[ \t]++(\w++)[ \t]")
 _Job = Job[Facts]
-_Results = dict[_Job, Facts | Failure]
+Results = dict[_Job, Facts | Failure]
 
 
 def with_retries(
-    project: Project, jobs: list[_Job], run: Callable[[Iterable[_Job]], _Results]
-) -> _Results:
+    project: Project, jobs: list[_Job], run: Callable[[Iterable[_Job]], Results]
+) -> Results:
     """For each file, the job that understood it best."""
     results = {job: _without_system_numbers(project, job, each) for job, each in run(jobs).items()}
     doubtful = _worth_a_retry(results)
@@ -50,7 +50,7 @@ def with_retries(
 
 def _without_system_numbers(project: Project, job: _Job, facts: Facts | Failure) -> Facts | Failure:
     """A switch on `AF_INET` and `AF_UNIX` is about no enum. The system's text shows that."""
-    if isinstance(facts, Failure) or facts.directives or job.leeway.use_system:
+    if isinstance(facts, Failure) or facts.directives or job.search.use_system:
         return facts
     lost = {each: each.problem.undeclared for each in facts.sites if each.problem and not each.enum}
     if not any(lost.values()):
@@ -67,7 +67,7 @@ def _macros_in(header: bytes) -> set[str]:
     return set(map(decode, _PLAIN_MACRO.findall(header)))
 
 
-def _worth_a_retry(results: _Results) -> dict[_Job, Facts]:
+def _worth_a_retry(results: Results) -> dict[_Job, Facts]:
     return {
         job: facts
         for job, facts in results.items()
@@ -120,13 +120,13 @@ def _through_unit(project: Project, job: _Job, _: Facts) -> _Job | None:
 
 def _without_prefixes(project: Project, job: _Job, facts: Facts) -> _Job | None:
     """A header of the same name may be a stranger, so it must have some of the undeclared names."""
-    leeway, names = job.leeway._replace(drop_prefixes=True), set(_undeclared(facts))
+    search, names = job.search._replace(drop_prefixes=True), set(_undeclared(facts))
     if not names:
         return None
-    own = project.closure(job.start, job.flags, job.leeway)
-    for name in project.closure(job.start, job.flags, leeway).keys() - own.keys():
+    own = project.closure(job.start, job.flags, job.search)
+    for name in project.closure(job.start, job.flags, search).keys() - own.keys():
         if not project.summary(name).problem and _any_of(names).search(project.tree.read(name)):
-            return replace(job, leeway=leeway)
+            return replace(job, search=search)
     return None
 
 
@@ -150,28 +150,30 @@ def _with_system_headers(project: Project, job: _Job, facts: Facts) -> _Job | No
             return replace(
                 job,
                 start=start,
-                leeway=job.leeway._replace(use_system=True, sysroot=job.flags.sysroot),
+                search=job.search._replace(use_system=True, sysroot=job.flags.sysroot),
             )
     return None
 
 
 def _with_defining_header(project: Project, job: _Job, facts: Facts) -> _Job | None:
     """A build may supply the enum's header in ways that we cannot see, such as precompiled."""
-    votes = Counter(header for name in _undeclared(facts) for header in project.headers_with(name))
+    votes = Counter(
+        header for name in _undeclared(facts) for header in project.headers_by_enumerator[name]
+    )
     most = max(votes.values(), default=0)
     leaders = [header for header, count in votes.items() if count == most]
     if most < 2 or len(leaders) > 1 or leaders == [job.path] or is_stand_in(leaders[0]):
         return None
-    closure = project.closure(job.start, job.flags, job.leeway)
-    if project.absent_headers(closure, job.flags, job.leeway):
+    closure = project.closure(job.start, job.flags, job.search)
+    if project.absent_headers(closure, job.flags, job.search):
         return None  # the enum is likelier to be in one of those, and this one a namesake
     return replace(job, flags=job.flags.overridden_by(Flags(forced_includes=(f'"{leaders[0]}"',))))
 
 
 def _installed_headers(project: Project, start: str, job: _Job) -> Iterator[str]:
-    own = project.closure(start, job.flags, job.leeway)
+    own = project.closure(start, job.flags, job.search)
     for name in project.closure(
-        start, job.flags, job.leeway._replace(use_system=True, sysroot=job.flags.sysroot)
+        start, job.flags, job.search._replace(use_system=True, sysroot=job.flags.sysroot)
     ):
         if name not in own and not project.summary(name).problem:
             yield name

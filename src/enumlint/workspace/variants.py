@@ -1,41 +1,45 @@
 """Reads each file in the configurations that it needs, and gathers what they show."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
 from enumlint.model import limits
+from enumlint.model.errors import log
 from enumlint.model.facts import Facts, Failure
-from enumlint.model.log import log
 from enumlint.model.sites import Array, Site
 from enumlint.model.variants import AS_GIVEN, Variant, VariantPlan
-from enumlint.workspace.retries import with_retries
+from enumlint.project.graph import Project
+from enumlint.semantics.unit import Job
+from enumlint.workspace.retries import Results, with_retries
 from enumlint.workspace.tasks import ReadSites
-
-if TYPE_CHECKING:
-    from enumlint.workspace.workspace import Workspace
 
 _MOST_COMMANDS = limits.VARIANTS + 1
 _Readings = dict[Variant, Facts | Failure]
 
 
-def facts_in_every_variant(workspace: "Workspace", paths: list[str]) -> dict[str, Facts | Failure]:
+def facts_in_every_variant(
+    project: Project,
+    paths: list[str],
+    survey: Callable[[list[str], Variant], Results],
+    run: Callable[[Iterable[Job[Facts]]], Results],
+) -> dict[str, Facts | Failure]:
     readings: dict[str, _Readings] = defaultdict(dict)
-    counts = {path: workspace.project.command_count(path) for path in paths}
+    counts = {path: project.command_count(path) for path in paths}
     for path in (path for path in paths if counts[path] > _MOST_COMMANDS):
         log.warning("read %s with only the first %d of its commands", path, _MOST_COMMANDS)
     further = []
     for command in range(min(max(counts.values(), default=0), _MOST_COMMANDS)):
         own = [path for path in paths if command < counts[path]]
-        for job, result in workspace.survey(own, Variant(command)).items():
+        for job, result in survey(own, Variant(command)).items():
             readings[job.path][Variant(command)] = result
             plan = result.plan if isinstance(result, Facts) else VariantPlan()
             for settings, lines in zip(plan.settings, plan.lines, strict=True):
                 further.append(
                     replace(job, task=ReadSites(), lines=lines).under(Variant(command, settings))
                 )
-    results = with_retries(workspace.project, further, workspace.run)
+    results = with_retries(project, further, run)
     by_variant = {(job.path, job.variant): result for job, result in results.items()}
     for job in further:
         readings[job.path][job.variant] = by_variant[job.path, job.variant]

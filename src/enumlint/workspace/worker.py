@@ -1,9 +1,11 @@
 """What runs in a worker process."""
 
 import contextlib
+import copyreg
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -13,22 +15,26 @@ from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from msgspec.structs import astuple
 
 from enumlint.model import limits
+from enumlint.model.enums import Enum, shared
 from enumlint.model.errors import InputError
 from enumlint.model.facts import Failure
 from enumlint.model.limits import LimitError, ParserError
 from enumlint.project.graph import Project
 from enumlint.project.tree import Edits, UnreadableError
 from enumlint.registry import DIALECT
-from enumlint.semantics.jobs import Job, R
 from enumlint.semantics.memory import Memory
-from enumlint.semantics.unit import Unit
-from enumlint.workspace.pickling import pack_each_enum_once
+from enumlint.semantics.unit import Job, R, Unit
 
 _MOST_REMEMBERED = 64 * 2**20  # characters of source, so that no tree is too large for a worker
 _CLANG_STACK = 8 * 2**20
 _OUT_OF_MEMORY = f"it needs more than the limit of {limits.WORKER_BYTES / 10**9} GB of memory"
+_packed: WeakKeyDictionary[Enum, bytes] = WeakKeyDictionary()
+_unpacked: WeakValueDictionary[bytes, Enum] = WeakValueDictionary()
 
 
 class Batch(NamedTuple):
@@ -123,3 +129,19 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
+
+
+def pack_each_enum_once() -> None:
+    copyreg.pickle(Enum, _pack)
+
+
+def _pack(enum: Enum) -> tuple[Any, tuple[bytes]]:
+    if enum not in _packed:
+        _packed[enum] = pickle.dumps(astuple(enum))
+    return _unpack, (_packed[enum],)
+
+
+def _unpack(data: bytes) -> Enum:
+    if (enum := _unpacked.get(data)) is None:
+        enum = _unpacked[data] = shared(Enum(*pickle.loads(data)))
+    return enum

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from enumlint.model import limits
+from enumlint.model.errors import log
 from enumlint.model.facts import Facts, Failure
-from enumlint.model.log import log
 from enumlint.model.settings import Settings
 from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.project.flags import Flags
 from enumlint.project.scope import Scope
 from enumlint.project.tree import SOURCE_SUFFIXES, Edits, UnreadableError
 from enumlint.registry import language_of
-from enumlint.semantics.jobs import Job, R, Task
+from enumlint.semantics.unit import Job, R, Task
 from enumlint.syntax.summary import Summary
 from enumlint.workspace.cache import Cache
 from enumlint.workspace.cores import usable_cores
@@ -49,6 +49,7 @@ class Workspace:
     def __init__(self, scope: Scope, settings: Settings, cache: Cache, tuning: Tuning) -> None:
         self.scope = scope
         self.project = scope.project
+        self.ownership = scope.ownership
         self.settings = settings
         self.worker_count = settings.jobs or usable_cores()
         self.is_plain = tuning.plain
@@ -143,7 +144,7 @@ class Workspace:
         if variant is not None or self.settings.single_config:
             surveyed = self.survey(wanted, variant or AS_GIVEN)
             return found | {job.path: result for job, result in surveyed.items()}
-        return found | facts_in_every_variant(self, wanted)
+        return found | facts_in_every_variant(self.project, wanted, self.survey, self.run)
 
     def _is_worth_reading(self, path: str) -> bool:
         self.stop_if_stale()

@@ -1,5 +1,6 @@
 """Which member each slot of an array is about, by what is written in it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
@@ -7,10 +8,12 @@ from enumlint.model.enums import Enumerator
 from enumlint.model.names import Affixes, echoes, spellings, squash, words
 from enumlint.model.sites import Array
 from enumlint.model.vocabulary import lowered
+from enumlint.semantics.unit import Unit
 
 _SHORTEST_ABBREVIATION = 3
 _MOST_COLUMNS = 4
 _MOST_LOOSE = 300  # members to match loosely, which takes the square of their number
+_COMMENT = re.compile(r"//(.*)|/\*(.*?)\*/")
 
 
 class Claims:
@@ -94,3 +97,32 @@ class Claims:
         if len(squashed) >= _SHORTEST_ABBREVIATION and self._stems[name].startswith(squashed):
             return True
         return set(lowered(self._affixes.stem(name))) <= set(lowered(words(hint)))
+
+
+def slot_comments(unit: Unit, spans: list[tuple[int, int] | None]) -> list[tuple[str, ...]]:
+    """For each slot, the comment on its line before it, or else the one after it."""
+    text = unit.target_text
+    placed = [span for span in spans if span]
+    if not placed or len(set(placed)) < len(spans):
+        return [()] * len(spans)
+    edges = [
+        text.rfind("\n", 0, placed[0][0]),
+        *(edge for span in placed for edge in span),
+        len(text),
+    ]
+    before = [
+        _first_comment(text[start:end].rpartition("\n")[2])
+        for start, end in zip(edges[:-2:2], edges[1::2], strict=False)
+    ]
+    after = [
+        _first_comment(text[start : min(end, start + 200)].partition("\n")[0])
+        for start, end in zip(edges[2::2], edges[3::2], strict=True)
+    ]
+    return before if before[0] or not any(after) else after
+
+
+def _first_comment(text: str) -> tuple[str, ...]:
+    match = _COMMENT.search(text)
+    return (
+        ((match[1] or match[2] or "").strip().encode("utf-8", "replace").decode(),) if match else ()
+    )

@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from enumlint.intent.checklist import Checklist, Tally
-from enumlint.intent.decision import decide
-from enumlint.intent.situation import Situation
 from enumlint.model import vocabulary
 from enumlint.model.enums import Enumerator, values_by_name
 from enumlint.model.findings import EACH, NAMES, Verdict
 from enumlint.model.names import counted, squash, unqualified, words
 from enumlint.model.sites import NULL_SLOT, Array, Entry
 from enumlint.model.vocabulary import is_null_word, lowered
-from enumlint.rules.gaps import with_producer
-from enumlint.rules.judge import COMPLETE, Terms
+from enumlint.rules.checklist import Checklist, Tally
+from enumlint.rules.decision import decide
+from enumlint.rules.findings import finding, why_reported
+from enumlint.rules.judge import COMPLETE, Criteria, with_producer
+from enumlint.rules.situation import Situation
 from enumlint.rules.unchecked import unchecked
-from enumlint.rules.wording import finding, label_of, of_enum
 from enumlint.rules.wrong_names import misnamed, wrong_name_finding
 from enumlint.shapes.array.claims import Claims
+from enumlint.syntax.arithmetic import number_in
 
 # An array of names is taken for other data if it has fewer than these.
 _IN_ORDER = 0.75  # of its neighbouring names
@@ -37,8 +37,8 @@ class _Comparison(NamedTuple):
     is_selection: bool
 
 
-def judge_array(site: Array, terms: Terms) -> Verdict:
-    checklist = terms.checklist
+def judge_array(site: Array, criteria: Criteria) -> Verdict:
+    checklist = criteria.checklist
     if checklist is None:
         return unchecked(site, is_reported=True)
     if site.problem or checklist.enum.is_truncated:
@@ -47,8 +47,8 @@ def judge_array(site: Array, terms: Terms) -> Verdict:
     if is_short and site.doubt:
         return unchecked(replace(site, problem=site.doubt), is_reported=site.tie != "names")
     traits = site.traits()._replace(is_selection=is_selection)
-    situation = Situation(site, traits, checklist, tally, terms.context)
-    intent = decide(situation, terms.demand, is_faulty=bool(fault))
+    situation = Situation(site, traits, checklist, tally, criteria.context)
+    intent = decide(situation, criteria.demand, is_faulty=bool(fault))
     echoed = {
         each.name
         for each in entries
@@ -56,7 +56,7 @@ def judge_array(site: Array, terms: Terms) -> Verdict:
     }
     unnamed = tuple(each.name for each in checklist.required.values() if each.name not in echoed)
     if not fault:
-        wrong = misnamed(entries, checklist, terms.context)
+        wrong = misnamed(entries, checklist, criteria.context)
         slips = tuple(wrong_name_finding(site, each) for each in wrong)
         return Verdict(
             site,
@@ -69,16 +69,16 @@ def judge_array(site: Array, terms: Terms) -> Verdict:
             evidence=intent.evidence,
         )
     reported = [name for name in tally.gaps if name not in intent.excused] or misplaced
-    consequence = _consequence(site, entries, reported, misplaced, is_short)
-    subject = site.describe() + of_enum(checklist.enum, "for")
     mismatch = finding(
         "array-mismatch",
         site,
-        f"{subject} {fault}{consequence} ({label_of(intent.reason)})",
+        f"{site.describe()} {fault}",
         reported,
+        *_consequences(site, entries, reported, misplaced, is_short),
+        why_reported(intent.reason),
         severity="error" if is_short and site.tie != "names" else "warning",
     )
-    findings = (with_producer(mismatch, situation),) if intent.is_whole else ()
+    findings = (with_producer(mismatch, situation),) if intent.must_be_complete else ()
     return Verdict(
         site,
         "partial",
@@ -92,22 +92,25 @@ def judge_array(site: Array, terms: Terms) -> Verdict:
     )
 
 
-def _consequence(
+def _consequences(
     site: Array,
     entries: Sequence[Entry],
     names: Sequence[str],
     misplaced: Sequence[str],
     is_short: bool,
-) -> str:
+) -> Iterator[str]:
+    if is_short and (joined := next((each for each in site.entries if each.is_joined), None)):
+        yield f'a comma seems to be missing within "{joined.text}"'
+    if misplaced and names != misplaced:
+        yield f"that moves {counted(len(misplaced), 'name')} to the wrong slot"
     wrong = next((each for each in entries if misplaced and each.name in names and each.text), None)
+    subject = "the last member" if misplaced else EACH
     if wrong:
-        return f'; {wrong.name} gets "{wrong.text}"'
-    if not is_short or site.tie == "names":
-        return ""
-    subject = "the last value" if misplaced else EACH
-    if site.tie == "bound":
-        return f"; {subject} gets an empty slot"
-    return f"; {subject} reads past the end of {unqualified(site.name)}[{len(entries)}]"
+        yield f'{wrong.name} gets "{wrong.text}"'
+    elif is_short and site.tie == "bound":
+        yield f"{subject} gets an empty slot"
+    elif is_short and site.tie != "names":
+        yield f"{subject} reads past the end of {unqualified(site.name)}[{len(entries)}]"
 
 
 def _compare(site: Array, checklist: Checklist) -> _Comparison:
@@ -133,7 +136,7 @@ def _compare(site: Array, checklist: Checklist) -> _Comparison:
     ):
         gaps, is_short = [], False
     extra = _extra_entries(site, checklist, max(slots, default=-1))
-    fault = _fault(site, gaps, misplaced, is_short, extra)
+    fault = _fault(gaps, misplaced, is_short, extra)
     entries = tuple(
         replace(entry, name=slots[slot].name, text=text) if slot in slots else entry
         for slot, (entry, text) in enumerate(zip(site.entries, reading.texts, strict=True))
@@ -196,7 +199,7 @@ def _is_guarded(site: Array, checklist: Checklist, gaps: list[str]) -> bool:
         return True
     values, last = values_by_name(checklist.enum), site.first_value + len(site.entries) - 1
     for operator, operand in site.compared:
-        bound = int(operand) if operand.isdecimal() else values.get(operand)
+        bound = values.get(operand, number_in(operand))
         if bound is not None and (operator, bound) in (
             ("<", last + 1),
             (">=", last + 1),
@@ -293,15 +296,9 @@ def _gaps(
         yield from filter(None, unclaimed[spare:])
 
 
-def _fault(
-    site: Array, gaps: list[str], misplaced: list[str], is_short: bool, extra: list[Entry]
-) -> str:
+def _fault(gaps: list[str], misplaced: list[str], is_short: bool, extra: list[Entry]) -> str:
     if gaps:
-        fault = f"lacks {NAMES}" if is_short or misplaced else f"has null for {NAMES}"
-        joined = [entry for entry in site.entries if entry.is_joined]
-        if is_short and joined:
-            fault += f' (a comma seems lost within "{joined[0].text}")'
-        return f"{fault}, which shifts {counted(len(misplaced), 'name')}" if misplaced else fault
+        return f"lacks {NAMES}" if is_short or misplaced else f"has null for {NAMES}"
     if misplaced:
         return f"has {NAMES} in the wrong slot"
-    return f"has {counted(len(extra), 'entry', 'entries')} past the last value" if extra else ""
+    return f"has {counted(len(extra), 'entry', 'entries')} past the last member" if extra else ""

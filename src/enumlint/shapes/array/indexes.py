@@ -17,11 +17,11 @@ from enumlint.semantics.probes import Answer
 from enumlint.syntax import expressions
 from enumlint.syntax.brackets import ARGUMENTS
 from enumlint.syntax.declarations import before_template_arguments, function_name, initialiser_of
+from enumlint.syntax.mentions import MIRRORED, mention_at
 from enumlint.syntax.source import Source
 from enumlint.syntax.statements import statement_end
 from enumlint.syntax.tokens import Stream
 
-_TESTS = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}  # and mirrored
 _MOST_ARGUMENTS = 4
 
 Comparisons = tuple[tuple[str, str], ...]  # each operator, with the index on its left, and operand
@@ -237,17 +237,12 @@ def _is_integer(stream: Stream, variable: str) -> bool:
 
 
 def _compared(stream: Stream, variable: str) -> Comparisons:
-    text, found = stream.text, set()
-    for at in stream.find(variable):
-        after = at + 2 if text[at + 1] == ")" and text[at + 2] in _TESTS else at + 1
-        if text[after] in _TESTS:
-            operand = expressions.core(
-                stream, range(after + 1, max(after + 2, stream.after_name(after + 1)))
-            )
-            found.add((text[after], text[operand[-1]]))
-        if text[at - 1] in _TESTS:
-            found.add((_TESTS[text[at - 1]], text[at - 2]))
-    return tuple(sorted(test for test in found if test[1][:1].isalnum()))
+    found = set()
+    for test in (mention_at(stream, at) for at in stream.find(variable)):
+        operand = expressions.core(stream, test.operand)
+        if test.operator != "&" and (len(operand) == 1 or expressions.name_in(stream, operand)):
+            found.add((MIRRORED.get(test.operator, test.operator), stream.text[operand[-1]]))
+    return tuple(sorted(found))
 
 
 def _loop_bound(stream: Stream, variable: str, at: int) -> str:

@@ -15,9 +15,8 @@ from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.reading.chunks import Chunk, expanded_chunks, written_chunks
 from enumlint.reading.feature import Lookup
 from enumlint.semantics.expansion import Expansion
-from enumlint.semantics.jobs import Task
 from enumlint.semantics.questions import Questions
-from enumlint.semantics.unit import Unit
+from enumlint.semantics.unit import Task, Unit
 from enumlint.shapes.array.helpers import through_helpers
 from enumlint.shapes.array.indexes import Index, IndexUse, index_use, indexes
 from enumlint.syntax.declarations import function_name
@@ -25,9 +24,6 @@ from enumlint.syntax.declarations import function_name
 
 class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
     arrays: tuple[str, ...]
-
-    def result_type(self) -> type[tuple[IndexUse, ...]]:
-        return tuple[IndexUse, ...]
 
     def run(self, unit: Unit) -> tuple[IndexUse, ...]:
         names = unit.macros_leading_to(set(self.arrays)) & unit.target.words

@@ -8,16 +8,23 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from enumlint.model import thresholds
 from enumlint.model.enums import Enum, affixes_of, values_by_name
-from enumlint.model.names import Affixes, echo_share, spellings, squash, unqualified, words
+from enumlint.model.names import (
+    ARRAY_TIE_ECHO,
+    NAME_TABLE_ECHO,
+    Affixes,
+    echo_share,
+    spellings,
+    squash,
+    unqualified,
+    words,
+)
 from enumlint.model.sites import NULL_SLOT, Array, Problem, Reach, Site
 from enumlint.model.vocabulary import lowered
-from enumlint.reading.found import Found
-from enumlint.reading.listing import Listing
+from enumlint.reading.listing import Candidate, Listing
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
-from enumlint.shapes.array.comments import slot_comments
+from enumlint.shapes.array.claims import slot_comments
 from enumlint.shapes.array.helpers import through_helpers
 from enumlint.shapes.array.indexes import Index, IndexUse, index_use, is_a_count, is_stepped
 from enumlint.shapes.array.types import bound_of_alias
@@ -53,33 +60,33 @@ class ArrayListing(Listing):
         found = unit.member_words.intersection(IDENTIFIER.findall(self.bound))
         texts = {squash(row.text) for row in self.rows if row.text} - {""}
         if len(texts) >= _FEWEST_NAMES:
-            homes = unit.files_with_members(texts, thresholds.ARRAY_TIE_ECHO)
+            homes = unit.files_with_members(texts, ARRAY_TIE_ECHO)
             spelled = {
                 name
                 for home in homes
                 for name in unit.memory.of(home).enum_words
                 if not texts.isdisjoint(spellings(name, Affixes()))
             }
-            found |= spelled if len(spelled) >= thresholds.ARRAY_TIE_ECHO * len(texts) else set()
+            found |= spelled if len(spelled) >= ARRAY_TIE_ECHO * len(texts) else set()
         return found
 
-    def ask(self, found: Found) -> None:
+    def ask(self, candidate: Candidate) -> None:
         if self.alias:
-            bound = bound_of_alias(found.unit, found.stream, self.alias)
+            bound = bound_of_alias(candidate.unit, candidate.stream, self.alias)
             if bound is None:
                 return
             self.alias, self.bound = "", bound
         if self.bound:
-            found.ask([self.bound])
-        self.indexes = list(through_helpers(self.indexes, found.unit))
+            candidate.ask([self.bound])
+        self.indexes = list(through_helpers(self.indexes, candidate.unit))
         for index in self.indexes:
-            found.ask(index.expressions(), index.at)
-        if macros := self._possible_macros(found):
-            found.ask(macros)
+            candidate.ask(index.expressions(), index.at)
+        if macros := self._possible_macros(candidate):
+            candidate.ask(macros)
 
-    def _possible_macros(self, found: Found) -> list[str]:
+    def _possible_macros(self, candidate: Candidate) -> list[str]:
         """Among strings or records, the names that an absent header may turn into several slots."""
-        stream = found.stream
+        stream = candidate.stream
         odd = [
             row for row in self.rows if row.text is None and stream.text[row.extent.start] != "{"
         ]
@@ -88,79 +95,87 @@ class ArrayListing(Listing):
         return [
             name
             for name in names
-            if is_mixed and looks_like_macro(name) and name not in found.unit.macros
+            if is_mixed and looks_like_macro(name) and name not in candidate.unit.macros
         ]
 
-    def _doubt(self, found: Found) -> Problem | None:
-        unknown = [name for name in self._possible_macros(found) if not found.answer(name).is_known]
-        if unknown and found.unit.absent_headers:
-            return found.undeclared(f"the macro {unknown[0]}", unknown)
+    def _doubt(self, candidate: Candidate) -> Problem | None:
+        unknown = [
+            name for name in self._possible_macros(candidate) if not candidate.answer(name).is_known
+        ]
+        if unknown and candidate.unit.absent_headers:
+            return candidate.undeclared(f"the macro {unknown[0]}", unknown)
         return None
 
-    def _assigned(self, found: Found) -> tuple[str, ...]:
+    def _assigned(self, candidate: Candidate) -> tuple[str, ...]:
         """The names in each `array[...] =` of its file."""
         pattern = rf"{re.escape(unqualified(self.name))}\s*\[([^\[\]]*)\][\w.\s]*=(?![=\s]*[={{])"
-        subscripts = re.compile(pattern).findall(found.unit.target.code, found.source_span[1])
+        subscripts = re.compile(pattern).findall(
+            candidate.unit.target.code, candidate.source_span[1]
+        )
         return tuple(IDENTIFIER.findall(" ".join(subscripts))) if self.name else ()
 
-    def resolve(self, found: Found) -> Array | None:
+    def resolve(self, candidate: Candidate) -> Array | None:
         if self.alias:
             return None
         site = Array(
-            **found.placement(),
-            entries=tuple(replace(found.entry(row), hints=row.texts) for row in self.rows),
+            **candidate.placement(),
+            entries=tuple(replace(candidate.entry(row), hints=row.texts) for row in self.rows),
             reach=self.reach,
-            problem=found.hidden_entries(),
+            problem=candidate.hidden_entries(),
         )
-        site = self._tied(found, site)
+        site = self._tied(candidate, site)
         # Another function, or another file, may yet be seen to index it.
         if not site.enum and not site.bound and self.reach == "function":
             return None
-        site = replace(site, doubt=self._doubt(found), assigned=self._assigned(found))
-        return site if len(self.rows) > _MOST_HINTED else self._with_hints(found, site)
+        site = replace(site, doubt=self._doubt(candidate), assigned=self._assigned(candidate))
+        return site if len(self.rows) > _MOST_HINTED else self._with_hints(candidate, site)
 
-    def _with_hints(self, found: Found, site: Array) -> Array:
+    def _with_hints(self, candidate: Candidate, site: Array) -> Array:
         """A slot without a string may still be named, by its identifiers or a comment."""
-        comments = slot_comments(found.unit, [entry.span for entry in site.entries])
+        comments = slot_comments(candidate.unit, [entry.span for entry in site.entries])
         entries = (
             replace(
                 entry,
-                hints=(*entry.hints, *expressions.names_in(found.stream, row.extent)[:2], *comment),
+                hints=(
+                    *entry.hints,
+                    *expressions.names_in(candidate.stream, row.extent)[:2],
+                    *comment,
+                ),
             )
             for entry, row, comment in zip(site.entries, self.rows, comments, strict=True)
         )
         return replace(site, entries=tuple(entries))
 
-    def resolve_beside(self, found: Found, site: Site) -> Array | None:
+    def resolve_beside(self, candidate: Candidate, site: Site) -> Array | None:
         """Rows with keys are a table. Out of their order, they are at fault if it is indexed."""
         values = [entry.value for entry in site.entries if entry.name and entry.value is not None]
         if self.alias or values == sorted(values) or site.traits().is_map:
             return None
         in_place = sum(map(operator.eq, values, sorted(values)))
         pairs = [(entry.name, entry.text) for entry in site.entries if entry.name]
-        if 2 * in_place < len(values) and echo_share(pairs) < thresholds.NAME_TABLE_ECHO:
+        if 2 * in_place < len(values) and echo_share(pairs) < NAME_TABLE_ECHO:
             return None  # its members are data, such as each state's next one
         keyed = {entry.span: entry.name for entry in site.entries}
         slots = tuple(
-            replace(each, text=keyed.get(each.span)) for each in map(found.entry, self.rows)
+            replace(each, text=keyed.get(each.span)) for each in map(candidate.entry, self.rows)
         )
         if None in keyed:
             return None  # its rows come from a list
         array = Array(
-            **found.placement(), enum=site.enum, entries=slots, reach=self.reach, tie="keys"
+            **candidate.placement(), enum=site.enum, entries=slots, reach=self.reach, tie="keys"
         )
-        return next(filter(None, (use.tying(array) for use in self._uses(found))), array)
+        return next(filter(None, (use.tying(array) for use in self._uses(candidate))), array)
 
-    def _uses(self, found: Found) -> list[IndexUse]:
+    def _uses(self, candidate: Candidate) -> list[IndexUse]:
         return [
             use
             for index in self.indexes
-            if (use := index_use(self.name, index, partial(found.answer, at=index.at)))
+            if (use := index_use(self.name, index, partial(candidate.answer, at=index.at)))
         ]
 
-    def _tied(self, found: Found, site: Array) -> Array:
-        uses = self._uses(found)
-        bound = found.answer(self.bound) if self.bound else Answer(is_known=True)
+    def _tied(self, candidate: Candidate, site: Array) -> Array:
+        uses = self._uses(candidate)
+        bound = candidate.answer(self.bound) if self.bound else Answer(is_known=True)
         if bound.made_from and "*" in self.bound:
             return site  # it has several slots for each member
         if bound.made_from and bound.value and is_a_count(*bound.made_from, bound.value):
@@ -178,7 +193,7 @@ class ArrayListing(Listing):
         if bound.made_from and _is_unknown(*bound.made_from) and has_strings:
             enum, marker = bound.made_from
             base = next(each.base for each in enum.enumerators if each.name == marker)
-            problem = found.undeclared(
+            problem = candidate.undeclared(
                 f"the value {base} in {enum.name}", IDENTIFIER.findall(base), enum.location.path
             )
             return replace(site, bound=marker, problem=problem)
@@ -186,12 +201,12 @@ class ArrayListing(Listing):
             return tied
         middle = self.rows[len(self.rows) // 2]
         for column in range(
-            0 if self._are_numbered(found) else min(_MOST_COLUMNS, len(middle.texts))
+            0 if self._are_numbered(candidate) else min(_MOST_COLUMNS, len(middle.texts))
         ):
             texts = [
                 row.texts[column] for row in self.rows if row.texts[column:] and row.texts[column]
             ]
-            if echoed := _best_echoed(found, texts):
+            if echoed := _best_echoed(candidate, texts):
                 return replace(site, enum=echoed, tie="names")
         if (
             not bound.is_known
@@ -200,18 +215,18 @@ class ArrayListing(Listing):
             and _looks_like_a_count(self.bound)
         ):
             return replace(
-                site, bound=self.bound, problem=found.undeclared(self.bound, [self.bound])
+                site, bound=self.bound, problem=candidate.undeclared(self.bound, [self.bound])
             )
         return site
 
-    def _are_numbered(self, found: Found) -> bool:
+    def _are_numbered(self, candidate: Candidate) -> bool:
         """Whether each row starts with a number of its own, and only loops read the rows."""
-        heads = [found.stream.texts(row.extent[:2]) for row in self.rows]
+        heads = [candidate.stream.texts(row.extent[:2]) for row in self.rows]
         numbers = [number_in(head[-1]) for head in heads if head[0] == "{"]
         if None in numbers or len(set(numbers)) < len(heads):
             return False
-        source, name = found.unit.target, unqualified(self.name)
-        users = (source.stream_of(each) for each in {found.declaration, *source.users_of(name)})
+        source, name = candidate.unit.target, unqualified(self.name)
+        users = (source.stream_of(each) for each in {candidate.declaration, *source.users_of(name)})
         return all(
             is_stepped(stream, stream.text[at + 2])
             for stream in users
@@ -227,11 +242,11 @@ def _looks_like_a_count(bound: str) -> bool:
     )
 
 
-def _best_echoed(found: Found, texts: list[str]) -> Enum | None:
+def _best_echoed(candidate: Candidate, texts: list[str]) -> Enum | None:
     names = {text for text in texts if squash(text)}
     if len(names) < _FEWEST_NAMES:
         return None
-    enums = found.enums_with_members(names, thresholds.ARRAY_TIE_ECHO)
+    enums = candidate.enums_with_members(names, ARRAY_TIE_ECHO)
     squashed = {squash(text) for text in texts}
 
     def fit(enum: Enum) -> tuple[int, int]:
@@ -241,7 +256,7 @@ def _best_echoed(found: Found, texts: list[str]) -> Enum | None:
         return len(squashed & forms), -len(names)
 
     best = max(enums, key=fit, default=None)
-    needed = max(_FEWEST_NAMES, thresholds.ARRAY_TIE_ECHO * len(texts))
+    needed = max(_FEWEST_NAMES, ARRAY_TIE_ECHO * len(texts))
     return best if best and fit(best)[0] >= needed else None
 
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from enumlint.model.sites import Binding
-from enumlint.reading.feature import Shape, matching
-from enumlint.reading.found import Found
-from enumlint.reading.inserter import Inserter
-from enumlint.reading.listing import Listing, Row
+from enumlint.reading.feature import Inserter, Shape, matching
+from enumlint.reading.listing import Candidate, Listing
 from enumlint.reading.resolution import Answered, KeyedListing, Resolved
+from enumlint.reading.rows import Row
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.binding import libraries
@@ -35,7 +34,7 @@ class _PairListing(KeyedListing):
     def may_be_reported(self) -> bool:
         return True
 
-    def site(self, found: Found, fields: Resolved, answered: Answered) -> Binding:
+    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Binding:
         return PairedBinding(**fields, unbound_value=libraries.PAIR_FUNCTIONS[self.function])
 
 

@@ -10,9 +10,9 @@ from typing import ClassVar
 from enumlint.model.names import words
 from enumlint.model.sites import Binding
 from enumlint.model.vocabulary import lowered
-from enumlint.reading.found import Found
-from enumlint.reading.listing import Listing, Row
+from enumlint.reading.listing import Candidate, Listing
 from enumlint.reading.resolution import Answered, KeyedListing, Resolved
+from enumlint.reading.rows import Row
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.binding import libraries
@@ -56,13 +56,15 @@ class BindingListing(KeyedListing):
     def may_be_reported(self) -> bool:
         return True
 
-    def site(self, found: Found, fields: Resolved, answered: Answered) -> Binding:
+    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Binding:
         open_ended = self.open_ended
         if any(_is_computed(row, answered) for row in self.rows):
             open_ended = _LOOP
-        elif any(may_add_values(found.unit, found.stream, name) for name in self.takers):
+        elif any(may_add_values(candidate.unit, candidate.stream, name) for name in self.takers):
             open_ended = "it is handed to code that may add values"
-        headers = (header for source in found.unit.sources for header in source.headers.values())
+        headers = (
+            header for source in candidate.unit.sources for header in source.headers.values()
+        )
         unbound = libraries.unbound_value(IDENTIFIER.findall(self.name) or [""], headers)
         return Binding(
             **fields, bound_name=self.bound_name, open_ended=open_ended, unbound_value=unbound

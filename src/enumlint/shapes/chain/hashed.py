@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from enumlint.model.sites import Chain
 from enumlint.reading.feature import Shape, matching
-from enumlint.reading.listing import Listing, Row
+from enumlint.reading.listing import Listing
+from enumlint.reading.rows import Row
 from enumlint.shapes.chain.links import ChainListing
 from enumlint.shapes.switch import reader
 from enumlint.syntax.expressions import only_string
@@ -14,9 +15,7 @@ from enumlint.syntax.tokens import Stream
 
 class HashedSwitch(Chain, frozen=True, kw_only=True):
     first_baseline_format: ClassVar[int] = 2
-
-    def describe(self) -> str:
-        return f"the switch in {self.name}" if self.name else "this switch"
+    noun: ClassVar[str] = "switch"
 
 
 def _find(stream: Stream) -> Iterator[Listing]:

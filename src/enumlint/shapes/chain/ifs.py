@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from enumlint.model.sites import Chain
 from enumlint.reading.arms import outcome
-from enumlint.reading.feature import Shape, TextReader
-from enumlint.reading.inserter import Inserter
-from enumlint.reading.listing import Listing, Row, with_names_chosen
-from enumlint.shapes.chain import macro_parts
+from enumlint.reading.feature import Inserter, Shape, TextReader
+from enumlint.reading.listing import Listing
+from enumlint.reading.rows import Row, with_names_chosen
+from enumlint.semantics.unit import Unit
 from enumlint.shapes.chain.links import (
     ChainListing,
     Link,
@@ -20,9 +20,12 @@ from enumlint.shapes.chain.links import (
     objection_to_odd_tests,
 )
 from enumlint.syntax.declarations import function_name
+from enumlint.syntax.lexer import split_words
+from enumlint.syntax.outline import Declaration
 from enumlint.syntax.statements import condition_of, statement_end
 from enumlint.syntax.tokens import Stream
 
+_FEWEST_LINKS = 2
 _COMPARES_A_STRING = re.compile(r'if\s*\([^;{}"]*"')
 _LAST_OPERAND_BACKWARDS = re.compile(r"==[\s()\]]*(\w+)")
 _YIELDS_A_STRING = re.compile(r'==[^;{}]*+\{?[^;{}"]*+(?:;\s*return[^;{}"]*+)?"|==[^;{}"]*"')
@@ -36,6 +39,40 @@ _MACRO_IS_A_LINK = re.compile(
     r"[^;{}]*\)[\s{]*(?:return\b|[\w*.>-]+\s*=)\s*\(?[A-Za-z_][\w:]*\)?\s*(?:;|$)"
 )
 _BETWEEN_LINKS = frozenset({"else", ";", "do", "while", "0", *"{}()"})
+
+
+def _with_parts_in_macros(unit: Unit) -> list[Declaration]:
+    """Those that are worth expanding, for a chain of `if`s or of `?:`."""
+    source, macros = unit.target, unit.macros
+    names = {name for name in source.words & macros.keys() if macros[name].is_string_or_comparison}
+    if not names:
+        return []
+    return [
+        each
+        for each in source.outline.declarations
+        if _has_tests_and_uses(source.outline.bare[each.start : each.end], names)
+        and _may_be_a_chain(source.stream_of(each), names)
+    ]
+
+
+def _has_tests_and_uses(code: str, names: set[str]) -> bool:
+    return (
+        max(code.count("if"), code.count("?")) >= _FEWEST_LINKS
+        and sum(map(names.__contains__, split_words(code))) >= _FEWEST_LINKS
+    )
+
+
+def _may_be_a_chain(stream: Stream, names: set[str]) -> bool:
+    uses = (at for name in stream.places.keys() & names for at in stream.find(name))
+    links = min(len(stream.find("if")), sum(_is_tested_or_yielded(stream, at) for at in uses))
+    return max(links, len(stream.find("?"))) >= _FEWEST_LINKS
+
+
+def _is_tested_or_yielded(stream: Stream, at: int) -> bool:
+    text = stream.text
+    return text[at - 1] in ("return", "=") or any(
+        text[opener - 1 : opener + 1] == ["if", "("] for opener in stream.enclosing(at)
+    )
 
 
 def _find(stream: Stream) -> Iterator[Listing]:
@@ -155,6 +192,6 @@ SHAPE = Shape(
     trigger=_trigger,
     macro_trigger=_macro_trigger,
     find=_find,
-    text_reader=TextReader(macro_parts.declarations),
+    text_reader=TextReader(_with_parts_in_macros),
     inserter=Inserter(separator=r"\s*(?:;|else)?\s*", objection=objection_to_odd_tests),
 )

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from enumlint.model import thresholds
-from enumlint.model.names import echo_share
+from enumlint.model.names import NAME_TABLE_ECHO, echo_share
 from enumlint.model.sites import Chain
-from enumlint.reading.found import Found
-from enumlint.reading.inserter import Template
-from enumlint.reading.listing import Row
+from enumlint.reading.feature import Template
+from enumlint.reading.listing import Candidate
 from enumlint.reading.resolution import Answered, KeyedListing, Resolved
+from enumlint.reading.rows import Row
 from enumlint.reading.surroundings import Surroundings
 from enumlint.syntax import expressions
 from enumlint.syntax.tokens import Stream
@@ -50,11 +49,11 @@ class ChainListing(KeyedListing):
             around.note_tests(around.outside(rows), self.tested)
             around.note_mentions(around.outside(rows), "label")
 
-    def site(self, found: Found, fields: Resolved, answered: Answered) -> Chain:
+    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Chain:
         return self.site_type(
             **fields,
-            fallback=self.resolved_fallback(found, fields["enum"], answered),
-            share_of_function=found.share_of_function(),
+            fallback=self.resolved_fallback(candidate, fields["enum"], answered),
+            share_of_function=candidate.share_of_function(),
             is_parser=self.is_parser,
             is_dispatch=self.is_dispatch,
             is_inline=self.is_inline,
@@ -108,7 +107,7 @@ def is_named(subject: Subject, rows: list[Row]) -> bool:
     return (
         subject.is_parser
         or sum(bool(row.text and row.result) for row in rows) * 2 > len(rows)
-        or (echo_share([(row.word, row.text) for row in rows]) >= thresholds.NAME_TABLE_ECHO)
+        or (echo_share([(row.word, row.text) for row in rows]) >= NAME_TABLE_ECHO)
     )
 
 

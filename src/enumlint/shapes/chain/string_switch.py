@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from enumlint.model.sites import Chain
 from enumlint.reading.arms import value_row
-from enumlint.reading.feature import Shape, matching
-from enumlint.reading.inserter import Inserter
-from enumlint.reading.listing import Listing, Row, with_names_chosen
+from enumlint.reading.feature import Inserter, Shape, matching
+from enumlint.reading.listing import Listing
+from enumlint.reading.rows import Row, with_names_chosen
 from enumlint.shapes.chain.links import ChainListing, objection_to_odd_tests
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import function_name
@@ -16,9 +16,7 @@ from enumlint.syntax.tokens import Stream
 
 class StringSwitch(Chain, frozen=True, kw_only=True):
     first_baseline_format: ClassVar[int] = 2
-
-    def describe(self) -> str:
-        return f"the string switch in {self.name}" if self.name else "this string switch"
+    noun: ClassVar[str] = "string switch"
 
 
 def _find(stream: Stream) -> Iterator[Listing]:

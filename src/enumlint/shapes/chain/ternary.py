@@ -8,7 +8,8 @@ from typing import ClassVar
 from enumlint.model.sites import Chain
 from enumlint.reading.arms import value_row
 from enumlint.reading.feature import Shape, matching
-from enumlint.reading.listing import Listing, Row, with_names_chosen
+from enumlint.reading.listing import Listing
+from enumlint.reading.rows import Row, with_names_chosen
 from enumlint.shapes.chain.links import ChainListing, Link, is_long_enough, is_named, links_in
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import function_name
@@ -19,9 +20,7 @@ _BEFORE_AN_OPERAND = frozenset({"return", "=", ",", ";", ":", "?", "<<", "{", "}
 
 class TernaryChain(Chain, frozen=True, kw_only=True):
     first_baseline_format: ClassVar[int] = 2
-
-    def describe(self) -> str:
-        return f"the chain of ?: in {self.name}" if self.name else "this chain of ?:"
+    noun: ClassVar[str] = "chain of ?:"
 
 
 def _find(stream: Stream) -> Iterator[Listing]:

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
-from enumlint.intent.checklist import Checklist
 from enumlint.model import vocabulary
 from enumlint.model.enums import Enumerator, values_by_name
-from enumlint.model.findings import Finding, Related
+from enumlint.model.findings import NAMES, Finding, Related
 from enumlint.model.names import Affixes, listed, unqualified, words
-from enumlint.model.uses import Use
+from enumlint.model.sites import EnumDefinition
 from enumlint.model.vocabulary import lowered
-from enumlint.rules.judge import Terms
-from enumlint.rules.wording import finding
-from enumlint.shapes.definition.site import EnumDefinition
+from enumlint.rules.checklist import Checklist
+from enumlint.rules.findings import finding
+from enumlint.rules.judge import Criteria
+from enumlint.rules.situation import Use
 
 _LASTS = frozenset({"max", "maximum", "last"})
 _FIRST_FEW = 8
@@ -43,8 +41,8 @@ def is_bare_marker(name: str, members: Sequence[str], enum_name: str | None) -> 
     )
 
 
-def stale_markers(site: EnumDefinition, terms: Terms) -> Iterator[Finding]:
-    enum, checklist = site.enum, terms.checklist
+def stale_markers(site: EnumDefinition, criteria: Criteria) -> Iterator[Finding]:
+    enum, checklist = site.enum, criteria.checklist
     assert enum and checklist
     members, names = enum.enumerators, list(values_by_name(enum))
     markers = [
@@ -61,27 +59,20 @@ def stale_markers(site: EnumDefinition, terms: Terms) -> Iterator[Finding]:
         beyond = _beyond(
             checklist, markers, (marker.value or 0) + (is_last or not marker.is_explicit)
         )
-        if not beyond or _is_meant(site, terms, marker, beyond):
+        if not beyond or _is_meant(site, criteria, marker, beyond):
             continue
         entry = next((each for each in site.entries if each.name == marker.name), None)
         if marker.is_explicit and _is_written_after(marker, beyond, members):
-            verb = "is" if len(beyond) == 1 else "are"
-            message = (
-                f"in {site.describe()}, {marker.name} is {marker.value}, "
-                f"so {listed(beyond)} {verb} past its end"
+            fact = f"in {site.describe()}, {NAMES} is too small to cover {listed(beyond)}"
+            yield finding(
+                "stale-marker", site, fact, [marker.name], f"{NAMES} is {marker.value}", entry=entry
             )
-            yield finding("stale-marker", site, message, [marker.name], entry=entry)
         elif not is_last and (
-            size := _size_that_is_too_small(site, terms, marker, beyond, markers)
+            size := _size_that_is_too_small(site, criteria, marker, beyond, markers)
         ):
-            message = (
-                f"in {site.describe()}, {listed(beyond)} comes after {marker.name}, "
-                "and has no slot in the array that this bounds"
-            )
-            found = finding("stale-marker", site, message, [marker.name], entry=entry)
-            yield replace(
-                found, related=(Related(size.location, f"{marker.name} bounds an array here"),)
-            )
+            fact = f"in {site.describe()}, {NAMES} stands before {listed(beyond)}"
+            array = Related(size.location, f"this array has no slot for {listed(beyond)}")
+            yield finding("stale-marker", site, fact, [marker.name], entry=entry, related=[array])
 
 
 def _names_a_member(marker: Enumerator, members: Sequence[Enumerator]) -> bool:
@@ -91,7 +82,9 @@ def _names_a_member(marker: Enumerator, members: Sequence[Enumerator]) -> bool:
     )
 
 
-def _is_meant(site: EnumDefinition, terms: Terms, marker: Enumerator, beyond: list[str]) -> bool:
+def _is_meant(
+    site: EnumDefinition, criteria: Criteria, marker: Enumerator, beyond: list[str]
+) -> bool:
     """It counts an enum that starts at one, or ends a range that the code keeps others out of."""
     assert site.enum
     members, parts = site.enum.enumerators, lowered(words(marker.name))
@@ -100,17 +93,17 @@ def _is_meant(site: EnumDefinition, terms: Terms, marker: Enumerator, beyond: li
     starts = {partner for word in parts for partner in vocabulary.PARTNERS.get(word, ())}
     if all(starts.isdisjoint(lowered(words(each.name))) for each in members):
         return False
-    return _are_set_apart(site, terms, beyond)
+    return _are_set_apart(site, criteria, beyond)
 
 
-def _are_set_apart(site: EnumDefinition, terms: Terms, names: list[str]) -> bool:
+def _are_set_apart(site: EnumDefinition, criteria: Criteria, names: list[str]) -> bool:
     assert site.enum
     # The first few mostly settle it, and a search for hundreds is slow.
     groups = (names[:_FIRST_FEW], names[_FIRST_FEW:])
     uses = (
         each
         for group in filter(None, groups)
-        for each in terms.context.uses(site.enum, group).values()
+        for each in criteria.context.uses(site.enum, group).values()
     )
     return any(use.kind == "compared" for each in uses for use in each)
 
@@ -144,7 +137,7 @@ def _is_written_after(marker: Enumerator, beyond: list[str], members: Sequence[E
 
 def _size_that_is_too_small(
     site: EnumDefinition,
-    terms: Terms,
+    criteria: Criteria,
     marker: Enumerator,
     beyond: list[str],
     markers: list[Enumerator],
@@ -152,6 +145,6 @@ def _size_that_is_too_small(
     assert site.enum
     if marker is not markers[-1]:
         return None  # a later marker counts the rest
-    uses = terms.context.uses(site.enum, [marker.name])
+    uses = criteria.context.uses(site.enum, [marker.name])
     size = next((use for use in uses[marker.name] if use.kind == "size"), None)
-    return size if size and not _are_set_apart(site, terms, beyond) else None
+    return size if size and not _are_set_apart(site, criteria, beyond) else None

@@ -9,22 +9,20 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from enumlint.model.names import words
+from enumlint.model.sites import EnumDefinition
 from enumlint.model.vocabulary import lowered
-from enumlint.reading.found import Found
-from enumlint.reading.listing import Listing, Row
+from enumlint.reading.listing import Candidate, Listing
+from enumlint.reading.rows import Row
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.definition.markers import MARKING, is_bare_marker
-from enumlint.shapes.definition.site import EnumDefinition
 from enumlint.shapes.definition.values import MOST_DUPLICATES
+from enumlint.syntax.arithmetic import number_in
 from enumlint.syntax.declarations import first_token
+from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.lexer import IDENTIFIER, comments
 from enumlint.syntax.tokens import Stream
 
-_BODY = re.compile(r"enum\b[^{};()]{0,300}\{([^{}]*+)")
-_MEMBER = re.compile(r"(?:^|,)\s*+(\w++)\s*+(?:=([^,]*+))?")
-_LITERAL = re.compile(
-    r"\(*(0[xXbB][\da-fA-F]+|\d+)[uUlL]*\)*(?:<<(\d+)[uU]?)?\)*|(?:BIT|Bit|bit)\((\d+)\)"
-)
+_SHIFT = re.compile(r"(?:(\w+)<<|BIT|Bit|bit)(\d\w*)")
 _SAYS_ALIAS = re.compile(
     r"(?i)alias|deprecat|same|compat|legacy|synonym|old name|renamed|obsolete"
     r"|shar|overlap|reuse|also|equiv|identical"
@@ -32,7 +30,7 @@ _SAYS_ALIAS = re.compile(
 
 
 def may_be_faulty(code: str) -> bool:
-    return any(_is_suspect(_MEMBER.findall(body)) for body in _BODY.findall(code))
+    return any(_is_suspect(each.members()) for each in enum_texts(code))
 
 
 def _is_suspect(members: list[tuple[str, str]]) -> bool:
@@ -51,12 +49,12 @@ def _is_suspect(members: list[tuple[str, str]]) -> bool:
 
 
 def _number(written: str) -> int | None:
-    match = _LITERAL.fullmatch("".join(written.split()))
-    if not match or len(written) > 100:
-        return None
-    if match[3]:
-        return 1 << min(int(match[3]), 64)
-    return int(match[1], 0 if match[1][1:2].isalpha() else 10) << min(int(match[2] or 0), 64)
+    """Of a literal, or of a shift such as `1 << 3` or `BIT(3)`."""
+    bare = re.sub(r"[\s()]", "", written)
+    if shift := _SHIFT.fullmatch(bare):
+        base, places = number_in(shift[1] or "1"), number_in(shift[2])
+        return None if base is None or places is None else base << min(places, 64)
+    return number_in(bare) if bare[:1].isdigit() else None
 
 
 @dataclass(kw_only=True)
@@ -72,14 +70,14 @@ class _DefinitionListing(Listing):
     def may_be_reported(self) -> bool:
         return False
 
-    def ask(self, found: Found) -> None:
+    def ask(self, candidate: Candidate) -> None:
         """The enum is found by its place."""
 
-    def resolve(self, found: Found) -> EnumDefinition | None:
-        source, placement = found.unit.target, found.placement()
+    def resolve(self, candidate: Candidate) -> EnumDefinition | None:
+        source, placement = candidate.unit.target, candidate.placement()
         rows = {row.key: row for row in self.rows}
-        first = source.locate(found.stream.tokens[self.rows[0].extent.start].at)
-        enums = found.questions.enums_in([source.name])
+        first = source.locate(candidate.stream.tokens[self.rows[0].extent.start].at)
+        enums = candidate.questions.enums_in([source.name])
         enum = next(
             (
                 each
@@ -93,25 +91,16 @@ class _DefinitionListing(Listing):
             return None
         placement["name"] = enum.name
         entries = [
-            replace(found.entry(rows[each.name]), name=each.name)
+            replace(candidate.entry(rows[each.name]), name=each.name)
             for each in enum.enumerators
             if each.name in rows
         ]
-        lines = found.unit.target_text.split("\n")
-        explained = (
-            each.name
-            for previous, each in pairwise(enum.enumerators)
-            if each.location.path == source.name
-            if _SAYS_ALIAS.search(
-                _comments(
-                    lines[
-                        max(
-                            0, min(previous.location.line, each.location.line - 1)
-                        ) : each.location.line
-                    ]
-                )
-            )
-        )
+        lines, explained = candidate.unit.target_text.split("\n"), []
+        for previous, each in pairwise(enum.enumerators):
+            above = max(0, min(previous.location.line, each.location.line - 1))
+            remarks = _comments(lines[above : each.location.line])
+            if each.location.path == source.name and _SAYS_ALIAS.search(remarks):
+                explained.append(each.name)
         return EnumDefinition(
             **placement, enum=enum, entries=tuple(entries), explained=tuple(explained)
         )

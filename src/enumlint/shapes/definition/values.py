@@ -8,15 +8,15 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from enumlint.intent.checklist import Checklist, abbreviates
 from enumlint.model import vocabulary
 from enumlint.model.enums import Enumerator
 from enumlint.model.findings import Finding
 from enumlint.model.names import words
+from enumlint.model.sites import EnumDefinition
 from enumlint.model.vocabulary import lowered
-from enumlint.rules.judge import Terms
-from enumlint.rules.wording import finding
-from enumlint.shapes.definition.site import EnumDefinition
+from enumlint.rules.checklist import Checklist, abbreviates
+from enumlint.rules.findings import finding
+from enumlint.rules.judge import Criteria
 
 MOST_DUPLICATES = 2  # with more, sharing a value is the enum's habit
 _FEWEST_NUMBERED = 4
@@ -46,8 +46,8 @@ _STANDS_FOR_ANOTHER = (
 )
 
 
-def duplicate_values(site: EnumDefinition, terms: Terms) -> Iterator[Finding]:
-    checklist = terms.checklist
+def duplicate_values(site: EnumDefinition, criteria: Criteria) -> Iterator[Finding]:
+    checklist = criteria.checklist
     assert checklist
     numbered = [checklist.by_name[each.name] for each in site.entries if each.name and each.text]
     numbered = [
@@ -74,11 +74,8 @@ def duplicate_values(site: EnumDefinition, terms: Terms) -> Iterator[Finding]:
         ):
             continue
         entry = next(each for each in site.entries if each.name == second.name)
-        message = (
-            f"{first.name} and {second.name} of {site.describe()} are both {entry.text}, "
-            "so they cannot be told apart; if that is meant, write one equal to the other"
-        )
-        found = finding("duplicate-value", site, message, [first.name, second.name], entry=entry)
+        fact = f"in {site.describe()}, {first.name} and {second.name} are both {entry.text}"
+        found = finding("duplicate-value", site, fact, [first.name, second.name], entry=entry)
         yield replace(found, is_doubtful=may_be_a_habit)
 
 

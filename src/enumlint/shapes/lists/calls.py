@@ -1,13 +1,170 @@
-"""`names[A] = "a";`, `add(A, ...);`, `REGISTER(A)`: like statements that each take a member."""
+"""`names[A] = "a";`, `add(A, ...);`, `REGISTER(A)`: the calls of one callee, as one site."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
 
 from enumlint.model import vocabulary
-from enumlint.model.sites import Calls, Exports
-from enumlint.reading.feature import Shape, TextReader
-from enumlint.reading.inserter import Inserter, Template
-from enumlint.shapes.lists.join import is_another_site, join_calls
+from enumlint.model.enums import values_by_name
+from enumlint.model.facts import Failure
+from enumlint.model.sites import Calls, Exports, Problem, Site
+from enumlint.model.variants import AS_GIVEN
+from enumlint.reading.feature import Inserter, Lookup, Shape, Template, TextReader
+from enumlint.shapes.lists.callees import likely_registries
+from enumlint.shapes.lists.other_calls import OtherCalls, ReadOtherCalls, Search
 from enumlint.shapes.lists.reader import find
-from enumlint.shapes.lists.seeds import seeds_of
 from enumlint.shapes.lists.statements import says_register
+from enumlint.syntax.encoding import encode
+from enumlint.syntax.lexer import IDENTIFIER
+
+_FEWEST_MEMBERS = 3
+_MOST_SOUGHT = 8  # members that it lacks, and that other callees may be given
+_REGULAR = 0.6  # of its calls
+_DISTINCT = 0.8  # of its keys, unless they stand beside their names
+
+
+def join_calls(parts: list[Calls], lookup: Lookup) -> Iterator[Calls]:
+    groups = defaultdict(list)
+    for part in sorted(parts, key=lambda part: (part.variant != AS_GIVEN, part.location)):
+        path = part.location.path
+        home = {
+            "function": (path, part.scope),
+            "file": path,
+            "project": lookup.ownership.is_test(path),
+        }
+        groups[part.name, part.enum, home[part.spread]].append(part)
+    searches = defaultdict(list)
+    for site in filter(_has_distinct_keys, map(_merged, groups.values())):
+        searches[site.location.path].append(_search_for(site, lookup))
+    results = lookup.ask({path: ReadOtherCalls(tuple(each)) for path, each in searches.items()})
+    for path, result in results.items():
+        for number, search in enumerate(searches[path]):
+            site = _with_other_calls(
+                search.site, result if isinstance(result, Failure) else result[number]
+            )
+            if _is_a_registry(site):
+                yield site
+
+
+def _merged(group: list[Calls]) -> Calls:
+    first = group[0]
+    entries = (
+        entry if part.location.path == first.location.path else replace(entry, span=None)
+        for part in group
+        for entry in part.entries
+    )
+    return replace(
+        first,
+        scope=first.scope if first.spread == "function" else "",
+        entries=tuple({entry.location: entry for entry in entries}.values()),
+        mentioned=tuple(sorted({name for part in group for name in part.mentioned})),
+        inactive_names=tuple(sorted({name for part in group for name in part.inactive_names})),
+        regular_count=sum({part.location: part.regular_count for part in group}.values()),
+        qualifiers=tuple(sorted({name for part in group for name in part.qualifiers})),
+        is_one_run=all(part.is_one_run for part in group),
+        is_declared=any(part.is_declared for part in group),
+    )
+
+
+def _is_named(site: Calls) -> bool:
+    return 2 * sum(bool(entry.text) for entry in site.entries) > len(site.entries)
+
+
+def _has_distinct_keys(site: Calls) -> bool:
+    keys = {entry.name for entry in site.entries}
+    return site.is_declared or _is_named(site) or len(keys) >= _DISTINCT * len(site.entries)
+
+
+def _is_a_registry(site: Calls) -> bool:
+    return site.is_declared or (
+        len({entry.name for entry in site.entries}) >= _FEWEST_MEMBERS
+        and site.regular_count >= _REGULAR * len(site.entries)
+        and _has_distinct_keys(site)
+        and not _is_scattered(site)
+    )
+
+
+def _is_scattered(site: Calls) -> bool:
+    """Files that each pass a few members, and some the same ones, are users and make no list."""
+    by_file = defaultdict(set)
+    for entry in site.entries:
+        by_file[entry.location.path].add(entry.name)
+    sizes, count = list(map(len, by_file.values())), len(set().union(*by_file.values()))
+    return (
+        _is_named(site)
+        and sum(sizes) > count
+        and (2 * max(sizes) <= count or sum(sizes) > 3 * count)
+    )
+
+
+def _search_for(site: Calls, lookup: Lookup) -> Search:
+    assert site.enum
+    own, patterns = site.location.path, lookup.ownership.patterns
+    question = "calls", site.name, site.spread, own, site.enum.location.path, patterns
+    paths = lookup.remembered(question, list[str], partial(_files_with_calls, site, lookup))
+    lacked = sorted(values_by_name(site.enum).keys() - {entry.name for entry in site.entries})
+    others = []
+    if _is_named(site) and 0 < len(lacked) <= min(_MOST_SOUGHT, len(site.entries)):
+        work_out = partial(_files_with, site, lookup, lacked, 1)
+        others = lookup.remembered((question, lacked), list[str], work_out)
+    digest = lookup.project.digest
+    return Search(site, *(tuple((path, digest(path)) for path in each) for each in (paths, others)))
+
+
+def _with_other_calls(site: Calls, other_calls: OtherCalls | Failure) -> Calls:
+    if isinstance(other_calls, Failure):
+        cause = f"its other calls could not be read: {other_calls.cause}"
+        return replace(site, problem=Problem(cause, is_failure=True))
+    entries = sorted((*site.entries, *other_calls.entries), key=lambda entry: entry.location)
+    first = entries[0].location.path
+    listed = {entry.name for entry in entries}
+    return replace(
+        site,
+        location=entries[0].location,
+        end=entries[0].end,
+        entries=tuple(
+            each if each.location.path == first else replace(each, span=None) for each in entries
+        ),
+        regular_count=site.regular_count + other_calls.regular_count,
+        mentioned=tuple(sorted({*site.mentioned, *other_calls.mentioned} - listed)),
+        open_ended="it is also filled by a loop" if other_calls.is_looped else "",
+    )
+
+
+def _files_with_calls(site: Calls, lookup: Lookup) -> list[str]:
+    if site.spread != "project":
+        return [site.location.path]
+    words = set(IDENTIFIER.findall(site.name))
+    return _files_with(site, lookup, words, len(words))
+
+
+def _files_with(site: Calls, lookup: Lookup, words: Iterable[str], needed: int) -> list[str]:
+    assert site.enum
+    project, ownership, own = lookup.project, lookup.ownership, site.location.path
+    wanted = set(map(encode, words))
+    return sorted(
+        path
+        for path in project.files_that_see(site.enum.location.path) | {own}
+        if ownership.is_test(path) == ownership.is_test(own)
+        and ownership.is_vendored(path) == ownership.is_vendored(own)
+        and len(project.texts.words_among(path, wanted)) >= needed
+    )
+
+
+def is_another_site(site: Calls, others: list[Site]) -> bool:
+    """Macros that make cases, tests or rows look like calls."""
+    line = site.location.line
+    return any(
+        other.enum == site.enum
+        and not isinstance(other, Calls)
+        and any(
+            entry.location.line == line and entry.name == site.entries[0].name
+            for entry in other.entries
+        )
+        for other in others
+    )
 
 
 def _are_data(site: Calls) -> bool:
@@ -32,7 +189,7 @@ def _objection(site: Calls, template: Template) -> str:
 
 SHAPE = Shape(
     site_types=(Calls, Exports),
-    text_reader=TextReader(lambda unit: unit.derived(seeds_of).keys(), find),
+    text_reader=TextReader(lambda unit: unit.derived(likely_registries).keys(), find),
     join=join_calls,
     repeats=is_another_site,
     inserter=Inserter(

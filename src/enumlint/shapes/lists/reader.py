@@ -15,12 +15,12 @@ from enumlint.model.sites import Calls, Entry, Exports, Site
 from enumlint.model.vocabulary import lowered
 from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.reading.chunks import Chunk
-from enumlint.reading.found import Found
-from enumlint.reading.listing import Listing, Row
+from enumlint.reading.listing import Candidate, Listing
+from enumlint.reading.rows import Row
 from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
-from enumlint.shapes.lists.seeds import is_declared, seeds_of
+from enumlint.shapes.lists.callees import is_declared, likely_registries
 from enumlint.shapes.lists.statements import Statement, is_regular, may_export
 from enumlint.syntax import expressions
 from enumlint.syntax.lexer import IDENTIFIER
@@ -58,46 +58,47 @@ class _CallListing(Listing):
     def leads(self, unit: Unit) -> set[str]:
         return set(map(unqualified, self._names()))
 
-    def ask(self, found: Found) -> None:
-        found.ask(self._names())
+    def ask(self, candidate: Candidate) -> None:
+        candidate.ask(self._names())
 
     def _names(self) -> list[str]:
         return list(dict.fromkeys(name for each in self.statements for name in each.candidates))
 
-    def resolve(self, found: Found) -> Site | None:
-        return next(iter(self.resolve_all(found)), None)
+    def resolve(self, candidate: Candidate) -> Site | None:
+        return next(iter(self.resolve_all(candidate)), None)
 
-    def resolve_all(self, found: Found) -> list[Site]:
-        answered = self._answers(found)
+    def resolve_all(self, candidate: Candidate) -> list[Site]:
+        answered = self._answers(candidate)
         keyed: dict[Enum, dict[Statement, tuple[_Placed, str]]] = defaultdict(dict)
         for statement in self.statements:
             for name in statement.candidates:
                 if (answer := answered[name]).enum and answer.enumerator:
                     keyed[answer.enum].setdefault(statement.call, (statement, name))
         return [
-            self._site(found, enum, list(each.values()), answered) for enum, each in keyed.items()
+            self._site(candidate, enum, list(each.values()), answered)
+            for enum, each in keyed.items()
         ]
 
-    def _answers(self, found: Found) -> dict[str, Answer]:
+    def _answers(self, candidate: Candidate) -> dict[str, Answer]:
         """An absent macro may put the scope before its arguments, so their enum is then sought."""
-        answered = {name: found.answer(name) for name in self._names()}
+        answered = {name: candidate.answer(name) for name in self._names()}
         lost = {
             name for name, answer in answered.items() if not answer.is_known and name.isidentifier()
         }
-        if lost and looks_like_macro(self.name) and self.name not in found.unit.macros:
-            for enum in found.enums_with_members(lost, share=1):
+        if lost and looks_like_macro(self.name) and self.name not in candidate.unit.macros:
+            for enum in candidate.enums_with_members(lost, share=1):
                 if enum.is_scoped and lost <= values_by_name(enum).keys():
                     answered |= {name: Answer.naming(enum, name) for name in lost}
         return answered
 
     def _site(
         self,
-        found: Found,
+        candidate: Candidate,
         enum: Enum,
         keyed: list[tuple[_Placed, str]],
         answered: dict[str, Answer],
     ) -> Calls:
-        source, affixes = found.unit.target, affixes_of(enum)
+        source, affixes = candidate.unit.target, affixes_of(enum)
         entries, regular_count = [], 0
         for statement, name in keyed:
             answer, call = answered[name], statement.call
@@ -114,9 +115,9 @@ class _CallListing(Listing):
             )
         (first, key), calls = keyed[0], [statement.call for statement, _ in keyed]
         before, _, after = unqualified(key).partition(unqualified(first.candidates[key]))
-        around = Surroundings(found, enum, {entry.name or "" for entry in entries})
-        site_type = Exports if _exports(found, self.name, calls, entries) else Calls
-        placement = found.placement()
+        around = Surroundings(candidate, enum, {entry.name or "" for entry in entries})
+        site_type = Exports if _exports(candidate, self.name, calls, entries) else Calls
+        placement = candidate.placement()
         placement["location"], placement["macro"] = entries[0].location, ""
         placement["end"] = source.position_after(calls[0].end - 1)
         return site_type(
@@ -124,12 +125,12 @@ class _CallListing(Listing):
             enum=enum,
             entries=tuple(entries),
             mentioned=tuple(sorted(self._beside(around, {entry.name for entry in entries}))),
-            spread=self._spread(found),
+            spread=self._spread(candidate),
             regular_count=regular_count,
             is_one_run=all(call.is_in_a_run or not call.declaration.bodies for call in calls),
             pasted=(before, after),
             qualifiers=tuple(sorted({qualifier_of(each.candidates[name]) for each, name in keyed})),
-            is_declared=is_declared(found.unit, self.name, (call.head for call in calls)),
+            is_declared=is_declared(candidate.unit, self.name, (call.head for call in calls)),
         )
 
     def _beside(self, around: Surroundings, listed: set[str | None]) -> set[str]:
@@ -146,12 +147,12 @@ class _CallListing(Listing):
                 around.mentioned.add(mention.name)
         return around.mentioned - listed
 
-    def _spread(self, found: Found) -> Literal["function", "file", "project"]:
-        stream, root = found.stream, IDENTIFIER.findall(self.name)[0]
+    def _spread(self, candidate: Candidate) -> Literal["function", "file", "project"]:
+        stream, root = candidate.stream, IDENTIFIER.findall(self.name)[0]
         is_local = any(at < self.first and stream.is_declared_at(at) for at in stream.find(root))
         if is_local and stream.body_around(self.first):
             return "function"
-        source = found.unit.target
+        source = candidate.unit.target
         is_own = root in source.macros or any(
             "static" in source.outline.bare[each.start : each.start + 200].split()
             for each in source.declarations_of(root)
@@ -170,9 +171,11 @@ def entry_at(
     return Entry(place, end, member, value, text=text)
 
 
-def _exports(found: Found, callee: str, calls: list[Statement], entries: list[Entry]) -> bool:
+def _exports(
+    candidate: Candidate, callee: str, calls: list[Statement], entries: list[Entry]
+) -> bool:
     """By the words of the callee, and of its body if it is a macro."""
-    macro = found.unit.macros.get(callee)
+    macro = candidate.unit.macros.get(callee)
     names = [names_of_callee(callee)[1], *(macro.identifiers if macro else ())]
     parts = {word for name in names for word in lowered(words(name))} - {"const"}
     own = set(lowered(words(names[0])))
@@ -188,7 +191,7 @@ def _exports(found: Found, callee: str, calls: list[Statement], entries: list[En
 def find(unit: Unit, chunk: Chunk) -> Iterator[Listing]:
     stream = chunk.stream
     starts: list[int] = []
-    for calls in unit.derived(seeds_of).get(chunk.declaration, ()):
+    for calls in unit.derived(likely_registries).get(chunk.declaration, ()):
         starts = starts or [token.start for token in stream.tokens]
         statements = []
         for call in calls:

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from enumlint.model.names import unqualified
-from enumlint.model.sites import Array, MemberList, Site
+from enumlint.model.sites import MemberList
 from enumlint.reading.chunks import Chunk
-from enumlint.reading.feature import Shape, TextReader
-from enumlint.reading.found import Found
-from enumlint.reading.inserter import Inserter, Template
-from enumlint.reading.listing import Listing, Row
+from enumlint.reading.feature import Inserter, Shape, Template, TextReader, is_also_an_array
+from enumlint.reading.listing import Candidate, Listing
 from enumlint.reading.resolution import Answered, KeyedListing, Resolved
+from enumlint.reading.rows import Row
 from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
@@ -42,10 +41,10 @@ class _SetListing(KeyedListing):
         if unqualified(self.name).isidentifier():
             around.note_additions(unqualified(self.name))
 
-    def site(self, found: Found, fields: Resolved, answered: Answered) -> MemberList:
+    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> MemberList:
         name = unqualified(self.name)
         is_sized = self.is_sized or (
-            name.isidentifier() and has_size_elsewhere(found, name, len(self.rows))
+            name.isidentifier() and has_size_elsewhere(candidate, name, len(self.rows))
         )
         return MemberList(**fields, is_sized=bool(is_sized))
 
@@ -118,11 +117,6 @@ def _is_a_container(stream: Stream, opener: int, variable: Variable) -> bool:
     )
 
 
-def _is_an_array(site: MemberList, others: list[Site]) -> bool:
-    """An array that some enum indexes converts from that one."""
-    return any(isinstance(each, Array) and each.location == site.location for each in others)
-
-
 def _objection(site: MemberList, template: Template) -> str:
     return "the code states the number of its entries" if site.is_sized else ""
 
@@ -130,7 +124,7 @@ def _objection(site: MemberList, template: Template) -> str:
 SHAPE = Shape(
     site_types=(MemberList,),
     text_reader=TextReader(lambda unit: unit.derived(_declarations), _find),
-    repeats=_is_an_array,
+    repeats=is_also_an_array,
     inserter=Inserter(
         separator=r"\s*,?\s*", punctuation=",", yields_constants=False, objection=_objection
     ),

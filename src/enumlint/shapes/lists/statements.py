@@ -42,7 +42,7 @@ _ENDS = re.compile(r"\s*;")
 _GOES_ON = re.compile(r"\s*[^\w\s{}]")
 
 
-class Head(NamedTuple):
+class CallStart(NamedTuple):
     """The start of a statement, which is all that a first look needs."""
 
     callee: str  # `table[]` for an assignment to its element
@@ -52,7 +52,7 @@ class Head(NamedTuple):
 
 
 class Statement(NamedTuple):
-    head: Head
+    head: CallStart
     end: int  # before its semicolon
     names: tuple[str, ...]  # each argument that is a name; empty for the others
     strings: tuple[str, ...]
@@ -60,18 +60,18 @@ class Statement(NamedTuple):
     is_in_a_run: bool = False
 
 
-class Heads:
+class CallStarts:
     """Those of one file. Only the declarations that have a wanted word in them are searched."""
 
     def __init__(self, source: Source) -> None:
         self._text = "\n" + source.outline.bare  # a statement follows some mark
         starts = [each.start for each in source.outline.declarations[1:]]
         self._edges = [0, *starts, len(self._text)]
-        self._found: dict[int, dict[str, list[Head]]] = {}
+        self._found: dict[int, dict[str, list[CallStart]]] = {}
 
-    def near(self, names: set[str]) -> dict[str, list[Head]]:
+    def near(self, names: set[str]) -> dict[str, list[CallStart]]:
         """By callee, those in the declarations that have one of `names`."""
-        heads: dict[str, list[Head]] = defaultdict(list)
+        heads: dict[str, list[CallStart]] = defaultdict(list)
         for part, (start, end) in enumerate(pairwise(self._edges)):
             if not names.isdisjoint(split_words(self._text[start : end + 1])):
                 for callee, own in self._in_part(part).items():
@@ -81,15 +81,15 @@ class Heads:
     def all_callees(self) -> set[str]:
         return {callee for part in range(len(self._edges) - 1) for callee in self._in_part(part)}
 
-    def of(self, callee: str) -> list[Head]:
-        heads, written, position = list[Head](), callee.removesuffix("[]"), 0
+    def of(self, callee: str) -> list[CallStart]:
+        heads, written, position = list[CallStart](), callee.removesuffix("[]"), 0
         while (found := self._text.find(written, position)) >= 0:
             part = bisect_right(self._edges, found - 1) - 1
             heads += self._in_part(part).get(callee, ())
             position = self._edges[part + 1] + 1
         return heads
 
-    def _in_part(self, part: int) -> dict[str, list[Head]]:
+    def _in_part(self, part: int) -> dict[str, list[CallStart]]:
         if part not in self._found:
             heads = self._found[part] = defaultdict(list)
             for match in _STATEMENT.finditer(
@@ -102,11 +102,11 @@ class Heads:
                     continue
                 if callee not in _KEYWORDS and not (variable and bracket == "["):
                     callee += "[]" if bracket == "[" else ""
-                    heads[callee].append(Head(callee, start, match.start(3) - 1, excerpt))
+                    heads[callee].append(CallStart(callee, start, match.start(3) - 1, excerpt))
         return self._found[part]
 
 
-def calls_at(source: Source, heads: Sequence[Head]) -> list[Statement]:
+def calls_at(source: Source, heads: Sequence[CallStart]) -> list[Statement]:
     """`heads` have one callee. Those that turn out to be no whole statement are left out."""
     calls = list(filter(None, (_read(source, head) for head in heads)))
     bare = source.outline.bare
@@ -119,7 +119,7 @@ def calls_at(source: Source, heads: Sequence[Head]) -> list[Statement]:
     ]
 
 
-def _read(source: Source, head: Head) -> Statement | None:
+def _read(source: Source, head: CallStart) -> Statement | None:
     bare, declaration = source.outline.bare, source.declaration_at(head.opener)
     before = bare[max(0, head.start - _LOOKED_BACK) : head.start].rstrip()
     is_joined = before.endswith("||") and _gives_away(head.callee)

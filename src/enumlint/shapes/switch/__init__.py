@@ -1,8 +1,7 @@
 """`switch (subject) { case ...: }`"""
 
 from enumlint.model.sites import Switch
-from enumlint.reading.feature import Shape, matching
-from enumlint.reading.inserter import Inserter, Template
+from enumlint.reading.feature import Inserter, Shape, Template, matching
 from enumlint.shapes.switch.reader import find
 
 

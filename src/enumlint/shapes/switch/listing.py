@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from operator import contains
 
 from enumlint.model.enums import Enum
-from enumlint.model.names import Affixes, squash, unqualified
+from enumlint.model.names import ANY_ECHO, Affixes, squash, unqualified
 from enumlint.model.sites import SubjectType, Switch
-from enumlint.model.thresholds import ANY_ECHO
-from enumlint.reading.found import Found
+from enumlint.reading.listing import Candidate
 from enumlint.reading.resolution import Answered, KeyedListing, Resolved
 from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
@@ -94,9 +93,12 @@ class SwitchListing(KeyedListing):
             group.append(above.pop())
         return {row.word for row in group}
 
-    def ask(self, found: Found) -> None:
-        found.ask(
-            [*self.expressions(), *filter(None, [self._doubtful_type(found), self._result_name()])]
+    def ask(self, candidate: Candidate) -> None:
+        candidate.ask(
+            [
+                *self.expressions(),
+                *filter(None, [self._doubtful_type(candidate), self._result_name()]),
+            ]
         )
 
     def _result_name(self) -> str:
@@ -108,10 +110,10 @@ class SwitchListing(KeyedListing):
         ]
         return names[len(names) // 2] if 2 * len(names) > len(self.rows) > 2 else ""
 
-    def _doubtful_type(self, found: Found) -> str:
+    def _doubtful_type(self, candidate: Candidate) -> str:
         """The subject's type, if a base class that is absent may hold it and its bare labels."""
-        stream, variable = found.stream, found.stream.text[self.condition.start]
-        owner = unqualified(found.declaration.owner or self.name.rpartition("::")[0])
+        stream, variable = candidate.stream, candidate.stream.text[self.condition.start]
+        owner = unqualified(candidate.declaration.owner or self.name.rpartition("::")[0])
         if not owner or len(self.condition) != 1 or any("::" in row.key for row in self.rows):
             return ""
         declared = next(at for at in stream.find(variable))
@@ -122,22 +124,24 @@ class SwitchListing(KeyedListing):
             or stream.text[declared - 2] == "::"
         ):
             return ""
-        return f"*({type_name}*)0" if _has_absent_base(found.unit, owner) else ""
+        return f"*({type_name}*)0" if _has_absent_base(candidate.unit, owner) else ""
 
-    def site(self, found: Found, fields: Resolved, answered: Answered) -> Switch:
-        doubtful = self._doubtful_type(found)
-        if doubtful and found.unit.absent_headers and not found.answer(doubtful).is_known:
+    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Switch:
+        doubtful = self._doubtful_type(candidate)
+        if doubtful and candidate.unit.absent_headers and not candidate.answer(doubtful).is_known:
             type_name = doubtful[2:-3]  # any enum that was found only has namesakes of the labels
-            fields["enum"], fields["problem"] = None, found.undeclared(type_name, [type_name])
+            fields["enum"], fields["problem"] = None, candidate.undeclared(type_name, [type_name])
         enum = fields["enum"]
-        result = found.answer(self._result_name()) if self._result_name() else Answer()
+        result = candidate.answer(self._result_name()) if self._result_name() else Answer()
         return Switch(
             **fields,
-            fallback=self.resolved_fallback(found, enum, answered),
-            share_of_function=found.share_of_function(),
+            fallback=self.resolved_fallback(candidate, enum, answered),
+            share_of_function=candidate.share_of_function(),
             has_default=self.has_default,
             target=result.enum if result.enumerator else None,
-            subject=self._subject_type(found.stream, enum, answered.get(self.subject, Answer())),
+            subject=self._subject_type(
+                candidate.stream, enum, answered.get(self.subject, Answer())
+            ),
         )
 
     def _subject_type(self, stream: Stream, enum: Enum | None, subject: Answer) -> SubjectType:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from enumlint.model import vocabulary
 from enumlint.reading.arms import fallback_kind, outcome
-from enumlint.reading.listing import Row, with_names_chosen, without_shared_names
+from enumlint.reading.rows import Row, with_names_chosen, without_shared_names
 from enumlint.shapes.switch.listing import SwitchListing
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import function_name

@@ -2,9 +2,18 @@
 
 import re
 
-from enumlint.model.sites import Array, Site, Table
-from enumlint.reading.feature import INITIALISER, NO_STATEMENT, Shape, matching
-from enumlint.reading.inserter import Inserter, Template
+from enumlint.model.sites import Array as Array
+from enumlint.model.sites import Site as Site
+from enumlint.model.sites import Table
+from enumlint.reading.feature import (
+    INITIALISER,
+    NO_STATEMENT,
+    Inserter,
+    Shape,
+    Template,
+    is_also_an_array,
+    matching,
+)
 from enumlint.shapes.table.listing import SERIALISER
 from enumlint.shapes.table.reader import find
 from enumlint.syntax.macros import MACRO_NAME
@@ -17,11 +26,6 @@ def _objection(site: Table, template: Template) -> str:
     if site.is_sized or is_in_head:
         return "the code states the number of its entries, or relies on it"
     return template.objection_to_data()
-
-
-def _is_indexed(site: Table, others: list[Site]) -> bool:
-    """Its rows are then judged by their places."""
-    return any(isinstance(each, Array) and each.location == site.location for each in others)
 
 
 _CALL = r"(?!(?:if|for|while|switch)\b)[\w:]++(?:<[^;{}()]*>)?\s*[({]"
@@ -43,7 +47,7 @@ SHAPE = Shape(
     ),
     macro_trigger=matching(INITIALISER, r"\}\s*,\s*\{|\{\s*\{|=\s*__VA_ARGS__|[=\]]\s*\{\s*$"),
     find=find,
-    repeats=_is_indexed,
+    repeats=is_also_an_array,
     kept_macros=rf"{SERIALISER}\w*",
     inserter=Inserter(
         separator=r"\s*,?\s*", punctuation=",", objection=_objection, needs_values=True

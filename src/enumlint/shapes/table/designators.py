@@ -1,7 +1,7 @@
 """The rows of `{[A] = "a", "b", [C].name = "c", [D ... F] = "x"}`."""
 
 from enumlint.reading.arms import strings_made_in
-from enumlint.reading.listing import Row, with_names_chosen, without_shared_names
+from enumlint.reading.rows import Row, with_names_chosen, without_shared_names
 from enumlint.syntax import expressions
 from enumlint.syntax.tokens import Stream
 

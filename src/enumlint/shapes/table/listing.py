@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from enumlint.model import thresholds, vocabulary
-from enumlint.model.names import unqualified, words
+from enumlint.model import vocabulary
+from enumlint.model.names import HINTING_ECHO, unqualified, words
 from enumlint.model.sites import Table
 from enumlint.model.vocabulary import lowered
-from enumlint.reading.found import Found
+from enumlint.reading.listing import Candidate
 from enumlint.reading.resolution import Answered, KeyedListing, Resolved
 from enumlint.reading.surroundings import Surroundings, may_add
 from enumlint.semantics.probes import Answer
@@ -39,7 +39,7 @@ class TableListing(KeyedListing):
         return is_special or super().may_be_reported()
 
     def may_be_about_an_enum(self, unknown: list[str], subject: Answer) -> bool:
-        if self.echo() >= thresholds.HINTING_ECHO:
+        if self.echo() >= HINTING_ECHO:
             return super().may_be_about_an_enum(unknown, subject)
         is_lookup = (self.is_designated or _is_map(self.container, 0)) and not self.depth
         is_plain = not any(row.names for row in self.rows)
@@ -65,7 +65,7 @@ class TableListing(KeyedListing):
             if at >= self.extent.stop and may_add(stream, at):
                 around.note_unread([range(at, statement_end(stream, at))])
 
-    def site(self, found: Found, fields: Resolved, answered: Answered) -> Table:
+    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Table:
         container = answered.get(self.container_alias, Answer()).type_name or self.container
         name, bound = unqualified(self.name), answered.get(self.bound, Answer())
         # Designators take their places, and an enum's count has room for every member.
@@ -79,8 +79,8 @@ class TableListing(KeyedListing):
             or _SIZED.search(container)
             # One of several lists is not searched for, since a declaration may hold thousands.
             or (self.first == self.extent.start and not _is_map(container, self.depth))
-            or (name.isidentifier() and has_size_elsewhere(found, name, self.element_count))
-            or (not _is_map(container, 0) and is_a_sized_field(found))
+            or (name.isidentifier() and has_size_elsewhere(candidate, name, self.element_count))
+            or (not _is_map(container, 0) and is_a_sized_field(candidate))
         )
         return Table(
             **fields,
@@ -90,7 +90,7 @@ class TableListing(KeyedListing):
             is_serialiser=self.is_serialiser,
             is_nested=self.depth > 0,
             is_sized=bool(has_size) and not is_counted,
-            is_called=self.is_designated and name.isidentifier() and _is_called(found, name),
+            is_called=self.is_designated and name.isidentifier() and _is_called(candidate, name),
         )
 
 
@@ -102,13 +102,13 @@ def _is_map(container: str, depth: int) -> bool:
     return is_map and templates[0] == containers[0]
 
 
-def _is_called(found: Found, name: str) -> bool:
+def _is_called(candidate: Candidate, name: str) -> bool:
     """Whether its entries are used as pointers, and nothing tests one first."""
     subscript = re.compile(rf"\b{name}\s*\[[^\]\n]*\]\s*(?:\.\w+\s*)?(->|\S)")
-    head_start = found.stream.tokens[found.listing.first].start
+    head_start = candidate.stream.tokens[candidate.listing.first].start
     followers = {
         match[1]
-        for match in subscript.finditer(found.unit.target.code)
-        if not head_start <= match.start() < found.source_span[0]
+        for match in subscript.finditer(candidate.unit.target.code)
+        if not head_start <= match.start() < candidate.source_span[0]
     }
     return bool(followers) and followers <= {"(", "->"}

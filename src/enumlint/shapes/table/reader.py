@@ -7,9 +7,10 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from enumlint.model import limits, thresholds
-from enumlint.model.names import echo_share, unqualified
-from enumlint.reading.listing import Listing, Row, with_names_chosen, without_shared_names
+from enumlint.model import limits
+from enumlint.model.names import HINTING_ECHO, UNDECLARED_TABLE_ECHO, echo_share, unqualified
+from enumlint.reading.listing import Listing
+from enumlint.reading.rows import Row, with_names_chosen, without_shared_names
 from enumlint.shapes.table.designators import designated_rows
 from enumlint.shapes.table.listing import SERIALISER, TableListing
 from enumlint.syntax import expressions
@@ -87,7 +88,7 @@ def _read(stream: Stream, extent: range, elements: list[range]) -> Iterator[List
         unread = [each for each in elements if each.start not in read and each.stop not in read]
         listing = replace(table, rows=key_rows, is_parser=is_parser, unread=unread)
         is_declared = variable.type or variable.is_member or stream.text[variable.first] == "return"
-        is_named = listing.echo() >= thresholds.UNDECLARED_TABLE_ECHO
+        is_named = listing.echo() >= UNDECLARED_TABLE_ECHO
         if table.is_serialiser or is_named or (len(key_rows) > 1 and is_declared):
             yield listing
 
@@ -174,7 +175,7 @@ def _key_columns(stream: Stream, rows: list[_Fields]) -> list[tuple[int | str, l
         best = max(shares, key=shares.__getitem__, default=None)
         share = shares.get(best, 0) if best is not None else 0
         is_lookup = columns[0] in strings and (len(columns) == 2 or len(set(names)) == len(names))
-        if column == columns[0] or share >= thresholds.HINTING_ECHO or is_lookup:
+        if column == columns[0] or share >= HINTING_ECHO or is_lookup:
             texts = strings[best] if best is not None else [None] * len(rows)
             keyed = [
                 _row(stream, row, column, text, is_last=row is rows[-1])
@@ -183,7 +184,7 @@ def _key_columns(stream: Stream, rows: list[_Fields]) -> list[tuple[int | str, l
             ]
             found.append(
                 (
-                    share < thresholds.HINTING_ECHO,
+                    share < HINTING_ECHO,
                     len(found),
                     column,
                     with_names_chosen(without_shared_names([row for row in keyed if row.key])),

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from enumlint.model.names import unqualified
-from enumlint.reading.found import Found
+from enumlint.reading.listing import Candidate
 from enumlint.syntax.declarations import variable_of
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.source import Source
@@ -17,37 +17,37 @@ _NEARBY = 2000  # characters
 _SIZED_FIELD = re.compile(r"\[\s*[^\]\s]|\barray\s*<")
 
 
-def has_size_elsewhere(found: Found, name: str, count: int) -> bool:
+def has_size_elsewhere(candidate: Candidate, name: str, count: int) -> bool:
     """In a declaration without the initialiser, a static assertion, or the code that reads it."""
-    code = found.unit.target.code
+    code = candidate.unit.target.code
     if any(
         name in IDENTIFIER.findall(each)
         for each in _STATIC_ASSERTION.findall(
-            code, found.source_span[1], found.source_span[1] + _NEARBY
+            code, candidate.source_span[1], candidate.source_span[1] + _NEARBY
         )
     ):
         return True
-    if _is_counted_by_hand(found, name, count) or _has_a_parallel(found.unit.target, name):
+    if _is_counted_by_hand(candidate, name, count) or _has_a_parallel(candidate.unit.target, name):
         return True
-    if found.stream.body_around(found.listing.first):
+    if candidate.stream.body_around(candidate.listing.first):
         return False
     declared = re.compile(rf"\b{name}\s*\[\s*[^\]\s]")
     return any(
         declared.search(source.outline.bare, each.start, each.end)
-        for source in found.unit.sources
+        for source in candidate.unit.sources
         for each in source.declarations_of(name)
         if not each.bodies
     )
 
 
-def _is_counted_by_hand(found: Found, name: str, count: int) -> bool:
+def _is_counted_by_hand(candidate: Candidate, name: str, count: int) -> bool:
     """As in `i < 4`, `search(rows, 4)`, or either with a constant for the number."""
-    source, (start, end) = found.unit.target, found.source_span
+    source, (start, end) = candidate.unit.target, candidate.source_span
     spellings = {str(count), *source.derived(_constants).get(str(count), ())}
-    is_local = found.stream.body_around(found.listing.first)
+    is_local = candidate.stream.body_around(candidate.listing.first)
     return any(
         number in spellings or constant in spellings or last == str(count - 1)
-        for each in ([found.declaration] if is_local else source.users_of(name))
+        for each in ([candidate.declaration] if is_local else source.users_of(name))
         for span in ((each.start, min(each.end, start)), (max(each.start, end), each.end))
         for number, constant, last in _BOUND.findall(source.code, *span)
     )
@@ -72,16 +72,16 @@ def _constants(source: Source) -> dict[str, list[str]]:
     return names
 
 
-def is_a_sized_field(found: Found) -> bool:
+def is_a_sized_field(candidate: Candidate) -> bool:
     """Whether it initialises part of a struct that has an array among its fields."""
-    stream, opener = found.stream, found.listing.extent.start
+    stream, opener = candidate.stream, candidate.listing.extent.start
     if stream.parent[opener] < 0 or stream.parent[opener] in stream.blocks:
         return False
     head = range(variable_of(stream, opener).first, opener)
     types = set(stream.texts(head))
     return any(
         _SIZED_FIELD.search(source.outline.bare, each.start, each.end)
-        for source in found.unit.sources
+        for source in candidate.unit.sources
         for each in source.outline.declarations
         if not each.bodies and each.owner and unqualified(each.owner) in types
     )

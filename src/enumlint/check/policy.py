@@ -1,0 +1,150 @@
+"""What the settings say about enums and rules."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from fnmatch import fnmatchcase
+
+from msgspec.structs import replace
+
+from enumlint.model.enums import Enum, Enumerator
+from enumlint.model.errors import nearest_spelling
+from enumlint.model.findings import Finding, Verdict
+from enumlint.model.names import is_called_as, names_of_callee, unqualified
+from enumlint.model.settings import Settings
+from enumlint.model.sites import Calls, Site
+from enumlint.project.graph import Project
+from enumlint.project.tree import ignore_spec
+from enumlint.rules.checklist import Checklist
+from enumlint.rules.findings import keeping
+from enumlint.workspace.workspace import Workspace
+
+
+class RuleFilter:
+    """Whether a finding's rule is wanted, in its file."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._per_path = [
+            (_path_matcher(pattern), rules) for pattern, rules in settings.per_path_ignores.items()
+        ]
+
+    def __call__(self, finding: Finding) -> bool:
+        rule, path = finding.rule, finding.location.path
+        return (
+            _matches(rule, self._settings.select)
+            and not _matches(rule, self._settings.ignore)
+            and not any(_matches(rule, rules) and covers(path) for covers, rules in self._per_path)
+        )
+
+
+def _matches(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(name, pattern.removeprefix("::")) for pattern in patterns)
+
+
+def _names_of(member: Enumerator, enum: Enum) -> tuple[str, str]:
+    return member.name, f"{enum.name}::{member.name}"
+
+
+class Policy:
+    def __init__(self, workspace: Workspace) -> None:
+        self._settings = workspace.settings
+        self._project = workspace.project
+        self._checklists: dict[Enum, Checklist] = {}
+
+    def checklist(self, enum: Enum | None) -> Checklist | None:
+        if enum and enum not in self._checklists:
+            self._checklists[enum] = Checklist(enum, {*self._configured(enum), *self._marked(enum)})
+        return self._checklists[enum] if enum else None
+
+    def _configured(self, enum: Enum) -> Iterator[str]:
+        for member in enum.enumerators if self._settings.sentinels else ():
+            if any(_matches(name, self._settings.sentinels) for name in _names_of(member, enum)):
+                yield member.name
+
+    def _marked(self, enum: Enum) -> Iterator[str]:
+        for path in {member.location.path for member in enum.enumerators}:
+            for directive in self._project.summary(path).directives:
+                if directive.action != "sentinel" or directive.problem:
+                    continue
+                on_line = [
+                    member
+                    for member in enum.enumerators
+                    if (member.location.path, member.location.line) == (path, directive.target_line)
+                ]
+                before = [
+                    member
+                    for member in on_line
+                    if directive.line == directive.target_line
+                    and member.location.column < directive.column
+                ]
+                yield from (member.name for member in before[-1:] or on_line[:1])
+
+    def declares_complete(self, site: Site) -> bool:
+        if isinstance(site, Calls) and is_called_as(site.name, self._settings.complete_calls):
+            return True
+        return bool(site.enum and _matches(site.enum.name, self._settings.complete_enums))
+
+    def declares_stable(self, enum: Enum) -> bool:
+        """A bare name will do, since a pattern that misses would guard nothing."""
+        patterns = self._settings.stable_enums
+        return _matches(enum.name, patterns) or _matches(unqualified(enum.name), patterns)
+
+    def ignores(self, enum: Enum) -> bool:
+        return _matches(enum.name, self._settings.ignore_enums)
+
+    def apply(self, verdict: Verdict) -> Verdict:
+        if not verdict.site.enum or not self.ignores(verdict.site.enum):
+            return verdict
+        reason = "ignored: its enum is in ignore-enums"
+        return replace(keeping(verdict, (), "ignore-enums"), reason=reason, is_ignored=True)
+
+
+def _path_matcher(pattern: str) -> Callable[[str], bool]:
+    """As in ruff, a leading `!` means every other path."""
+    spec = ignore_spec([pattern.removeprefix("!")])
+    return lambda path: spec.match_file(path) != pattern.startswith("!")
+
+
+def idle_patterns(
+    settings: Settings, sites: Collection[Site] | None, project: Project
+) -> Iterator[str]:
+    """A note for each pattern that matches nothing. `sites` is None unless all are known."""
+    if sites is not None:
+        yield from _idle_name_patterns(settings, sites)
+    for pattern in settings.stable_enums if sites is not None else ():
+        written = {each.name for path in project.sources for each in project.summary(path).enums}
+        if not any(_matches(name, [unqualified(pattern)]) for name in written):
+            yield f"'{pattern}' in stable-enums matches no enum{nearest_spelling(pattern, written)}"
+    yield from _idle_path_patterns(settings, project.tree.files)
+
+
+def _idle_name_patterns(settings: Settings, sites: Collection[Site]) -> Iterator[str]:
+    enums = {site.enum for site in sites if site.enum}
+    names = [enum.name for enum in enums]
+    callees = [
+        name for site in sites if isinstance(site, Calls) for name in names_of_callee(site.name)
+    ]
+    members = [
+        each for enum in enums for member in enum.enumerators for each in _names_of(member, enum)
+    ]
+    for key, patterns, known in (
+        ("complete-enums", settings.complete_enums, names),
+        ("ignore-enums", settings.ignore_enums, names),
+        ("complete-calls", settings.complete_calls, callees),
+        ("sentinels", settings.sentinels, members),
+    ):
+        for pattern in patterns:
+            if not any(_matches(name, [pattern]) for name in known):
+                hint = nearest_spelling(pattern, known)
+                yield f"'{pattern}' in {key} matches nothing that has a site{hint}"
+
+
+def _idle_path_patterns(settings: Settings, paths: Collection[str]) -> Iterator[str]:
+    for key, patterns in (
+        ("exclude", settings.exclude),
+        ("vendored", settings.vendored or ()),
+        ("tests", settings.tests or ()),
+        ("per-path-ignores", tuple(settings.per_path_ignores)),
+    ):
+        for pattern in patterns:
+            if not any(map(ignore_spec([pattern.removeprefix("!")]).match_file, paths)):
+                yield f"'{pattern}' in {key} matches no file"

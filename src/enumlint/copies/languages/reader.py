@@ -1,0 +1,271 @@
+"""Reads the enums and constants of a file in another language. Any of them may be a copy."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from enumlint.copies.catalogue import FEWEST_SHARED
+from enumlint.copies.languages.grammar import Grammar, value_of
+from enumlint.copies.languages.parsed import ParsedFile
+from enumlint.copies.site import Copy, names_in_comments
+from enumlint.model.facts import Directive, Facts
+from enumlint.model.locations import Location
+from enumlint.model.sites import Entry, Problem
+from enumlint.syntax.directives import directives_in
+from enumlint.syntax.encoding import blanked
+from enumlint.syntax.lexer import IDENTIFIER
+
+_ENUM_HEAD = re.compile(r"\b(?:enum(?:\s+class)?|class(?=\s+\w+\([^()]*Enum))\s+(\w+)")
+_UP_TO_METHODS = re.compile(r"(?:(?!\bdef\b)[^;}])*")
+_LONGEST_UNREAD = 20_000  # characters
+_TORN = Problem("its language's grammar could not read it", can_be_mended=False)
+
+
+class _Written(NamedTuple):
+    name: str
+    at: int
+    span: tuple[int, int]
+    values: list[str]  # the expressions that may be its value
+    has_fields: bool = False
+
+
+def read_copies(grammar: Grammar, path: str, data: bytes) -> Facts:
+    reader = _Reader(grammar, ParsedFile(grammar, path, data))
+    directives = tuple(reader.directives())
+    declared = {
+        each.target_line: each.names[0]
+        for each in directives
+        if each.action == "copy-of" and not each.problem
+    }
+    copies = [part for copy in reader.copies() for part in _declared_parts(copy, declared)]
+    kept = tuple(each for each in copies if each.declared or len(each.entries) >= FEWEST_SHARED)
+    return Facts(kept, directives, errors=tuple(reader.errors(kept)))
+
+
+def _declared_parts(copy: Copy, declared: Mapping[int, str]) -> Iterator[Copy]:
+    """Above a constant, a directive takes those that follow it without a blank line."""
+    if not copy.is_flat or (copy.name and copy.location.line in declared):
+        yield replace(copy, declared=declared.get(copy.location.line, ""))
+        return
+    runs: dict[int, list[Entry]] = defaultdict(list)
+    first = last = 0
+    for entry in copy.entries:
+        line = entry.location.line
+        first = line if line in declared else first if line <= last + 1 else 0
+        runs[first].append(entry)
+        last = line
+    yield from (
+        replace(copy, entries=tuple(run), declared=declared.get(line, ""))
+        for line, run in runs.items()
+    )
+
+
+class _Reader:
+    def __init__(self, grammar: Grammar, file: ParsedFile) -> None:
+        self._grammar, self._file = grammar, file
+        self._comments = [
+            (file.span_of(node), file.text_of(node)) for node in file.captured("comment")
+        ]
+
+    def directives(self) -> Iterator[Directive]:
+        mark, attribute = self._grammar.comment_mark, self._grammar.attribute
+        no_code = rf"(?m)^[ \t]*(?:{mark}|/?\*|(?:{attribute})(?!.*\benum\b)).*"
+        remarks = ((start, text) for (start, _), text in self._comments)
+        return directives_in(remarks, blanked(no_code, self._file.text))
+
+    def errors(self, copies: Iterable[Copy]) -> Iterator[str]:
+        """What a fix must add none of. The grammars take many keywords for names."""
+        yield from ("it is a syntax error" for _ in self._file.captured("error"))
+        names = (entry.text or "" for copy in copies for entry in copy.entries)
+        yield from (f"{name} is a keyword" for name in names if self._file.is_keyword(name))
+
+    def copies(self) -> Iterator[Copy]:
+        file, groups, blocks = self._file, defaultdict(list), dict[str, Node]()
+        made = file.captured("made")
+        for match in file.matches:
+            node = match.get("member") or match.get("constant")
+            if match.get("value") in made:
+                continue
+            around = list(_ancestors(node)) if node else []
+            if node and not any(
+                each.type in self._grammar.functions or each.is_error for each in around
+            ):
+                owner = next((each for each in around if each.type in self._grammar.types), None)
+                # A type's constants may be spread over several blocks.
+                if owner and "constant" in match and (name := owner.child_by_field_name("type")):
+                    owner = blocks.setdefault(file.text_of(name), owner)
+                groups[owner, "constant" in match].append(self._written(node, match))
+        for (owner, is_flat), members in groups.items():
+            if 2 * sum(each.has_fields for each in members) <= len(members):
+                yield self._copy(owner, is_flat, sorted(members, key=lambda each: each.at))
+        yield from filter(None, map(self._listed, file.captured("listing")))
+        yield from filter(None, map(self._made, made))
+        yield from filter(None, map(self._unread, file.captured("error")))
+
+    def _written(self, node: Node, match: Mapping[str, Node]) -> _Written:
+        file = self._file
+        values = [match["value"]] if "value" in match else []
+        if "arguments" in match:
+            values = match["arguments"].named_children
+        name = match["name"]
+        return _Written(
+            re.sub(self._grammar.escape, "", file.text_of(name)),
+            file.span_of(name)[0],
+            file.span_of(node),
+            list(map(file.text_of, values)),
+            "fields" in match,
+        )
+
+    def _copy(self, owner: Node | None, is_flat: bool, members: list[_Written]) -> Copy:
+        file, grammar = self._file, self._grammar
+        name = owner and (owner.child_by_field_name("name") or owner.child_by_field_name("type"))
+        at = file.span_of(name)[0] if name else members[0].at
+        if is_flat and name and grammar.enum_bases:
+            is_flat = not re.search(
+                grammar.enum_bases, file.text[at : members[0].at].partition(":")[0]
+            )
+        has_values = any(each.values for each in members)
+        span = file.span_of(owner) if owner else (members[0].at, len(file.text))
+        title = file.text_of(name) if name else ""
+        if is_flat or any(each.has_fields for each in members):
+            is_positional = False
+        elif has_values:
+            is_positional = grammar.is_positional
+        else:
+            is_positional = grammar.is_numbered(title, file.text[slice(*span)], file.text)
+        copy = self._site(title, at, span, _with_one_value(members, grammar), is_positional)
+        if owner and owner.has_error and not is_flat and self._is_torn(owner, members):
+            return self._unread(owner) or replace(copy, problem=_TORN)
+        return replace(copy, is_flat=is_flat)
+
+    def _is_torn(self, owner: Node, members: list[_Written]) -> bool:
+        """An error in a method after the members loses none of them."""
+        rest = _UP_TO_METHODS.match(self._file.text, members[-1].span[1])
+        end = rest.end() if rest else 0
+        starts = (self._file.span_of(each)[0] for each in self._file.captured("error"))
+        return any(self._file.span_of(owner)[0] <= start <= end for start in starts)
+
+    def _site(
+        self,
+        name: str,
+        at: int,
+        span: tuple[int, int],
+        members: list[_Written],
+        is_positional: bool,
+    ) -> Copy:
+        file, entries = self._file, []
+        for member, value in zip(members, self._values(members, span, is_positional), strict=True):
+            end = file.lines.position(member.span[1])
+            entries.append(
+                Entry(file.locate(member.at), end, text=member.name, value=value, span=member.span)
+            )
+        line = file.lines.position(at)[0]
+        first, last = (bisect_left(self._comments, ((edge, 0), "")) for edge in span)
+        return Copy(
+            name=name,
+            location=Location(
+                file.path, line, len(file.line(line)) - len(file.line(line).lstrip()) + 1
+            ),
+            end=file.lines.position(at + len(name)),
+            entries=tuple({each.text: each for each in entries}.values()),
+            is_positional=is_positional,
+            extent=span if name else (0, len(file.text)),
+            noted=names_in_comments(text for _, text in self._comments[first:last]),
+        )
+
+    def _values(
+        self, members: list[_Written], span: tuple[int, int], is_positional: bool
+    ) -> list[int | None]:
+        grammar, text, previous_end = self._grammar, self._file.text, span[0]
+        own, known, values = text[slice(*span)], dict[str, int | None](), list[int | None]()
+        for member in members:
+            before = values[-1] if values else -1
+            if member.values:
+                found = (value_of(each, known, grammar) for each in member.values)
+                value = next((each for each in found if each is not None), None)
+                value = grammar.implied(member.values[0], own, values) if value is None else value
+            elif not is_positional or re.search(grammar.condition, text[previous_end : member.at]):
+                value = None
+            else:
+                value = None if before is None else before + 1
+            values.append(value)
+            known[member.name], previous_end = value, member.span[1]
+        return values
+
+    def _listed(self, node: Node) -> Copy | None:
+        start, end = self._file.span_of(node)
+        code = blanked(rf'{self._grammar.comment_mark}.*|"[^"]*"', self._file.text[start:end])
+        if not (head := re.match(self._grammar.listing_name, code, re.DOTALL)):
+            return None
+        members = [
+            _Written(
+                each[1],
+                start + each.start(1),
+                (start + each.start(), start + each.end()),
+                [each[2]] if each[2] else [],
+            )
+            for each in re.compile(self._grammar.listed_member).finditer(code, head.end())
+        ]
+        copy = self._site(head[1], start + head.start(1), (start, end), members, is_positional=True)
+        if head[1]:
+            return copy
+        # Names that one expression numbers cannot simply be added to.
+        return replace(
+            copy, is_flat=True, entries=tuple(replace(each, span=None) for each in copy.entries)
+        )
+
+    def _made(self, node: Node) -> Copy | None:
+        (start, end), text = self._file.span_of(node), self._file.text
+        title, values = self._grammar.made(text[start:end])
+        members, at = [], start
+        for name, value in values.items():
+            at = max(at, text.find(name, at, end))
+            members.append(_Written(name, at, (at, at + len(name)), [str(value)]))
+        copy = self._site(title, start, (start, end), members, is_positional=False)
+        entries = tuple(replace(each, span=None) for each in copy.entries)
+        return replace(copy, entries=entries) if entries else None
+
+    def _unread(self, node: Node) -> Copy | None:
+        """Its words may still show that a copy is lost in it."""
+        start, end = self._file.span_of(node)
+        if not (head := _ENUM_HEAD.search(self._file.text, start, end)):
+            return None
+        if self._file.text.count("{", start, end) > self._file.text.count("}", start, end):
+            end = max(end, self._file.text.find("}", end))  # the grammar closed it too early
+        members = [
+            _Written(each[0], each.start(), each.span(), [])
+            for each in IDENTIFIER.finditer(
+                self._file.text, head.end(), min(end, head.end() + _LONGEST_UNREAD)
+            )
+        ]
+        return replace(
+            self._site(head[1], head.start(1), (start, end), members, False), problem=_TORN
+        )
+
+
+def _with_one_value(members: list[_Written], grammar: Grammar) -> list[_Written]:
+    """Of a constructor's arguments, that which tells the members apart, and counts up."""
+    width = min(len(each.values) for each in members)
+    if width < 2:
+        return members
+
+    def merit(column: int) -> tuple[int, int]:
+        found = (value_of(each.values[column], {}, grammar) for each in members)
+        values = [value for value in found if value is not None]
+        return len(set(values)), sum(other == one + 1 for one, other in pairwise(values))
+
+    best = max(range(width), key=merit)
+    return [each._replace(values=[each.values[best]]) for each in members]
+
+
+def _ancestors(node: Node) -> Iterator[Node]:
+    parent = node.parent
+    while parent:
+        yield parent
+        parent = parent.parent

@@ -1,1 +1,0 @@
-"""What enumlint made of one line, and why, for `explain FILE:LINE`."""

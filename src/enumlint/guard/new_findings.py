@@ -1,0 +1,210 @@
+"""Keeps the findings that a change brought, and adds the gaps that only a change can show."""
+
+from bisect import bisect
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from enumlint.guard.past import Past
+from enumlint.guard.state import Record, State, identities
+from enumlint.model.enums import members_by_name, places_by_name, values_by_name
+from enumlint.model.findings import Finding, Related, Verdict
+from enumlint.model.names import listed
+from enumlint.model.sentinels import sentinels_of
+from enumlint.model.vocabulary import RETIRED
+from enumlint.rules.checklist import unconditional
+from enumlint.rules.findings import frozen, keeping, narrowed, with_details
+from enumlint.rules.judge import gap_finding
+from enumlint.rules.no_values import is_count
+from enumlint.rules.situation import Context
+from enumlint.rules.unchecked import unchecked_finding
+
+GUARDED_SHARE = 0.7  # of the members; benchmarks/replay.py fits this
+EARLIER = "the baseline, or the earlier commit"
+
+
+class Guard:
+    """A site beside its past."""
+
+    def __init__(self, verdict: Verdict, past: Past, context: Context) -> None:
+        self.verdict, self.past, self._context = verdict, past, context
+
+    @cached_property
+    def _gaps(self) -> list[str]:
+        """A count is none. A new member is one, even if its name says that it is no value."""
+        verdict, enum = self.verdict, self.verdict.site.enum
+        if not enum or not enum.enumerators:
+            return []
+        fresh = self.past.added.intersection(verdict.strict_gaps).difference(verdict.gaps)
+        nulls = fresh and fresh & sentinels_of(enum).nulls
+        gaps = [
+            *verdict.gaps,
+            *(name for name in sorted(nulls) if not RETIRED.search(name.lower())),
+        ]
+        last = enum.enumerators[-1].name
+        # Only a site with most members is worth a search of the project.
+        is_worth_it = last in gaps and (last in self.past.added or len(verdict.handled) > len(gaps))
+        if self.past.added and is_worth_it and is_count(self._context, enum, last):
+            gaps.remove(last)
+        return gaps
+
+    @cached_property
+    def new_gaps(self) -> list[str]:
+        """Those that the user has not accepted, at a site that shows all its entries."""
+        verdict, past, site = self.verdict, self.past, self.verdict.site
+        if not site.gap_rule or site.why_open_ended() or verdict.is_ignored:
+            return []
+        known = {*verdict.excused, *past.old_gaps, *past.handed_on}
+        return [name for name in unconditional(site, self._gaps) if name not in known]
+
+    @cached_property
+    def missing_new_members(self) -> list[str]:
+        return [name for name in self.new_gaps if name in self.past.added]
+
+    @cached_property
+    def old_members(self) -> list[str]:
+        """Those that a site of its kind can have, in the order of their declaration."""
+        verdict = self.verdict
+        real = {*verdict.handled, *self._gaps} - self.past.added
+        members = values_by_name(verdict.site.enum) if verdict.site.enum else ()
+        return [name for name in members if name in real]
+
+    @cached_property
+    def had(self) -> set[str]:
+        lacked = set(self.verdict.gaps)
+        return set(self.old_members) - (
+            lacked & self.past.old_gaps if self.past.records else lacked
+        )
+
+    @property
+    def share(self) -> float:
+        return len(self.had) / max(1, len(self.old_members))
+
+    def neighbours(self, name: str) -> tuple[list[str], list[str]]:
+        """The old members above a new one, and those below it. The nearest come first."""
+        assert self.verdict.site.enum
+        places = places_by_name(self.verdict.site.enum)
+        at = bisect(self.old_members, places[name], key=places.__getitem__)
+        return self.old_members[:at][::-1], self.old_members[at:]
+
+    def neighbour(self, name: str) -> str:
+        """The old member above a new one; below it, if the new one stands first."""
+        above, below = self.neighbours(name)
+        return next(iter(above or below), "")
+
+    @cached_property
+    def reported(self) -> list[str]:
+        """Every new gap at a site that was complete; the new members at one that had nearly all.
+
+        A site with several old gaps may leave out a whole group, so it must have the neighbour.
+        """
+        if self.verdict.site.does_work():
+            return []
+        if any(each.is_guarded(self.verdict.excused) for each in self.past.records):
+            return self.new_gaps
+        if not self.missing_new_members or self.share < GUARDED_SHARE:
+            return []
+        has_one_gap = len(self.old_members) - len(self.had) <= 1
+        return [
+            name
+            for name in self.missing_new_members
+            if has_one_gap or self.neighbour(name) in self.had
+        ]
+
+    def why(self) -> tuple[str, str]:
+        """An id for `evidence`, and the reason in words."""
+        if any(each.status == "whole" for each in self.past.records):
+            return "was-whole", "it was complete before this change"
+        had, old = len(self.had), len(self.old_members)
+        share = "all" if had == old else f"{had} of"
+        return "was-nearly-whole", f"it has {share} the {old} older members"
+
+
+def unaccepted(
+    finding: Finding, records: Sequence[Record], old_gaps: Collection[str] = ()
+) -> Finding | None:
+    known = {name for record in records for name in record.accepted.get(finding.rule, ())}
+    known.update(old_gaps)
+    return None if known.issuperset(identities(finding)) else narrowed(finding, known)
+
+
+def since(guard: Guard, state: State, keeps_old: bool) -> Verdict:
+    """With `keeps_old`, the findings of the snapshot stay beside those of the change."""
+    verdict, past, records = guard.verdict, guard.past, guard.past.records
+    if verdict.is_ignored:
+        return verdict
+    if verdict.status == "unchecked":
+        return _unchecked_since(verdict, records, state, keeps_old)
+    no_news = (past.old_gaps | past.handed_on).intersection(verdict.strict_gaps + verdict.gaps)
+    new = {each: unaccepted(each, records, no_news) for each in verdict.findings}
+    if keeps_old:
+        findings = [
+            _on_a_change(part if each.needs_change else each, past) if part else each
+            for each, part in new.items()
+        ]
+    else:
+        findings = [_on_a_change(each, past) for each in new.values() if each]
+        verdict = keeping(verdict, filter(None, new.values()), EARLIER)
+        accepted = {name for each in records for names in each.accepted.values() for name in names}
+        verdict = replace(verdict, accepted=tuple(filter(accepted.__contains__, verdict.gaps)))
+    # The author of a new site knew the new members. A baseline may only have left the site out.
+    if (records or not state.lists_every_site) and guard.reported:
+        return _guarded(replace(verdict, findings=tuple(findings)), guard)
+    reason = f"accepted earlier; {verdict.reason}" if new and not findings else verdict.reason
+    return replace(verdict, findings=tuple(findings), reason=reason)
+
+
+def _guarded(verdict: Verdict, guard: Guard) -> Verdict:
+    """Reports its new gaps, whatever the site looks like."""
+    past, gaps = guard.past, guard.reported
+    site, (evidence, reason) = verdict.site, guard.why()
+    findings = list(verdict.findings)
+    reported = {name for each in findings for name in each.enumerators}
+    if names := set(gaps) - reported:
+        for each in verdict.findings:
+            if each.rule == site.gap_rule and set(each.enumerators).issubset(verdict.gaps):
+                names.update(each.enumerators)
+                findings.remove(each)
+        in_order = [name for name in members_by_name(site.enum) if name in names]
+        findings.insert(0, _on_a_change(gap_finding(site, in_order, reason), past))
+    return replace(
+        verdict, findings=tuple(findings), reason=reason, evidence=(evidence, *verdict.evidence)
+    )
+
+
+def _on_a_change(finding: Finding, past: Past) -> Finding:
+    """Marks it as new, and says which new members brought it."""
+    site, finding = finding.site, replace(finding, is_new=True)
+    if not site or not site.enum or len(past.added) == len(site.enum.enumerators):
+        return finding
+    members = members_by_name(site.enum)
+    names = [name for name in finding.enumerators if name in past.added]
+    if not names and site.traits().is_positional and finding.rule == site.gap_rule:
+        # Slots without names show only that the last member has none.
+        if names := [name for name in members if name in past.added]:
+            finding = with_details(frozen(finding), f"the new {listed(names)} shifts the slots")
+            finding = replace(finding, enumerators=(*names, *finding.enumerators))
+        elif past.removed:
+            finding = with_details(finding, f"the change removed {listed(past.removed)}")
+    arrivals = tuple(Related(members[name].location, f"{name} was added here") for name in names)
+    return replace(finding, arrivals=arrivals)
+
+
+def _unchecked_since(
+    verdict: Verdict, records: list[Record], state: State, keeps_old: bool
+) -> Verdict:
+    if any(each.status == "unchecked" for each in records):
+        return verdict if keeps_old else keeping(verdict, (), EARLIER)
+    names = {entry.name for entry in verdict.site.entries}
+    is_of_known_enum = (
+        names
+        and not state.lists_every_site
+        and any(names.issubset(each.names) for each in state.enums)
+    )
+    if not records and not is_of_known_enum:
+        return verdict
+    finding = with_details(
+        unchecked_finding(verdict.site, verdict.reason), "it was checked before this change"
+    )
+    return replace(verdict, findings=(replace(finding, is_new=True),))

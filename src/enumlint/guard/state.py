@@ -1,0 +1,164 @@
+"""What is remembered of a run, to compare a later one with. It holds no line numbers."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from enumlint.model.changes import EarlierEnum, EnumChange
+from enumlint.model.enums import Enum, values_by_name
+from enumlint.model.findings import Finding, Verdict
+
+
+class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    path: str
+    site: str
+    kind: str  # a site's kind, or "file" for findings that belong to no site
+    status: Literal["whole", "partial", "unchecked"]
+    enum: str = ""
+    # Only the shorter of these is kept. It tells apart two sites with the same name.
+    lacks: tuple[str, ...] = ()
+    handles: tuple[str, ...] = ()
+    accepted: dict[str, tuple[str, ...]] = {}
+    skips: tuple[str, ...] = ()  # the members that have no entry, and are no gaps
+
+    def is_guarded(self, excused: Collection[str] = ()) -> bool:
+        """Whether it was complete, but for gaps that are accepted or ignored by name."""
+        known = set(excused).union(*self.accepted.values())
+        return self.status == "whole" or (bool(self.lacks) and known.issuperset(self.lacks))
+
+    def with_entry(self, members: Iterable[str]) -> set[str]:
+        """Those of its enum's earlier members that it had an entry for."""
+        if self.status == "unchecked":
+            return set()
+        return set(self.handles or members).difference(self.lacks, self.skips)
+
+
+class State(Struct, frozen=True):
+    enums: tuple[EarlierEnum, ...] = ()
+    records: tuple[Record, ...] = ()
+    baseline_format: int = 0  # none for a commit
+
+    @property
+    def lists_every_site(self) -> bool:
+        """Since format 2, a baseline leaves out the sites that have only a few members."""
+        return self.baseline_format < 2
+
+    def members(self) -> dict[str, set[str]]:
+        """By their enum's name."""
+        members: dict[str, set[str]] = defaultdict(set)
+        for enum in self.enums:
+            members[enum.name].update(enum.names)
+        return members
+
+    def renamed(self, changes: Iterable[EnumChange]) -> "State":
+        """With each enum and member under its present name."""
+        by_enum = defaultdict(list)
+        for change in changes:
+            if change.earlier:
+                by_enum[change.earlier.name].append(change)
+        renamings = {
+            name: _Renaming(own)
+            for name, own in by_enum.items()
+            if any(each.renamed or each.enum.name != name for each in own)
+        }
+        enums = (renamings[e.name].of_enum(e) if e.name in renamings else e for e in self.enums)
+        records = (
+            renamings[r.enum].of_record(r) if r.enum in renamings else r for r in self.records
+        )
+        return replace(self, enums=tuple(enums), records=tuple(records))
+
+
+class _Renaming:
+    """Of all the enums that share a name. An old name stays while one of them still has it."""
+
+    def __init__(self, changes: list[EnumChange]) -> None:
+        self._name = changes[0].enum.name
+        self._renamed = [pair for each in changes for pair in each.renamed.items()]
+        present = {name for each in changes for name in values_by_name(each.enum)}
+        self._gone = {old for _, old in self._renamed} - present
+
+    def _names(self, names: Iterable[str]) -> tuple[str, ...]:
+        earlier = set(names)
+        fresh = (new for new, old in self._renamed if old in earlier)
+        return tuple(sorted((earlier - self._gone).union(fresh)))
+
+    def of_enum(self, enum: EarlierEnum) -> EarlierEnum:
+        members = tuple((name, None) for name in self._names(enum.names))
+        return replace(enum, name=self._name, members=members)
+
+    def of_record(self, record: Record) -> Record:
+        return replace(
+            record,
+            enum=self._name,
+            lacks=self._names(record.lacks),
+            handles=self._names(record.handles),
+            skips=self._names(record.skips),
+            accepted={rule: self._names(names) for rule, names in record.accepted.items()},
+        )
+
+
+def identities(finding: Finding) -> tuple[str, ...]:
+    """What a finding is accepted by: its enumerators; if it has none, its rule alone."""
+    return finding.enumerators or ("*",)
+
+
+def with_entry(verdict: Verdict) -> set[str]:
+    """The members that have an entry of their own at the site."""
+    entries = verdict.site.entries
+    names = {each.name for each in entries if each.name}
+    if any(not each.name or each.last_value is not None for each in entries):
+        # Slots, numbers and ranges stand for members that they do not name.
+        names.update(set(verdict.handled).difference(verdict.site.mentioned))
+    return names
+
+
+def record_of(verdict: Verdict, accepted: dict[str, tuple[str, ...]] | None = None) -> Record:
+    """By default, it accepts the verdict's own findings."""
+    site = verdict.site
+    accepted = accepted_by(verdict.findings) if accepted is None else accepted
+    is_explained = set(verdict.excused).union(*accepted.values()).issuperset(verdict.gaps)
+    record = Record(
+        site.location.path,
+        "::".join(filter(None, [site.scope, site.name])),
+        site.kind,
+        "whole" if verdict.status == "complete" else verdict.status,
+        site.enum.name if site.enum else "",
+        tuple(sorted(verdict.gaps)),
+        accepted=accepted,
+    )
+    if not site.enum or not site.gap_rule or verdict.status == "unchecked":
+        return record
+    own = with_entry(verdict)
+    if 0 < len(own) < len(verdict.gaps) and not is_explained:
+        return replace(record, lacks=(), handles=tuple(sorted(own)))
+    skips = values_by_name(site.enum).keys() - own - set(verdict.gaps)
+    return replace(record, skips=tuple(sorted(skips)))
+
+
+def record_of_file(finding: Finding) -> Record:
+    return Record(
+        finding.location.path, finding.rule, "file", "unchecked", accepted=accepted_by([finding])
+    )
+
+
+def accepted_by(findings: Iterable[Finding]) -> dict[str, tuple[str, ...]]:
+    names: dict[str, set[str]] = defaultdict(set)
+    for finding in findings:
+        names[finding.rule].update(identities(finding))
+    return {rule: tuple(sorted(names[rule])) for rule in sorted(names)}
+
+
+def enums_of(verdicts: Iterable[Verdict]) -> list[Enum]:
+    return list(dict.fromkeys(each.site.enum for each in verdicts if each.site.enum))
+
+
+def state_of(
+    verdicts: list[Verdict], other_findings: list[Finding], other_enums: Iterable[Enum] = ()
+) -> State:
+    return State(
+        tuple(map(EarlierEnum.of, (*enums_of(verdicts), *other_enums))),
+        (*map(record_of, verdicts), *map(record_of_file, other_findings)),
+    )

@@ -1,1 +1,0 @@
-"""A module for each language, other than C and C++, that may repeat an enum."""

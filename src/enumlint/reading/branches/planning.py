@@ -1,0 +1,197 @@
+"""From a file's likely sites to the configurations that show them, with entries and members."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import combinations, islice, pairwise, product
+from typing import NamedTuple
+
+from enumlint.model import limits
+from enumlint.model.locations import Location
+from enumlint.model.variants import VariantPlan
+from enumlint.reading.branches.members import EnumBranches, supplying_entries, varying_enums
+from enumlint.reading.branches.solving import BranchChoice, Configuration, Solver
+from enumlint.reading.branches.trial import all_hold
+from enumlint.reading.branches.unit_lines import FileBranch, place_at
+from enumlint.semantics.unit import Unit
+from enumlint.syntax.source import Source
+
+_MOST_PAIRS = 400  # of a member's branch and an entry's, for one array
+_MOST_EXPLAINED = 100  # missed choices; a further one is not asked whether any build can meet it
+
+
+class LikelySite(NamedTuple):
+    """A likely site, as it is written."""
+
+    start: int
+    entries: list[tuple[int, str]]  # the offset of each, and its key
+    words: frozenset[str]  # those that may lead to its enum
+    is_positional: bool = False  # so that an entry too few shifts the others
+    macros: frozenset[str] = frozenset()  # those that stand where entries may
+
+
+def plan_variants(
+    unit: Unit, likely_sites: list[LikelySite], unsettled: list[Location]
+) -> VariantPlan:
+    """Each configuration is read for its own sites, and for those that are `unsettled`."""
+    if not likely_sites:
+        return VariantPlan()
+    leads = {likely.words for likely in likely_sites}
+    words = set[str]().union(*leads)
+    solver = Solver(unit, held=words)
+    enums = list(varying_enums(unit, solver.lines, words))
+    choices: dict[BranchChoice, set[int]] = defaultdict(set)
+    enums_behind = _enums_behind(leads, enums)
+    for likely in likely_sites:
+        made = supplying_entries(unit, solver.lines, set(likely.macros), likely.words)
+        for choice in _choices(unit.target, likely, enums_behind[likely.words], made):
+            choices[choice].add(likely.start)
+    if all(
+        len(choice.taken) == 1 and not choice.left and not _may_vary(choice.taken[0])
+        for choice in choices
+    ):
+        return VariantPlan()
+    is_first_real = _rule_out(
+        solver, enums, choices, list(_rival_entries(unit.target, likely_sites))
+    )
+    configurations, missed = _packed(solver, choices, is_first_real)
+    unreached = {unit.target.locate(start) for choice in missed for start in choices[choice]}
+    settings = tuple(tuple(sorted(each.values.items())) for each in configurations)
+    # A directive, or a site that spans declarations, must be seen with all that it may be about.
+    is_spread = any(not likely.words and not likely.entries for likely in likely_sites)
+    reads_all = unit.directives or unit.job.plain or not is_first_real or is_spread
+
+    def lines_for(configuration: Configuration) -> tuple[int, ...]:
+        own = (unit.target.locate(at) for choice in configuration.choices for at in choices[choice])
+        return () if reads_all else tuple(sorted({each.line for each in (*own, *unsettled)}))
+
+    lines, replaces_first = map(lines_for, configurations), bool(settings) and not is_first_real
+    return VariantPlan(settings, tuple(lines), tuple(sorted(unreached)), replaces_first)
+
+
+def _enums_behind(
+    leads: set[frozenset[str]], enums: list[EnumBranches]
+) -> dict[frozenset[str], list[EnumBranches]]:
+    owners = defaultdict(list)
+    for number, enum in enumerate(enums):
+        for word in enum.words:
+            owners[word].append(number)
+    numbers = {words: {at for word in words for at in owners.get(word, ())} for words in leads}
+    return {words: [enums[at] for at in sorted(numbers[words])] for words in leads}
+
+
+def _choices(
+    source: Source, likely: LikelySite, enums: list[EnumBranches], made: list[FileBranch]
+) -> Iterator[BranchChoice]:
+    """`made` has the macro definitions that may give it entries."""
+    site = place_at(source, likely.start)
+    places = dict.fromkeys(place_at(source, offset) for offset, _ in likely.entries)
+    entries = [each for each in places if each != site and _may_vary(each)]
+    written = [each for enum in enums for each in enum.written]
+    supplied = [each for enum in enums for each in enum.supplied if _may_vary(each)]
+    # An array has many enums that it might be about, and only a rival definition can change it.
+    names = Counter(enum.name for enum in enums)
+    definitions = [
+        enum.place
+        for enum in enums
+        if (enum.name and names[enum.name] > 1)
+        or (_may_vary(enum.place) and not likely.is_positional)
+    ]
+    yield BranchChoice((site,), is_owed=True)
+    yield from (BranchChoice((site, each), is_owed=True) for each in (*entries, *written))
+    yield from (
+        BranchChoice((site, each)) for each in (*definitions, *supplied, *filter(_may_vary, made))
+    )
+    # A member that a macro supplies shows no condition of its own, until it is seen to be absent.
+    yield from (BranchChoice((site,), (each,)) for each in supplied)
+    if likely.is_positional:
+        yield from (BranchChoice((site,), (each,)) for each in (*entries, *written))
+        for member, entry in islice(product([*written, *supplied], entries), _MOST_PAIRS):
+            yield BranchChoice((site, member), (entry,))
+            yield BranchChoice((site, entry), (member,))
+            yield BranchChoice((site, entry, member))
+
+
+def _rival_entries(
+    source: Source, likely_sites: list[LikelySite]
+) -> Iterator[tuple[FileBranch, ...]]:
+    """Two branches that each have an entry for one member are meant as alternatives."""
+    for likely in likely_sites:
+        places = defaultdict(list)
+        for offset, key in likely.entries:
+            places[key].append(place_at(source, offset))
+        for key in (each for each in places if each in likely.words):
+            site = place_at(source, likely.start)
+            yield from pairwise(each for each in dict.fromkeys(places[key]) if each != site)
+
+
+def _may_vary(place: FileBranch) -> bool:
+    return not place.branch.is_disabled and any(
+        not each.is_guard for each in place.branch.nesting()
+    )
+
+
+def _rule_out(
+    solver: Solver,
+    enums: list[EnumBranches],
+    choices: Collection[BranchChoice],
+    rivals: list[tuple[FileBranch, ...]],
+) -> bool:
+    """Tells the solver what no build does. Returns whether the given configuration is real."""
+    first = solver.trial({})
+    namesakes = defaultdict(list)
+    for enum in enums:
+        namesakes[enum.name, enum.place.source].append(enum.place)
+    unreal = [
+        *((place,) for place in solver.lines.errors()),
+        *rivals,
+        *(clash for enum in enums for clash in enum.clashes),
+        *(
+            pair
+            for (name, _), places in namesakes.items()
+            if name
+            for pair in combinations(dict.fromkeys(places), 2)
+        ),
+    ]
+    reached = {each: all_hold(map(first.is_taken, each)) for each in unreal}
+    solver.unreal = [each for each in unreal if not reached[each].holds]
+    # A bare checkout often reaches an #error for want of some header that its build would make.
+    errors = [each for each in unreal if len(each) == 1 and reached[each].holds]
+    places = {place for choice in choices for place in choice.taken} if errors else ()
+    ours = {name for place in places for name in place.tested_names()}
+    is_real = True
+    for error in errors:
+        is_ours = not ours.isdisjoint(error[0].tested_names())
+        if is_ours and solver.can_meet(BranchChoice((), error)):
+            solver.unreal.append(error)
+            is_real = False
+    return is_real
+
+
+def _packed(
+    solver: Solver, choices: Iterable[BranchChoice], is_first_real: bool
+) -> tuple[list[Configuration], list[BranchChoice]]:
+    """Each choice joins the first configuration with room for it. Also gives those left over."""
+    configurations, missed, first = list[Configuration](), list[BranchChoice](), solver.trial({})
+    for choice in choices:
+        if is_first_real and solver.meets(first, choice).holds:
+            continue
+        if len(missed) < _MOST_EXPLAINED and not solver.can_meet(choice):
+            if _is_out_of_reach(solver, choice):
+                missed.append(choice)
+            continue
+        fresh = [Configuration()] if len(configurations) < limits.VARIANTS else []
+        if not any(
+            solver.extend(configuration, choice) for configuration in (*configurations, *fresh)
+        ):
+            missed.append(choice)
+        configurations += [each for each in fresh if each.values]
+    return configurations, missed
+
+
+def _is_out_of_reach(solver: Solver, choice: BranchChoice) -> bool:
+    """Unlike a branch that only excludes its site, or one that a flag turns off."""
+    if not choice.is_owed:
+        return False
+    alone = BranchChoice(choice.taken[-1:])
+    levers = solver.meets(solver.trial({}), alone).levers
+    return all(macro not in solver.pinned for macro, _ in levers) and not solver.can_meet(alone)

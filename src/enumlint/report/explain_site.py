@@ -1,0 +1,151 @@
+"""The account of one site: what was read, the reason, and what would change the verdict."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from enumlint.check.directives import ignore_request
+from enumlint.check.policy import Policy
+from enumlint.copies.site import Copy
+from enumlint.model.facts import Facts
+from enumlint.model.findings import Verdict
+from enumlint.model.locations import Location
+from enumlint.model.names import listed
+from enumlint.model.sites import Array, Branching, Entry, Site, Switch
+from enumlint.registry import comment_mark_of
+from enumlint.rules.checklist import Checklist
+from enumlint.semantics.unit import Job
+from enumlint.syntax.preprocessor import all_of
+from enumlint.workspace.workspace import Workspace
+
+Row = tuple[str, str]  # a label and its text
+_MOST_ENTRIES = 24
+_TIES = {
+    "bound": "the member in its bound",
+    "index": "the type of an index into it",
+    "names": "its strings, which are the members' names",
+}
+
+
+class Account(NamedTuple):
+    location: Location
+    title: str
+    rows: list[Row]
+
+
+def account_of(
+    verdict: Verdict,
+    asked: Location,
+    workspace: Workspace,
+    job: Job[Facts],
+    where: Callable[[Location], str],
+) -> Account:
+    site = verdict.site
+    checklist = Policy(workspace).checklist(site.enum)
+    rows = []
+    if site.enum:
+        rows.append(("enum", f"{site.enum.name}, declared at {where(site.enum.location)}"))
+        rows.append(("resolved", "; ".join(_resolution(site, job))))
+    if site.conditions:
+        rows.append(("when", all_of(site.conditions)))
+    if own := entries_at(site, asked)[:_MOST_ENTRIES]:
+        rows.append(("this line", ", ".join(map(_entry, own))))
+    rows += [*_contents(verdict, checklist), *_outcome(verdict)]
+    if workspace.ownership.is_vendored(site.location.path):
+        rows.append(("note", "this file is vendored, so it is checked only when it is named"))
+    rows += _remedies(verdict)
+    return Account(site.location, site.describe(), rows)
+
+
+def entries_at(site: Site, place: Location) -> list[Entry]:
+    line = place.path, place.line
+    return [each for each in site.entries if (each.location.path, each.location.line) == line]
+
+
+def _resolution(site: Site, job: Job[Facts]) -> Iterator[str]:
+    if isinstance(site, Copy):
+        yield "by its directive" if site.declared else "by the names of its members"
+        yield "values are compared" if site.values_cross else "its values are its own"
+    elif isinstance(site, Array):
+        yield f"by {_TIES[site.tie]}" if site.tie else "by its entries"
+    elif isinstance(site, Switch) and site.subject == "enum":
+        yield "by the type of its subject"
+    else:
+        yield "by the names in its entries"
+    if job.start != job.path:
+        yield f"read through {job.start}, which includes it"
+    if job.search.drop_prefixes:
+        yield "with leading folders dropped from its includes"
+    if job.search.use_system:
+        yield "with the system's headers"
+    forced = (f"-include {each}" for each in job.flags.forced_includes)
+    if flags := [*job.flags.arguments, *forced, *site.variant.arguments()]:
+        yield f"with {listed(flags)}"
+
+
+def _contents(verdict: Verdict, checklist: Checklist | None) -> Iterator[Row]:
+    site = verdict.site
+    if site.entries:
+        yield (
+            "entries",
+            f"{len(site.entries)}: {listed(list(map(_entry, site.entries)), _MOST_ENTRIES)}",
+        )
+    if verdict.gaps:
+        yield "lacks", listed(verdict.gaps, _MOST_ENTRIES)
+        if consequence := site.consequence():
+            yield "a gap", consequence
+    if not checklist or not site.gap_rule:
+        return
+    named = {*(entry.name for entry in site.entries), *verdict.gaps}
+    keys = {key for entry in site.entries for key in checklist.keys_of(entry)}
+    listed_values = {name for key in keys for name in checklist.aliases.get(key, ())}
+    served = (
+        set(verdict.handled) - listed_values - set(site.mentioned)
+        if isinstance(site, Branching)
+        else ()
+    )
+    for names, why in (
+        (checklist.markers, "a marker or a declared sentinel"),
+        (checklist.nulls, "a null value, which only --strict asks for"),
+        (site.mentioned, "dealt with outside the entries"),
+        (served, "the fallback stands for it"),
+        (site.kept_out, "never reaches the site"),
+        (set(site.inactive_names), "has an entry under an #if"),
+    ):
+        if idle := [name for name in checklist.by_name if name in names and name not in named]:
+            yield "no gap", f"{listed(idle)}: {why}"
+
+
+def _entry(entry: Entry) -> str:
+    key = entry.name or ("" if entry.value is None else str(entry.value))
+    result = f'"{entry.text}"' if entry.text is not None else entry.result
+    return " = ".join(filter(None, (key, result))) or "?"
+
+
+def _outcome(verdict: Verdict) -> Iterator[Row]:
+    yield "verdict", f"{verdict.status}; {verdict.reason}"
+    for finding in verdict.findings:
+        yield "reported", f"{finding.message} [{finding.rule}]"
+        yield from (("note", each) for each in finding.notes)
+    for each in verdict.silenced:
+        yield "silenced", f"by {each.by}: {each.finding.message} [{each.finding.rule}]"
+    if verdict.status == "unchecked" and verdict.findings:
+        yield "note", "a run over a folder only counts it in the summary, unless it is asked for"
+
+
+def _remedies(verdict: Verdict) -> Iterator[Row]:
+    site = verdict.site
+    mark = comment_mark_of(site.location.path)
+    above = f"above line {site.location.line}"
+    accepting = list(dict.fromkeys(each.by for each in verdict.silenced if each.is_accepted))
+    if verdict.findings:
+        yield "to silence", f"`{mark} enumlint: {ignore_request(verdict.findings)}` {above}"
+    if accepting:
+        yield "to report", f"take it out of {' and '.join(accepting)}"
+    elif (
+        not verdict.findings
+        and not verdict.is_ignored
+        and site.gap_rule
+        and not site.why_open_ended()
+    ):
+        label = "to guard" if verdict.status == "complete" else "to report"
+        yield label, f"`{mark} enumlint: complete` {above} makes every gap a finding"

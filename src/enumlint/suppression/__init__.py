@@ -1,1 +1,0 @@
-"""What the user said is meant: directives and configuration."""
