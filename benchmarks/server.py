@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import click
-from editor import editor_on
+from editor import new_editor_on
 from trees import scratch_tree
 
 _EDITS = 9
@@ -26,7 +26,7 @@ async def _reported(editor, uri: str, name: str) -> None:
 @click.argument("member")
 def main(tree: Path, header: str, member: str) -> None:
     own_file, whole_tree = [], []
-    with scratch_tree(tree, 0), editor_on(Path.cwd()) as editor:
+    with scratch_tree(tree, 0), new_editor_on(Path.cwd()) as editor:
         text, uri = Path(header).read_text(), Path(header).resolve().as_uri()
         if f"{member}," not in text:
             raise click.ClickException(f"{header} has no `{member},`")

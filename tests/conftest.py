@@ -8,6 +8,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure():
+    """Each test process keeps to one core, where forking costs far less. A test can ask for -j."""
+    if (name := os.environ.get("PYTEST_XDIST_WORKER")) and hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, [cores[int(name.removeprefix("gw")) % len(cores)]])
+
+
 @pytest.fixture
 def project(tmp_path):
     root = tmp_path / "project"

@@ -1,9 +1,11 @@
 """Drives the real server over its pipes, with pytest-lsp's client."""
 
 import asyncio
+import atexit
 import os
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 
 from lsprotocol import types
@@ -16,7 +18,32 @@ _PATIENCE = 120  # seconds, so that a server that hangs fails its test
 
 
 @contextmanager
-def editor_on(folder, encoding="utf-16", process_id=None, is_open=True, is_modern=True, kind=None):
+def editor_on(folder):
+    """The tests share one server, as starting it takes longer than most of them."""
+    editor = _shared_editor()
+    editor.folder, editor.version = folder, 0
+    editor.client.diagnostics.clear()
+    editor.change_folders(added=["."])
+    try:
+        yield editor
+    finally:
+        editor.change_folders(removed=["."])
+        for name in list(editor.texts):
+            editor.close(name)
+        editor.diagnostics()
+
+
+@cache
+def _shared_editor():
+    stack = ExitStack()
+    atexit.register(stack.close)
+    return stack.enter_context(new_editor_on(Path.cwd(), is_open=False))
+
+
+@contextmanager
+def new_editor_on(
+    folder, encoding="utf-16", process_id=None, is_open=True, is_modern=True, kind=None
+):
     """A client that is not modern takes neither Markdown nor edits with versions."""
     with asyncio.Runner() as runner:
         editor = (kind or Editor)(runner, folder, encoding)
@@ -31,8 +58,8 @@ class Editor:
     command, environment = COMMAND, None
 
     def __init__(self, runner, folder, encoding):
-        self._runner, self._folder, self._encoding = runner, folder, encoding
-        self._version = 0
+        self._runner, self.folder, self._encoding = runner, folder, encoding
+        self.version = 0
         self.texts = {}
 
     def run(self, work):
@@ -55,7 +82,7 @@ class Editor:
             ),
             workspace=types.WorkspaceClientCapabilities(workspace_edit=edits),
         )
-        root = self._uri(self._folder) if is_open else None
+        root = self._uri(self.folder) if is_open else None
         params = types.InitializeParams(capabilities, process_id, root_uri=root)
         self.capabilities = (await self.client.initialize_session(params)).capabilities
 
@@ -68,7 +95,7 @@ class Editor:
         return Path(os.path.normpath(path)).as_uri()
 
     def _document(self, name):
-        return types.TextDocumentIdentifier(self._uri(self._folder / name))
+        return types.TextDocumentIdentifier(self._uri(self.folder / name))
 
     def change_folders(self, added=(), removed=()):
         folders = (
@@ -80,21 +107,21 @@ class Editor:
         )
 
     def _name(self, uri):
-        return os.path.relpath(to_fs_path(uri), self._folder)
+        return os.path.relpath(to_fs_path(uri), self.folder)
 
     def type(self, name, text):
         """Replaces a buffer's text, and opens it if need be."""
-        self._version += 1
+        self.version += 1
         uri = self._document(name).uri
         if name in self.texts:
             self.client.text_document_did_change(
                 types.DidChangeTextDocumentParams(
-                    types.VersionedTextDocumentIdentifier(self._version, uri),
+                    types.VersionedTextDocumentIdentifier(self.version, uri),
                     [types.TextDocumentContentChangeWholeDocument(text)],
                 )
             )
         else:
-            item = types.TextDocumentItem(uri, "cpp", self._version, text)
+            item = types.TextDocumentItem(uri, "cpp", self.version, text)
             self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
         self.texts[name] = text
 
@@ -132,7 +159,7 @@ class Editor:
         }
         for uri, edits in (action.edit.changes or versioned).items():
             name = self._name(uri)
-            text = self.texts.get(name) or (self._folder / name).read_bytes().decode("utf-8-sig")
+            text = self.texts.get(name) or (self.folder / name).read_bytes().decode("utf-8-sig")
             document = TextDocument(uri, text, position_codec=PositionCodec(self._encoding))
             for edit in reversed(edits):
                 document.apply_change(

@@ -6,28 +6,45 @@ Starting Python and loading libclang would take most of each test's time.
 import gc
 import io
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import traceback
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cache
+from pathlib import Path
 
 from enumlint.__main__ import main
 
 
 @cache
-def _import_everything():
-    import enumlint.semantics.answers
-    import enumlint.workspace.keys
+def _warm_up():
+    """Does once what every run would do first: imports, patterns, decoders and grammars."""
+    import enumlint.cli.main  # noqa: F401
+    from enumlint.copies.languages.parsed import ParsedFile
+    from enumlint.guard.run import run_check
+    from enumlint.model.settings import Settings
+    from enumlint.registry import DIALECT, GRAMMARS
+    from enumlint.semantics.memory import Memory
+    from enumlint.semantics.unit import Unit
+    from enumlint.workspace.opening import open_workspace
 
-    enumlint.semantics.libclang.check_bindings()
-    enumlint.workspace.keys.reading_digest()
-    enumlint.workspace.keys.judging_digest()
+    for grammar in GRAMMARS:
+        ParsedFile(grammar, "", b"")
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(
+            Path(__file__).parent.parent / "fixtures/example", folder, dirs_exist_ok=True
+        )
+        for _ in ("empty cache", "full cache"):
+            with closing(open_workspace(Path(folder).resolve(), Settings(), [folder])) as workspace:
+                run_check(workspace)
+                for job in workspace.survey(workspace.project.sources):
+                    job.task.run(Unit(job, Memory(workspace.project, DIALECT)))
 
 
 def run_forked(arguments, folder, stdin):
-    _import_everything()
+    _warm_up()
     gc.freeze()  # a collection in the child would copy every page of this process
     with ExitStack() as stack:
         files = [stack.enter_context(tempfile.TemporaryFile(buffering=0)) for _ in range(3)]

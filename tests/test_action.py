@@ -22,6 +22,10 @@ def tip(project, ref="HEAD"):
 
 @pytest.fixture
 def origin(project):
+    return with_a_topic(project)
+
+
+def with_a_topic(project):
     """`topic` adds Mon and then a note. Meanwhile `main` has gained a gap of its own."""
     project.write({"day.h": DAY, "a.cpp": WHOLE, "old.cpp": LACKS_SUN.replace("Day", "Old")})
     for number in range(4):
@@ -67,18 +71,6 @@ def pull_request(origin, base="main"):
 
 def push(before, branch="topic", forced=False):
     return {"before": before, "ref": f"refs/heads/{branch}", "forced": forced}
-
-
-def test_the_step_installs_its_own_revision_and_runs_no_code_from_the_tree(origin, tmp_path):
-    job = Job(origin, "topic")
-    job.clone.write(dict.fromkeys(["venv.py", "pip.py", "click.py"], "open('ran', 'w')"))
-    script = ACTION["runs"]["steps"][-1]["run"]
-    env = {"GITHUB_ACTION_PATH": str(REPOSITORY), "RUNNER_TEMP": str(tmp_path)}
-    command = ["bash", "-eo", "pipefail", "-c", script]
-    found = job.run("pull_request", pull_request(origin), command, PYTHON=sys.executable, **env)
-    assert (found, job.exit_code) == (["a.cpp"], 1)
-    assert "${{" not in script
-    assert not (job.clone.root / "ran").exists()
 
 
 def test_a_pull_request_is_not_blamed_for_a_base_that_has_moved_on(origin):

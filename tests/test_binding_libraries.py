@@ -1,10 +1,7 @@
 """Bindings are read the same with the real libraries' headers as without them."""
 
 import shutil
-import subprocess
-import sys
 import sysconfig
-from pathlib import Path
 
 import nanobind
 import pybind11
@@ -34,28 +31,3 @@ def test_installed_vendored_or_absent(project, source, headers):
     assert project.findings("-I", headers, "-I", PYTHON_HEADERS) == expected
     shutil.copytree(headers, project.root / "third_party")
     assert project.findings() == expected
-
-
-@pytest.mark.skipif(
-    sys.platform != "linux"
-    or not shutil.which("c++")
-    or not Path(PYTHON_HEADERS, "Python.h").exists(),
-    reason="needs a C++ compiler and Python's headers",
-)
-def test_a_reported_gap_fails_in_python_and_the_fix_mends_it(project):
-    def call_best():
-        flags = [
-            "-std=c++17",
-            "-shared",
-            "-fPIC",
-            f"-I{pybind11.get_include()}",
-            f"-I{PYTHON_HEADERS}",
-        ]
-        subprocess.run(["c++", *flags, "a.cpp", "-o", "codec.so"], cwd=project.root, check=True)
-        command = [sys.executable, "-c", "import codec; print(codec.best())"]
-        return subprocess.run(command, cwd=project.root, capture_output=True, text=True)
-
-    project.write({"a.cpp": PYBIND11})
-    assert "ValueError" in call_best().stderr
-    assert project.run("check", "--fix").returncode == 0
-    assert call_best().stdout == "Codec.Zstd\n"

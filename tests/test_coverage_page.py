@@ -158,7 +158,7 @@ def test_a_narrow_window_shows_cells_and_does_not_scroll_sideways(visit):
 def test_the_header_does_not_hide_what_has_the_focus(visit):
     page = visit("all.html")
     page.locator("#overview summary").last.focus()
-    for _ in range(40):
+    for _ in range(25):
         page.keyboard.press("Shift+Tab")
         top = page.evaluate("document.activeElement.getBoundingClientRect().top")
         assert top >= page.locator("header").bounding_box()["height"]

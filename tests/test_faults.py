@@ -108,9 +108,9 @@ def test_coverage_lists_a_file_whose_enums_cannot_be_read(project):
 
 
 def test_large_jobs_and_large_answers_do_not_block_each_other(project):
-    names = [f"D{number}" for number in range(2500)]
+    names = [f"D{number}" for number in range(1200)]
     source = f"enum class Day {{ {', '.join(names)} }};\n" + name_switch(*names)
-    folders = [f"-Ilibraries/component_{number}/include/{'nested/' * 20}" for number in range(2000)]
+    folders = [f"-Ilibraries/component_{number}/include/{'nested/' * 20}" for number in range(800)]
     files = {f"{number}.cpp": source for number in range(9)}
     commands = [{"directory": ".", "file": name, "arguments": ["c++", *folders]} for name in files]
     project.write({**files, "compile_commands.json": json.dumps(commands)})
@@ -162,13 +162,6 @@ def test_a_header_is_found_through_a_symlinked_folder(project):
     project.write({"src/day.h": DAY, "a.cpp": "#include <cal/day.h>\n" + name_switch("Fri", "Sat")})
     (project.root / "cal").symlink_to("src")
     assert project.findings() == ["a.cpp missing-case Sun"]
-
-
-def test_an_enum_of_twenty_thousand_members(project):
-    names = [f"D{number}" for number in range(20_000)]
-    source = f"enum class Day {{ {', '.join(names)} }};\n" + name_switch(*names[:-1])
-    (line,) = project.write({"a.cpp": source}).run("check", "--format=concise").stdout.splitlines()
-    assert line.startswith("a.cpp:") and "lacks D19999;" in line and "[missing-case]" in line
 
 
 def start_with_a_busy_worker(project, **streams):

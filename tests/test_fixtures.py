@@ -49,15 +49,9 @@ def test_the_short_cuts_change_no_answer(project, folder):
     """The plain way uses no trigger and cuts nothing from a unit."""
     project.copy(folder)
     with project.workspace() as fast, project.workspace(plain=True) as plain:
-        assert run_check(fast) == run_check(plain)
-
-
-@pytest.mark.parametrize("folder", FOLDERS)
-def test_reading_only_what_can_be_reported_changes_no_finding(project, folder):
-    project.copy(folder)
-    with project.workspace() as workspace:
-        brief, whole = run_check(workspace, needs_every_site=False), run_check(workspace)
-        assert brief.findings() == whole.findings()
+        complete = run_check(fast)
+        assert complete == run_check(plain)
+        assert run_check(fast, needs_every_site=False).findings() == complete.findings()
 
 
 @pytest.mark.parametrize(

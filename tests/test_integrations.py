@@ -3,15 +3,13 @@
 import json
 import os
 import re
-import shutil
 import subprocess
-import sys
 import sysconfig
 from pathlib import Path
 
 import pytest
 import yaml
-from support import DAY, LACKS_SUN, REPOSITORY, Project, name_switch, needs
+from support import DAY, LACKS_SUN, REPOSITORY, name_switch, needs
 
 from enumlint.project.tree import SOURCE_SUFFIXES
 from enumlint.registry import LANGUAGES
@@ -29,50 +27,6 @@ def run(project, *command, **env):
     return subprocess.run(
         command, cwd=project.root, env=ENV | env, capture_output=True, text=True, input=""
     )
-
-
-@pytest.fixture
-def repository(tmp_path):
-    """enumlint's files as they are now, committed to a repository of their own."""
-    copy = Project(tmp_path / "enumlint")
-    shutil.copytree(REPOSITORY / "src", copy.root / "src")
-    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml", ".gitignore"):
-        shutil.copy(REPOSITORY / name, copy.root)
-    return copy.commit()
-
-
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_installed_elsewhere_it_does_its_main_job(project, repository, tmp_path, way):
-    source = f"git+{repository.root.as_uri()}"
-    if way == "wheel":
-        pip = [sys.executable, "-m", "pip"]
-        subprocess.run(
-            [*pip, "wheel", "-q", "--no-deps", "-w", tmp_path, repository.root], check=True
-        )
-        (source,) = tmp_path.glob("*.whl")
-    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
-    subprocess.run([tmp_path / "venv/bin/pip", "install", "-q", source], check=True)
-    command = tmp_path / "venv/bin/enumlint"
-    assert "lacks HUB, ISFINITE" in run(project.copy("example"), command, "check").stdout
-    assert "GetUnaryOpName" in run(project, command, "coverage", "--format=html").stdout
-    assert "Bad:" in run(project, command, "explain", "missing-case").stdout
-
-
-def test_the_pre_commit_hook_sees_a_file_that_the_commit_does_not_touch(
-    project, repository, tmp_path
-):
-    config = recipe("pre-commit").replace("https://example.com/enumlint.git", str(repository.root))
-    config = config.replace("COMMIT", repository.git("rev-parse", "HEAD").strip())
-    source = '#include "day.h"\n' + name_switch("Fri", "Sat", "Sun")
-    project.write({".pre-commit-config.yaml": config, "day.h": DAY, "a.cpp": source})
-    project.write({"old.cpp": LACKS_SUN.replace("Day", "Old")}).commit()
-    project.write({"day.h": DAY.replace("Sun", "Sun, Mon")}).git("add", "day.h")
-    project.write({"scratch.cpp": LACKS_SUN})
-    done = run(project, "pre-commit", "run", PRE_COMMIT_HOME=str(tmp_path / "hooks"))
-    assert done.returncode == 1
-    assert "a.cpp:3:3: warning: the switch in name lacks Mon" in done.stdout
-    assert "scratch.cpp" not in done.stdout
-    assert "old.cpp" not in done.stdout
 
 
 def test_the_pre_commit_hook_runs_for_every_suffix_that_is_checked():

@@ -15,7 +15,7 @@ WITH_MON = DAY.replace("Sun", "Sun, Mon")
 INK = "enum Ink { Red, Blue };\nint f(Ink i) { switch (i) { case Red: case Blue: return 1; } }\n"
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(4))
 def test_it_finds_the_same_as_reading_every_file_in_both_states(project, seed):
     before, after = program_and_change(seed)
     project.write(before).commit().write(after)

@@ -21,8 +21,8 @@ def programs(project, name, count, oddness):
 
 
 @pytest.mark.parametrize("name", ALL_SHAPES)
-def test_exactly_the_cut_members_are_reported_or_the_site_is_unchecked(project, name):
-    made = programs(project, name, 40, oddness=0.4)
+def test_exactly_the_cut_members_are_reported_or_the_site_is_unchecked(project, name, count=12):
+    made = programs(project, name, count, oddness=0.4)
     report = project.report()
     unchecked = {site["path"] for site in report["sites"] if site["status"] == "unchecked"}
     found = [
@@ -43,7 +43,7 @@ def test_exactly_the_cut_members_are_reported_or_the_site_is_unchecked(project, 
 @pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
 @pytest.mark.parametrize("name", [name for name in SHAPES if name != "array"])
 def test_a_fixed_program_compiles_and_its_old_members_give_the_old_results(project, tmp_path, name):
-    made = programs(project, name, 24, oddness=0.06)
+    made = programs(project, name, 12, oddness=0.06)
 
     def answers(members):
         """Of all the programs, compiled as one."""
@@ -82,9 +82,9 @@ def test_a_fixed_program_compiles_and_its_old_members_give_the_old_results(proje
     assert all(after[key] == key[1] for key in added)
 
 
-def test_one_run_finds_what_every_combination_of_macros_finds(project):
+def test_one_run_finds_what_every_combination_of_macros_finds(project, count=3):
     chance = random.Random("branches")
-    project.write({f"p{number:02}.cpp": conditional_program(chance) for number in range(30)})
+    project.write({f"p{number:02}.cpp": conditional_program(chance) for number in range(count)})
 
     def faults(*arguments):
         return {

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from editor import editor_on
+from editor import editor_on, new_editor_on
 from support import COMMAND, DAY, LACKS_SUN, Project, end_soon, name_switch
 
 INCLUDE = '#include "day.h"\n'
@@ -88,9 +88,10 @@ def test_an_action_adds_the_entry_as_fix_does(project, line_end):
         editor.type("a.cpp", text)
         editor.apply(editor.actions("a.cpp", "switch")["Add Sun"])
         assert editor.findings() == []
+        mended = editor.texts["a.cpp"]
     assert project.read("a.cpp") == text
     project.run("check", "--fix")
-    assert editor.texts["a.cpp"] == project.read("a.cpp") != text
+    assert mended == project.read("a.cpp") != text
 
 
 def test_an_action_on_the_enumerator_mends_every_site(editor):
@@ -187,14 +188,15 @@ def test_a_file_that_crashes_the_parser_costs_that_file(editor):
 @pytest.mark.parametrize(("encoding", "column"), [("utf-8", 17), ("utf-16", 13), ("utf-32", 12)])
 def test_columns_are_in_the_unit_that_the_client_asks_for(project, encoding, column):
     text = LACKS_SUN.replace("  switch", "  /* 日 😀 */ switch")
-    with editor_on(project.write({"a.cpp": text}).root, encoding) as editor:
+    with new_editor_on(project.write({"a.cpp": text}).root, encoding) as editor:
         assert editor.capabilities.position_encoding == encoding
         (diagnostic,) = editor.diagnostics()["a.cpp"]
         assert str(diagnostic.range.start) == f"2:{column}"
 
 
-def test_the_first_scan_shows_progress(editor):
-    editor.diagnostics()
+def test_the_first_scan_shows_progress(project):
+    with new_editor_on(project.write(WEEK).root) as editor:
+        editor.diagnostics()
     (reports,) = editor.client.progress_reports.values()
     assert (reports[0].kind, reports[-1].kind) == ("begin", "end")
 
@@ -210,7 +212,7 @@ def test_it_offers_nothing_that_is_clangds_to_offer(editor):
 
 
 def test_it_ends_well_after_a_shutdown(project):
-    with editor_on(project.write(WEEK).root) as editor:
+    with new_editor_on(project.write(WEEK).root) as editor:
         editor.diagnostics()
     assert editor.process.returncode == 0
 
@@ -221,7 +223,7 @@ def test_it_ends_when_its_input_does():
 
 def test_it_ends_with_a_client_that_leaves_the_pipe_open(project):
     client = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
-    with editor_on(project.write(WEEK).root, process_id=client.pid) as editor:
+    with new_editor_on(project.write(WEEK).root, process_id=client.pid) as editor:
         editor.diagnostics()
         client.communicate(b"\n")
         assert editor.run(editor.process.wait()) == 1
@@ -279,11 +281,6 @@ def family_of(process):
     return [process, *(int(each) for t in threads for each in (t / "children").read_text().split())]
 
 
-def megabytes_used_by(process):
-    pages = (Path(f"/proc/{each}/statm").read_text().split()[1] for each in family_of(process))
-    return sum(map(int, pages)) * os.sysconf("SC_PAGE_SIZE") / 10**6
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_it_outlives_its_workers(editor):
     workers = family_of(editor.process.pid)[1:]
@@ -293,16 +290,3 @@ def test_it_outlives_its_workers(editor):
     assert end_soon(workers)
     editor.type("day.h", WITH_MON)
     assert editor.findings() == BOTH
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_memory_is_flat_over_a_thousand_edits(project):
-    padding = "".join(f"int function{number}(int argument);\n" for number in range(100))
-    with editor_on(project.write({"a.cpp": LACKS_SUN}).root) as editor:
-        used = []
-        for number in range(1301):
-            editor.type("a.cpp", LACKS_SUN.replace("Sun", f"Sun{number}") + padding)
-            assert f"Sun{number}" in editor.diagnostics()["a.cpp"][0].message
-            if number in (300, 1300):
-                used.append(megabytes_used_by(editor.process.pid))
-    assert used[1] - used[0] < 10

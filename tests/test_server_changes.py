@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from editor import editor_on
+from editor import editor_on, new_editor_on
 from support import COMMAND, DAY, LACKS_SUN, Project, name_switch
 from test_server import BOTH, INCLUDE, WEEK, WHOLE, WITH_MON
 
@@ -66,7 +66,7 @@ def test_an_edit_names_the_version_of_each_open_file(project):
 
 
 def test_a_plain_client_gets_plain_text_and_plain_edits(project):
-    with editor_on(project.write(WEEK).root, is_modern=False) as editor:
+    with new_editor_on(project.write(WEEK).root, is_modern=False) as editor:
         editor.type("day.h", WITH_MON)
         assert "Lacking, and reported (2)\n- name, switch at a.cpp:3" in editor.hover(
             "day.h", "Mon"
@@ -106,7 +106,7 @@ def test_folders_come_and_go_and_may_overlap(project, tmp_path):
     Project(tmp_path / "second").write({"b.cpp": LACKS_SUN})
     own = ["src/a.cpp missing-case"]
     both = ["../second/b.cpp missing-case", *own]
-    with editor_on(project.write({"src/a.cpp": LACKS_SUN}).commit().root) as editor:
+    with new_editor_on(project.write({"src/a.cpp": LACKS_SUN}).commit().root) as editor:
         editor.change_folders(added=["src", "../second"])
         assert editor.wait_for(both) == both
         editor.change_folders(removed=[".", "../second"])
@@ -115,7 +115,7 @@ def test_folders_come_and_go_and_may_overlap(project, tmp_path):
 
 def test_without_a_folder_only_the_open_files_are_checked(project):
     project.write({**WEEK, "day.h": WITH_MON})
-    with editor_on(project.root, is_open=False) as editor:
+    with new_editor_on(project.root, is_open=False) as editor:
         assert editor.findings() == []
         editor.type("a.cpp", WHOLE)
         assert editor.findings() == BOTH[:1]

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from editor import Editor, editor_on
+from editor import Editor, new_editor_on
 from pygls.uris import to_fs_path
 from support import Project
 
@@ -108,10 +108,10 @@ class WindowsEditor(Editor):
         return path.as_uri().replace("file://", "file:///z%3A")
 
     def _name(self, uri):
-        return os.path.relpath(to_fs_path(uri)[len("z:") :], self._folder)
+        return os.path.relpath(to_fs_path(uri)[len("z:") :], self.folder)
 
 
 @pytest.fixture
 def open_editor(environment):
     WindowsEditor.environment = environment
-    return partial(editor_on, kind=WindowsEditor)
+    return partial(new_editor_on, kind=WindowsEditor)

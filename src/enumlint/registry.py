@@ -30,7 +30,7 @@ SHAPES: tuple[Shape[Any], ...] = (
     definition.SHAPE,
     tiling.SHAPE,
 )
-_GRAMMARS = (
+GRAMMARS = (
     python.GRAMMAR,
     java.GRAMMAR,
     kotlin.GRAMMAR,
@@ -38,7 +38,7 @@ _GRAMMARS = (
     rust.GRAMMAR,
     julia.GRAMMAR,
 )
-LANGUAGES: tuple[Language[Any], ...] = (STUB_LANGUAGE, *map(language_for, _GRAMMARS))
+LANGUAGES: tuple[Language[Any], ...] = (STUB_LANGUAGE, *map(language_for, GRAMMARS))
 FEATURES: dict[type[Site], Feature[Any]] = {
     site_type: feature
     for feature in (*SHAPES, *LANGUAGES, copies.FEATURE)
