@@ -188,7 +188,8 @@ def _on_a_change(finding: Finding, past: Past) -> Finding:
         elif past.removed:
             finding = with_details(finding, f"the change removed {listed(past.removed)}")
     arrivals = tuple(Related(members[name].location, f"{name} was added here") for name in names)
-    return replace(finding, arrivals=arrivals)
+    related = (each for each in finding.related if not names or each.location != site.enum.location)
+    return replace(finding, arrivals=arrivals, related=tuple(related))
 
 
 def _unchecked_since(

@@ -24,7 +24,7 @@ REMEDIES = {
     "tiling-unselected-value": f"select {THEM}, or do not declare {THEM}",
     "unchecked-site": "",
     "unused-suppression": "correct or remove it",
-    "stale-marker": "make the marker cover every member",
+    "stale-marker": "make it cover every member",
     "duplicate-value": "give one a new value, or write it equal to the other",
     "copy-mismatch": "update the copy",
     "value-changed": "keep the old values and append new members",
