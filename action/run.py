@@ -5,12 +5,16 @@ import os
 import shlex
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
+from enumlint.cli.configuration import load
+from enumlint.model.errors import InputError
 from enumlint.model.names import counted
 from enumlint.report.view import printable
 
+_CHECK = (sys.executable, "-I", "-m", "enumlint", "check")
 _DEEPENINGS = ("--deepen=1", "--deepen=16", "--deepen=128", "--deepen=1024", "--unshallow")
 _MOST_LISTED = 300  # GitHub drops a summary of over 1 MiB
 _LONGEST_LINE = 1000
@@ -40,14 +44,12 @@ def base_with(ref: str) -> str | None:
     commit = commit_of(ref)
     if not commit and fetch(["--depth=1"] if is_shallow() else [], ref.removeprefix("origin/")):
         commit = commit_of("FETCH_HEAD")
-    head = commit_of("HEAD")
-    if not commit or not head:
-        return None
     for option in _DEEPENINGS:
-        if git("merge-base", commit, head) or not is_shallow():
+        if git("merge-base", "--", commit or ref, "HEAD") or not is_shallow():
             break
-        fetch([option], commit, head)
-    return git("merge-base", commit, head)
+        # A name such as HEAD~2 cannot be fetched, and appears as the history deepens.
+        fetch([option], *filter(None, [commit, commit_of("HEAD")]))
+    return git("merge-base", "--", commit or ref, "HEAD")
 
 
 def possible_bases(name: str, event: dict[str, Any]) -> list[str]:
@@ -68,11 +70,11 @@ def possible_bases(name: str, event: dict[str, Any]) -> list[str]:
     return parent_branch + before if event.get("forced") else before + parent_branch
 
 
-def chosen_base() -> str | None:
+def chosen_base(configured: str | None) -> str | None:
     """None where the event has no earlier state, as for the first push to a repository."""
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     name, given = os.environ["GITHUB_EVENT_NAME"], os.environ.get("INPUT_SINCE")
-    refs = [given] if given else possible_bases(name, event)
+    refs = [given] if given else possible_bases(name, event) or list(filter(None, [configured]))
     base = next(filter(None, map(base_with, refs)), None)
     if refs and not base and (given or name != "push"):
         raise ValueError(
@@ -95,25 +97,43 @@ def summary_of(report: dict[str, Any], closing_lines: list[str]) -> str:
     return "\n".join(lines) + "\n"
 
 
+def check(arguments: list[str], *more: str) -> tuple[int, str, list[str]]:
+    """Its exit code, its report and its closing lines. The cache answers all but the first run."""
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report")
+        done = subprocess.run(
+            [*_CHECK, *arguments, *more, f"--output={report}"], capture_output=True
+        )
+        text = report.read_text("utf-8") if report.exists() else ""
+    return done.returncode, text, done.stderr.decode(errors="replace").splitlines()
+
+
 def main() -> int:
     try:
-        arguments, base = shlex.split(os.environ.get("INPUT_ARGS", "")), chosen_base()
-    except ValueError as error:
+        arguments, (_, settings) = shlex.split(os.environ.get("INPUT_ARGS", "")), load({})
+        given = {each.partition("=")[0] for each in arguments}
+        is_decided = given & {"--baseline", "--since"} or (
+            settings.baseline and not os.environ.get("INPUT_SINCE")
+        )
+        base = None if is_decided else chosen_base(settings.since)
+    except (ValueError, InputError) as error:
         print(f"::error::enumlint: {printable(str(error))}")
         return 2
-    if any(each.startswith("--baseline") for each in arguments):
-        base = None
-    elif not base:
+    if base:
+        arguments.insert(0, f"--since={base}")
+    elif not is_decided:
         print("::notice::enumlint has no earlier commit to compare with, so it checks everything")
+    exit_code, annotations, closing_lines = check(arguments, "--format=github")
     sys.stdout.flush()
-    since = [f"--since={base}"] if base else []
-    check = [sys.executable, "-I", "-m", "enumlint", "check", *since]
-    exit_code = subprocess.run([*check, "--format=github", *arguments]).returncode
-    # The cache answers this second run.
-    again = subprocess.run([*check, *arguments, "--format=json", "--no-sites"], capture_output=True)
-    closing_lines = again.stderr.decode(errors="replace").splitlines()
+    sys.stdout.buffer.write(annotations.encode())
+    print(*closing_lines, sep="\n", file=sys.stderr)
+    _, report, _ = check(arguments, "--format=json", "--no-sites")
     with open(os.environ["GITHUB_STEP_SUMMARY"], "a", encoding="utf-8") as summary:
-        summary.write(summary_of(json.loads(again.stdout or "{}"), closing_lines))
+        summary.write(summary_of(json.loads(report or "{}"), closing_lines))
+    if settings.output or "--output" in given:  # the user's own report, in their own format
+        exit_code = max(
+            exit_code, subprocess.run([*_CHECK, *arguments], capture_output=True).returncode
+        )
     return exit_code
 
 

@@ -147,3 +147,24 @@ def test_the_action_fits_the_schema(project):
     schema = "--builtin-schema=vendor.github-actions"
     done = run(project, "check-jsonschema", schema, REPOSITORY / "action.yml")
     assert done.returncode == 0, done.stdout
+
+
+def test_a_configured_report_is_written_beside_the_annotations(origin):
+    job = Job(origin, "topic")
+    job.clone.write({"enumlint.toml": 'format = "sarif"\noutput = "found.sarif"'})
+    assert job.run("pull_request", pull_request(origin)) == ["a.cpp"]
+    assert len(json.loads(job.clone.read("found.sarif"))["runs"][0]["results"]) == 1
+    assert "### 1 finding" in job.summary()
+
+
+def test_a_configured_baseline_takes_the_place_of_the_base(origin):
+    job = Job(origin, "topic")
+    job.clone.write({"enumlint.toml": 'baseline = "old.json"'}).run("check", "--update-baseline")
+    assert (job.run("pull_request", pull_request(origin)), job.exit_code) == ([], 0)
+
+
+@pytest.mark.parametrize(("setting", "given"), [('since = "origin/main"', ""), ("", "HEAD~2")])
+def test_history_is_fetched_for_any_kind_of_since(origin, setting, given):
+    job = Job(origin, "topic")
+    job.clone.write({"enumlint.toml": setting})
+    assert job.run("workflow_dispatch", {}, INPUT_SINCE=given) == ["a.cpp"]

@@ -105,6 +105,10 @@ def test_a_switch_on_the_numbers_of_a_system_header_is_no_site(project, tmp_path
     project.write({"a.c": "#include <net.h>\n" + switches})
     report = project.report(f"--extra-arg=--sysroot={tmp_path / 'system'}")
     assert [(each["name"], each["missing"]) for each in report["sites"]] == [("fP_A", ["P_B"])]
+    either = '#ifdef NET\n#include <net.h>\n#else\n#include "made.h"\n#endif\n'
+    project.write({"a.c": either + switches.splitlines()[0]})
+    (site,) = project.report(f"--extra-arg=--sysroot={tmp_path / 'system'}")["sites"]
+    assert site["status"] == "unchecked"
 
 
 def test_a_sysroot_supplies_the_system_headers(project, tmp_path):

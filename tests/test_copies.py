@@ -246,3 +246,17 @@ def test_a_constant_with_an_ending_of_its_own_is_still_the_member(project):
     )
     files = {"joint.h": f"enum joint {{ {', '.join(names)} }};", "joint.py": constants}
     assert [each["status"] for each in project.write(files).report()["sites"]] == ["complete"]
+
+
+@pytest.mark.parametrize(
+    ("name", "copy"),
+    [
+        ("a.py", "# IGNORE\n@enum.unique\nclass Op(IntEnum):\n  NEG = 0\n  ABS = 1\n  EXP = 2\n"),
+        ("a.rs", "// IGNORE\n#[derive(\n  Debug,\n)]\nenum Op { Neg = 0, Abs = 1, Exp = 2 }\n"),
+    ],
+)
+def test_a_directive_may_stand_above_the_attributes_of_a_copy(project, name, copy):
+    project.write({"op.h": "enum Op { OP_NEG, OP_ABS, OP_EXP, OP_LOG };", name: copy})
+    assert project.findings() == [f"{name} copy-mismatch OP_LOG"]
+    ignoring = copy.replace("IGNORE", "enumlint: ignore(OP_LOG)")
+    assert project.write({name: ignoring}).findings() == []

@@ -96,3 +96,25 @@ def test_hooks_that_share_their_keys_across_files_are_no_list(project):
         for name, stages in pairs.items()
     }
     assert project.write({"boot.h": header, **files}).report()["sites"] == []
+
+
+@pytest.mark.parametrize(
+    ("start", "gaps"),
+    [
+        ("", [[]]),
+        (
+            "#undef REGISTER\n#define REGISTER(op) int own_##op = op\n",
+            [["D", "E", "F"], ["A", "B", "C"]],
+        ),
+    ],
+    ids=["the same macro", "a macro of its own"],
+)
+def test_each_call_belongs_to_one_registry(project, start, gaps):
+    def calls(names):
+        return "".join(f"REGISTER({name});\n" for name in names) + "static int helper();\n"
+
+    header = "enum Op { A, B, C, D, E, F };\n#define REGISTER(op) int shared_##op = op\n"
+    include = '#include "op.h"\n'
+    first = include + calls("ABC").replace("static ", "")
+    project.write({"op.h": header, "a.cpp": first, "b.cpp": include + start + calls("DEF")})
+    assert [each["missing"] for each in project.report()["sites"]] == gaps

@@ -2,6 +2,7 @@
 
 import contextlib
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -9,6 +10,7 @@ from enumlint.model.limits import LimitError
 from enumlint.registry import SHAPES
 from enumlint.shapes.tiling.model import Run, common, without
 from enumlint.syntax.encoding import decode, encode
+from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.source import Source
 from enumlint.syntax.summary import summarise
 
@@ -55,3 +57,20 @@ def test_runs_behave_as_sets_of_numbers(one, other):
 
     assert numbers(without(one, other)) == numbers(one) - numbers(other)
     assert numbers(common(one, other)) == numbers(one) & numbers(other)
+
+
+@pytest.mark.parametrize(
+    ("code", "found"),
+    [
+        ("enum export_as(foo) Z { A, B = f(1, 2) };", [("Z", "AB")]),
+        ("enum class U : type_of(int) { A = int{1}, B };", [("U", "AB")]),
+        (
+            "typedef enum __attribute__((packed)) tag { A,\n#if X\nB,\n#endif\nC } T;",
+            [("T", "ABC")],
+        ),
+        ("enum Ink pick(int at) { return A, B; }", []),
+        ("enum Ink Pen::pick() const { return A; }", []),
+    ],
+)
+def test_an_enum_is_found_in_text(code, found):
+    assert [(each.name, "".join(dict(each.members()))) for each in enum_texts(code)] == found

@@ -12,7 +12,7 @@ from enumlint.model.sites import Site
 from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.rules.findings import narrowed, with_names
 from enumlint.rules.judge import COMPLETE
-from enumlint.syntax.preprocessor import all_of
+from enumlint.syntax.conditions import all_of
 
 
 def merged(verdicts: list[Verdict], is_strict: bool) -> tuple[list[Verdict], list[Location]]:

@@ -142,6 +142,6 @@ def leftovers(copy: Copy, change: EnumChange) -> Finding | None:
     ]
     if not stale:
         return None
-    fate = change.fate_of(before[stale[0]])
+    fate = f"{before[stale[0]]} {change.fate_of(before[stale[0]])}"
     found = finding("copy-mismatch", copy, f"{copy.describe()} still has {NAMES}", stale, fate)
     return replace(found, remedy=f"remove or rename {THEM}")

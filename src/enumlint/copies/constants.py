@@ -7,7 +7,7 @@ from enumlint.copies.catalogue import FEWEST_SHARED
 from enumlint.copies.names import family_name, parts_of
 from enumlint.model.enums import Enum, Enumerator
 from enumlint.syntax.arithmetic import Arithmetic
-from enumlint.syntax.directives import CONSTANT
+from enumlint.syntax.declarators import CONSTANT
 from enumlint.syntax.lexer import token_texts
 from enumlint.syntax.source import Source
 

@@ -10,7 +10,7 @@ from enumlint.copies.crossing import conversions
 from enumlint.model.names import words
 from enumlint.project.graph import Project
 from enumlint.project.includes import USUAL_SEARCH
-from enumlint.project.scope import Ownership
+from enumlint.project.ownership import Ownership
 from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.source import Source

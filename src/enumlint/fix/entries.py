@@ -13,8 +13,8 @@ from enumlint.model.findings import Finding
 from enumlint.model.sites import Branching, MemberList
 from enumlint.registry import FEATURES
 from enumlint.rules.checklist import Checklist
+from enumlint.syntax.conditions import all_of
 from enumlint.syntax.lexer import IDENTIFIER, lex
-from enumlint.syntax.preprocessor import all_of
 from enumlint.workspace.observing import Addition
 from enumlint.workspace.workspace import Workspace
 

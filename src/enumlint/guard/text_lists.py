@@ -22,6 +22,7 @@ from enumlint.syntax.lexer import only_strings, squash_bytes
 from enumlint.workspace.workspace import Workspace
 
 _NEARLY_ALL = 0.8  # of the members
+_MOST_FATES = 3
 _WIDEST_GAP = 40  # lines between two members
 _WIDEST_GAP_IN_PROSE = 6  # between plain words, which any text may have by chance
 _NAME = re.compile(r"(?<!\w)\w{1,100}+(?:-\w{1,100}+){0,8}+")
@@ -86,8 +87,8 @@ class TextSearch:
             yield names, f"this list may need {listed(names)}, because it has {share} {whose}"
         gone = self._gone.items()
         if names := [old for old, new in gone if old in had and self._stems.get(new) not in known]:
-            stale = listed([had[name] for name in names])
-            yield names, f"this list still has {stale}; {self.change.fate_of(names[0])}"
+            fates = [f"{had[name]}, which {self.change.fate_of(name)}" for name in names]
+            yield names, f"this list still has {'; and '.join(fates[:_MOST_FATES])}"
 
     def _mentions(self, text: str) -> dict[_Frame, list[_Mention]]:
         lines, by_frame = Lines(text), defaultdict(list)

@@ -59,7 +59,7 @@ class EnumChange(Struct, frozen=True):
 
     def fate_of(self, old: str) -> str:
         new = self.gone()[old]
-        return f"{old} is now called {new}" if new else f"{old} was removed from {self.enum.name}"
+        return f"is now called {new}" if new else f"was removed from {self.enum.name}"
 
 
 class Suggestion(Struct, frozen=True):

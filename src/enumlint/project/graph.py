@@ -98,7 +98,7 @@ class Project:
     def _includers(self) -> dict[str, list[str]]:
         includers = defaultdict(list)
         files = self.tree.files
-        own = _reachable(self._named_sources(), lambda name: files & set(self._headers_of(name)))
+        own = reachable(self._named_sources(), lambda name: files & set(self._headers_of(name)))
         for name in sorted(own):
             for header in self._headers_of(name):
                 includers[header].append(name)
@@ -146,7 +146,7 @@ class Project:
     def files_that_see(self, home: str) -> frozenset[str]:
         """The files that may use what `home` declares."""
         if home not in self._seeing:
-            seeing = _reachable([home], self.direct_includers)
+            seeing = reachable([home], self.direct_includers)
             if len(seeing) == 1 and not home.endswith(UNIT_SUFFIXES):
                 seeing.update(self.sources)  # its includers were not found
             self._seeing[home] = frozenset(name for name in seeing if not os.path.isabs(name))
@@ -219,7 +219,7 @@ class Project:
 
     def included_by(self, names: Iterable[str]) -> set[str]:
         """`names`, and all that they include."""
-        return _reachable(names, self._headers_of)
+        return reachable(names, self._headers_of)
 
     def includers(self, header: str, suffixes: str | tuple[str, ...] = "") -> Iterator[str]:
         """The files that include `header`: direct ones first, and among them the nearest."""
@@ -267,7 +267,7 @@ class Project:
         return bool(units) and all(name.endswith(C_SUFFIXES) for name in units)
 
 
-def _reachable(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
+def reachable(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
     """`start`, and all that any number of steps lead to."""
     found, fresh = set[str](), set(start)
     while fresh := fresh - found:

@@ -11,7 +11,7 @@ from enumlint.model.matrix import Matrix
 from enumlint.model.sites import Array, Entry, Site
 from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.project.graph import Project
-from enumlint.project.scope import Ownership
+from enumlint.project.ownership import Ownership
 from enumlint.reading.chunks import Chunk
 from enumlint.reading.listing import Listing
 from enumlint.rules.judge import Criteria, judge

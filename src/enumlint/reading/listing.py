@@ -17,13 +17,13 @@ from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.questions import Questions
 from enumlint.semantics.unit import Unit
+from enumlint.syntax.conditions import are_opposed, conditions_of
 from enumlint.syntax.declarations import function_name
 from enumlint.syntax.encoding import storable
 from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.expressions import looks_constant
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.outline import Declaration
-from enumlint.syntax.preprocessor import are_opposed, conditions_of
 from enumlint.syntax.tokens import Stream
 
 _LONGEST_QUOTE = 60

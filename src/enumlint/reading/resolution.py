@@ -204,6 +204,12 @@ class KeyedListing(Listing):
         if enum is None:
             name = self.name_to_blame(unknown)
             return candidate.undeclared(name, [*unknown, name] if name != "its enum" else [])
+        if enum.is_truncated and not candidate.unit.absent_headers:
+            advice = "look for a syntax error in it, or define its macros with -D"
+            return Problem(
+                f"part of {enum.name} could not be read; {advice}",
+                (unqualified(enum.name), *map(unqualified, unknown)),
+            )
         if enum.is_truncated:
             return candidate.undeclared(
                 f"part of {enum.name}", [enum.name, *unknown], enum.location.path

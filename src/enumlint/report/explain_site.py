@@ -14,7 +14,7 @@ from enumlint.model.sites import Array, Branching, Entry, Site, Switch
 from enumlint.registry import comment_mark_of
 from enumlint.rules.checklist import Checklist
 from enumlint.semantics.unit import Job
-from enumlint.syntax.preprocessor import all_of
+from enumlint.syntax.conditions import all_of
 from enumlint.workspace.workspace import Workspace
 
 Row = tuple[str, str]  # a label and its text

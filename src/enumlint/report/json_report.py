@@ -6,7 +6,7 @@ from enumlint.model.changes import Suggestion
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location
 from enumlint.report.view import View
-from enumlint.syntax.preprocessor import all_of
+from enumlint.syntax.conditions import all_of
 
 VERSION = 1
 

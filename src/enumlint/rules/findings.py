@@ -9,7 +9,7 @@ from enumlint.model.findings import NAMES, Finding, Related, Severity, Silenced,
 from enumlint.model.names import listed
 from enumlint.model.sites import Entry, Site
 from enumlint.rules.catalogue import REMEDIES
-from enumlint.syntax.preprocessor import all_of
+from enumlint.syntax.conditions import all_of
 
 _MOST_CONDITIONS = 6
 

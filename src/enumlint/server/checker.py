@@ -12,7 +12,7 @@ from typing import Protocol, TypeVar
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from enumlint.model.errors import InputError
+from enumlint.model.errors import InputError, log
 from enumlint.model.findings import Finding
 from enumlint.server.diagnostics import diagnostic_of, diagnostics_by_file
 from enumlint.server.places import Buffer, Places
@@ -86,6 +86,8 @@ class Checker:
                         result = answer(
                             self._session, workspace.project.tree.name_of(path), self._places()
                         )
+                except Exception as error:  # the findings that are shown still hold
+                    log.warning("could not answer for %s: %r", path, error)
                 finally:
                     future.set_result(result)
 

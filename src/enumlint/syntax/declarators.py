@@ -8,6 +8,12 @@ from enumlint.syntax.lexer import IDENTIFIER, STRING
 from enumlint.syntax.macros import MACRO_NAME
 from enumlint.syntax.outline import Class, Declaration, Outline
 
+CONSTANT = re.compile(
+    r"^[ \t]*+(?:#[ \t]*define[ \t]++(?P<macro>\w++)[ \t]++(?P<body>.{1,200})"
+    r"|(?=[\w: \t]*\bconst(?:expr)?\s)(?:[\w:]++[ \t]++)+"
+    r"(?P<name>\w++)\s*[={](?P<value>[^;{}]{1,200})\}?;)",
+    re.MULTILINE,
+)
 _DECLARATOR = re.compile(
     r"\b(?!operator\b)(\w++)\s*+(?:[(=;,\[]|:(?!:)|$)|\b(operator)\s*(?:->|\*|\[|\(|\w)"
 )

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from enumlint.model.errors import nearest_spelling
 from enumlint.model.facts import Directive
+from enumlint.syntax.declarators import CONSTANT
 from enumlint.syntax.encoding import Lines
 from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.lexer import comments
@@ -14,22 +15,16 @@ from enumlint.syntax.macros import MACRO_CALL
 
 _ACTIONS = ("ignore", "complete", "sentinel", "stable", "copy-of")
 _FORMS = "ignore, ignore(NAME, ...), complete, sentinel, stable or copy-of(ENUM)"
-_DIRECTIVE = re.compile(r"[/*#=!<\s]*enumlint\s*:(.*?)(?:\*/|=#)?\s*", re.DOTALL)
+_DIRECTIVE = re.compile(r"(?:/[/*][/*!<\s]*+|#[#=\s]*+)enumlint\s*:(.*)", re.DOTALL)
 _REQUEST = re.compile(r"([\w-]*)\s*(?:\(([^()]*)\))?")
-CONSTANT = re.compile(
-    r"^[ \t]*+(?:#[ \t]*define[ \t]++(?P<macro>\w++)[ \t]++(?P<body>.{1,200})"
-    r"|(?=[\w: \t]*\bconst(?:expr)?\s)(?:[\w:]++[ \t]++)+"
-    r"(?P<name>\w++)\s*[={](?P<value>[^;{}]{1,200})\}?;)",
-    re.MULTILINE,
-)
 _CODE = re.compile(r"\S")
 
 
 def directives_in(remarks: Iterable[tuple[int, str]], code: str) -> Iterator[Directive]:
-    """In any language. Each comment comes with its offset, and `code` has blanks in its place."""
+    """Each comment comes with its offset. `code` is blank wherever no directive can apply."""
     lines = Lines(code)
     for start, remark in remarks:
-        if match := _DIRECTIVE.fullmatch(remark):
+        if match := _DIRECTIVE.match(remark.removesuffix("*/").removesuffix("=#")):
             line, column = lines.position(start)
             follows_code = code[lines.starts[line - 1] : start].strip()
             target = None if follows_code else _CODE.search(code, start + len(remark))

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-# Stands for a line break that does not end a logical line, so that offsets stay the same.
+# Stands for a line break that does not end a logical line, so that offsets and lines stay the same.
 FOLD = "\v"
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 
@@ -25,7 +25,7 @@ def storable(text: str) -> str:
 
 def blanked(pattern: str, text: str) -> str:
     """With spaces in place of each match, so that offsets stay the same."""
-    return re.sub(pattern, lambda match: " " * len(match[0]), text)
+    return re.sub(pattern, lambda match: re.sub(".", " ", match[0]), text)
 
 
 def with_plain_breaks(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Enums as they are written, in every #if branch. No other module looks for one in text."""
+"""Enums as they are written, in every #if branch."""
 
 import re
 import sys
@@ -14,11 +14,15 @@ from enumlint.syntax.outline import Declaration
 from enumlint.syntax.preprocessor import Branch
 from enumlint.syntax.source import Source
 
-_ATTRIBUTE = rf"\b(?:{MACRO_NAME}|__\w++|alignas|decltype)\s*{ARGUMENTS}"
-_ENUM = re.compile(
-    rf"enum\b(?<!\wenum)((?:{_ATTRIBUTE}|[^{{}};()]){{0,300}}+)\{{([^{{}}]*+)\}}?(?=\s*(\w*))"
+# Parentheses in its head are an attribute's. `enum Ink pick(int) {` starts a function instead.
+_ATTRIBUTE = (
+    rf"\b(?:{MACRO_NAME}|__\w++)\s*{ARGUMENTS}"
+    rf"|\b\w++\s*{ARGUMENTS}(?=\s*+(?!const\b|noexcept\b|override\b)\w)"
 )
-_NO_NAME = re.compile(rf"(?s){_ATTRIBUTE}|(?<!:):(?!:).*|\b(?:class|struct)\b")
+_HEAD = rf"(?:{_ATTRIBUTE}|::|[^{{}};():]){{0,300}}+(?::(?:{ARGUMENTS}|[^{{}};()]){{0,300}}+)?"
+_BODY = r"(?:[^{}]++|\{[^{};]*+\})*+"
+_ENUM = re.compile(rf"enum\b(?<!\wenum)({_HEAD})\{{({_BODY})\}}?(?=\s*(\w*))")
+_NO_NAME = re.compile(rf"(?s)\w+\s*{ARGUMENTS}|(?<!:):(?!:).*|\b(?:class|struct)\b")
 _SCOPED = re.compile(r"\s*(?:class|struct)\b")
 _WRAPPED = re.compile(r"(,\s*+)[A-Z_]++\((\w++)\)")  # as in `LAST(Count)`
 _UP_TO_A_COMMA = rf"(?:[^,=()]|{ARGUMENTS})*+"

@@ -110,3 +110,8 @@ def constant_in(stream: Stream, span: range) -> str | None:
         word in _LITERAL_WORDS or (word[0] in "0123456789.'-" and word != ".") for word in tokens
     )
     return "".join(tokens) if tokens and (is_literal or tokens[0] == "sizeof") else None
+
+
+def is_designator(stream: Stream, start: int) -> bool:
+    """As in `[RED] = 1`. A lambda starts with a bracket too."""
+    return stream.text[start] == "[" and stream.text[stream.after(start)] in ("=", ".", "[")

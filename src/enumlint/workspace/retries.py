@@ -12,7 +12,7 @@ from enumlint.model.errors import log
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.sites import Site
 from enumlint.project.flags import Flags
-from enumlint.project.graph import Project
+from enumlint.project.graph import Project, reachable
 from enumlint.project.includes import is_stand_in
 from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.semantics.unit import Job
@@ -55,11 +55,21 @@ def _without_system_numbers(project: Project, job: _Job, facts: Facts | Failure)
     lost = {each: each.problem.undeclared for each in facts.sites if each.problem and not each.enum}
     if not any(lost.values()):
         return facts
-    headers = list(_installed_headers(project, project.source_file_of(job.path) or job.start, job))
+    headers = _surely_installed(project, project.source_file_of(job.path) or job.start, job)
     numbers = set().union(*(_macros_in(project.tree.read(name)) for name in headers))
     numbers -= {word for name in headers for word in project.summary(name).enum_identifiers.split()}
     dropped = {site for site, names in lost.items() if names and numbers.issuperset(names)}
     return replace(facts, sites=tuple(each for each in facts.sites if each not in dropped))
+
+
+def _surely_installed(project: Project, start: str, job: _Job) -> set[str]:
+    """Not those that stand beside an absent header, since an #if may choose that one instead."""
+    own = project.closure(start, job.flags, job.search).keys()
+    search = job.search._replace(use_system=True, sysroot=job.flags.sysroot)
+    closure = project.closure(start, job.flags, search)
+    sure = own - {includer for includer, _ in project.absent_headers(own, job.flags, job.search)}
+    reached = reachable(sure, lambda name: set(filter(None, closure.get(name, {}).values())) - own)
+    return {name for name in reached - own if not project.summary(name).problem}
 
 
 @lru_cache(maxsize=1024)

@@ -17,6 +17,7 @@ from enumlint.copies.site import Copy, names_in_comments
 from enumlint.model.facts import Directive, Facts
 from enumlint.model.locations import Location
 from enumlint.model.sites import Entry, Problem
+from enumlint.syntax.brackets import ARGUMENTS
 from enumlint.syntax.directives import directives_in
 from enumlint.syntax.encoding import blanked
 from enumlint.syntax.lexer import IDENTIFIER
@@ -75,7 +76,9 @@ class _Reader:
 
     def directives(self) -> Iterator[Directive]:
         mark, attribute = self._grammar.comment_mark, self._grammar.attribute
-        no_code = rf"(?m)^[ \t]*(?:{mark}|/?\*|(?:{attribute})(?!.*\benum\b)).*"
+        no_code = (
+            rf"(?m)^[ \t]*(?:(?:{mark}|/?\*).*|(?:{attribute})(?!.*\benum\s)(?:{ARGUMENTS}|.)*+)"
+        )
         remarks = ((start, text) for (start, _), text in self._comments)
         return directives_in(remarks, blanked(no_code, self._file.text))
 

@@ -12,6 +12,7 @@ from enumlint.model.matrix import Matrix
 from enumlint.model.names import squash, words
 from enumlint.syntax.declarations import function_name, variable_of
 from enumlint.syntax.encoding import encode
+from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.expressions import strings_in
 from enumlint.syntax.lexer import string_body
 from enumlint.syntax.macros import looks_like_macro
@@ -123,10 +124,8 @@ def _callee(stream: Stream) -> str:
 
 def _enum_declared_by(stream: Stream) -> str:
     """The name in `enum class Name {`; nothing for any other declaration."""
-    if stream.text[0] != "enum" or "{" not in stream.text:
-        return ""
-    name = stream.text[2] if stream.text[1] in ("class", "struct") else stream.text[1]
-    return name if name.isidentifier() and stream.text[stream.text.index("{") - 1] != ")" else ""
+    code = stream.spell(range(len(stream))) if stream.text[0] == "enum" else ""
+    return next((each.name for each in enum_texts(code)), "")
 
 
 def _name_around(stream: Stream, at: int) -> str:

@@ -78,6 +78,10 @@ def judge_array(site: Array, criteria: Criteria) -> Verdict:
         why_reported(intent.reason),
         severity="error" if is_short and site.tie != "names" else "warning",
     )
+    if is_short and (joined := next((each for each in site.entries if each.is_joined), None)):
+        mismatch = replace(mismatch, remedy=f'add the comma that is missing within "{joined.text}"')
+    elif tally.gaps and not is_short and not misplaced:
+        mismatch = replace(mismatch, remedy="replace the null")
     findings = (with_producer(mismatch, situation),) if intent.must_be_complete else ()
     return Verdict(
         site,
@@ -99,8 +103,8 @@ def _consequences(
     misplaced: Sequence[str],
     is_short: bool,
 ) -> Iterator[str]:
-    if is_short and (joined := next((each for each in site.entries if each.is_joined), None)):
-        yield f'a comma seems to be missing within "{joined.text}"'
+    if misplaced and (spare := sum(not each.name and bool(each.text) for each in entries)):
+        yield f"it has {counted(spare, 'entry', 'entries')} more than it needs"
     if misplaced and names != misplaced:
         yield f"that moves {counted(len(misplaced), 'name')} to the wrong slot"
     wrong = next((each for each in entries if misplaced and each.name in names and each.text), None)
@@ -300,5 +304,5 @@ def _fault(gaps: list[str], misplaced: list[str], is_short: bool, extra: list[En
     if gaps:
         return f"lacks {NAMES}" if is_short or misplaced else f"has null for {NAMES}"
     if misplaced:
-        return f"has {NAMES} in the wrong slot"
+        return f"has {NAMES} out of place"
     return f"has {counted(len(extra), 'entry', 'entries')} past the last member" if extra else ""

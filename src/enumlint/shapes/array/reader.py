@@ -17,6 +17,7 @@ from enumlint.syntax.declarations import (
     return_type,
     variable_of,
 )
+from enumlint.syntax.expressions import is_designator
 from enumlint.syntax.lexer import string_body
 from enumlint.syntax.tokens import Stream
 
@@ -58,7 +59,9 @@ def _read(stream: Stream, opener: int) -> Iterator[Listing]:
         if stream.text[opener + 1] == "{" and len(stream.split(stream.inside(opener))) == 1:
             opener += 1  # std::array's second pair of braces
     elements = stream.split(stream.inside(opener))
-    if len(elements) < 2 or any(_is_designated(stream, element) for element in elements):
+    if len(elements) < 2 or any(
+        stream.text[each.start] == "." or is_designator(stream, each.start) for each in elements
+    ):
         return
     is_constant = not _CONSTANT.isdisjoint([*head, *stream.texts(declared)])
     yield from _inner_arrays(stream, variable, elements)
@@ -89,14 +92,6 @@ def _listing(stream: Stream, opener: int, rows: list[Row]) -> ArrayListing:
     extent = range(opener, stream.after(opener))
     return ArrayListing(
         name="", first=opener, head_last=opener, extent=extent, anchor=opener, rows=rows
-    )
-
-
-def _is_designated(stream: Stream, element: range) -> bool:
-    """A lambda starts with a bracket too."""
-    first = stream.text[element.start]
-    return first == "." or (
-        first == "[" and stream.text[stream.after(element.start)] in ("=", ".", "[")
     )
 
 

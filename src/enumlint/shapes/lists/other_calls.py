@@ -20,6 +20,7 @@ from enumlint.shapes.lists.statements import (
     CallStarts,
     Statement,
     calls_at,
+    is_private_to,
     is_regular,
     past_group,
     says_register,
@@ -93,6 +94,8 @@ def _other_calls(site: Calls, sources: Iterable[Source], others: Iterable[Source
     entries, regular_count, mentioned, is_looped = [], 0, set[str](), False
     wrappers = set[str]()
     for source in sources:
+        if site.spread == "project" and is_private_to(source, site.name):
+            continue
         calls, every_call = source.derived(_Callees)[site.name]
         own = {call.declaration for call in calls if source.locate(call.head.start) in known}
         with_variables: dict[Declaration, list[int]] = defaultdict(list)

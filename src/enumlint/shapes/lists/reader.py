@@ -13,7 +13,6 @@ from enumlint.model.enums import Enum, affixes_of, values_by_name
 from enumlint.model.names import echo_share, echoes, names_of_callee, unqualified, words
 from enumlint.model.sites import Calls, Entry, Exports, Site
 from enumlint.model.vocabulary import lowered
-from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.reading.chunks import Chunk
 from enumlint.reading.listing import Candidate, Listing
 from enumlint.reading.rows import Row
@@ -21,7 +20,7 @@ from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.lists.callees import is_declared, likely_registries
-from enumlint.shapes.lists.statements import Statement, is_regular, may_export
+from enumlint.shapes.lists.statements import Statement, is_private_to, is_regular, may_export
 from enumlint.syntax import expressions
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import looks_like_macro
@@ -152,12 +151,7 @@ class _CallListing(Listing):
         is_local = any(at < self.first and stream.is_declared_at(at) for at in stream.find(root))
         if is_local and stream.body_around(self.first):
             return "function"
-        source = candidate.unit.target
-        is_own = root in source.macros or any(
-            "static" in source.outline.bare[each.start : each.start + 200].split()
-            for each in source.declarations_of(root)
-        )
-        return "file" if is_own and source.name.endswith(UNIT_SUFFIXES) else "project"
+        return "file" if is_private_to(candidate.unit.target, self.name) else "project"
 
 
 def qualifier_of(name: str) -> str:

@@ -11,9 +11,11 @@ from typing import NamedTuple
 from enumlint.model import vocabulary
 from enumlint.model.names import Affixes, echoes, unqualified
 from enumlint.model.vocabulary import words_of_callee
+from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.syntax import expressions
 from enumlint.syntax.brackets import find_closer
-from enumlint.syntax.lexer import CHARACTER, STRING, split_words
+from enumlint.syntax.declarators import head_of
+from enumlint.syntax.lexer import CHARACTER, IDENTIFIER, STRING, split_words
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
@@ -201,6 +203,15 @@ def is_regular(source: Source, call: Statement, is_named: bool) -> bool:
         for offsets in source.derived(_braces)
     )
     return opened == closed and before[-1:] in ";}"
+
+
+def is_private_to(source: Source, callee: str) -> bool:
+    """Whether a source file has its own macro, static function or static variable of that name."""
+    root = IDENTIFIER.findall(callee)[0]
+    heads = (head_of(source.outline, each) for each in source.declarations_of(root))
+    return source.name.endswith(UNIT_SUFFIXES) and (
+        root in source.macros or any("static" in each.partition(root)[0].split() for each in heads)
+    )
 
 
 def _braces(source: Source) -> list[list[int]]:

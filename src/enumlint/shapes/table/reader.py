@@ -15,6 +15,7 @@ from enumlint.shapes.table.designators import designated_rows
 from enumlint.shapes.table.listing import SERIALISER, TableListing
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import Variable, is_within_a_row, variable_of
+from enumlint.syntax.expressions import is_designator
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.tokens import Stream
 
@@ -53,7 +54,7 @@ def find(stream: Stream) -> Iterator[Listing]:
 
 def _read(stream: Stream, extent: range, elements: list[range]) -> Iterator[Listing]:
     opener = extent.start
-    is_designated = any(_is_designator(stream, element.start) for element in elements)
+    is_designated = any(is_designator(stream, element.start) for element in elements)
     if is_designated:
         keys: list[tuple[bool, list[Row]]] = [(False, designated_rows(stream, elements))]
     else:
@@ -91,10 +92,6 @@ def _read(stream: Stream, extent: range, elements: list[range]) -> Iterator[List
         is_named = listing.echo() >= UNDECLARED_TABLE_ECHO
         if table.is_serialiser or is_named or (len(key_rows) > 1 and is_declared):
             yield listing
-
-
-def _is_designator(stream: Stream, start: int) -> bool:
-    return stream.text[start] == "[" and stream.text[stream.after(start)] in ("=", ".", "[")
 
 
 def _readings(
@@ -280,7 +277,7 @@ def _unknown_macro(stream: Stream, elements: list[range]) -> str:
         token = stream.text[element.start]
         is_macro = looks_like_macro(token) and token not in expressions.NULLS
         is_slot = len(element) == 1 and any(
-            _is_designator(stream, each.start) for each in elements[:2]
+            is_designator(stream, each.start) for each in elements[:2]
         )
         if is_macro and not is_slot and not _fields(stream, element):
             return token

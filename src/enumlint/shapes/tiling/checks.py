@@ -155,7 +155,7 @@ def _check_group(declaration: KeyDeclaration, group: Group) -> Iterator[Fault]:
 
 def _undeclared(parameter: Clause, runs: Sequence[Run], at: Location, who: str) -> Iterator[Fault]:
     if not parameter.is_open and (names := tuple(map(str, without(runs, parameter.runs)))):
-        declared = listed(list(map(str, parameter.runs)))
+        declared = listed(list(dict.fromkeys(map(str, parameter.runs))))
         message = f"{who} {listed(names)} for {parameter.name}, which declares only {declared}"
         yield Fault("tiling-undeclared-value", at, message, names)
 

@@ -19,7 +19,7 @@ def tiling_matrix(site: TilingSite) -> Matrix | None:
     values = [
         (parameter, run)
         for parameter in declaration.parameters
-        for run in _pieces(parameter, groups)
+        for run in dict.fromkeys(_pieces(parameter, groups))
     ]
     members = (
         Member(f"{parameter.name}={run}", run.low if run.low == run.high >= 0 else None, "value")
