@@ -107,7 +107,10 @@ def plain(tree: Path | None, files: int, paths: tuple[str, ...]) -> None:
             start = time.monotonic()
             analysis = analyse(opened, opened.scope.targets())
             view = View(
-                opened.project.tree, analysis.findings(), analysis.verdicts, analysis.inactive
+                opened.project.tree,
+                analysis.findings(),
+                analysis.listed_verdicts(),
+                analysis.inactive,
             )
             reports.append(json_report.render(view).splitlines())
             counts = f"{len(view.findings)} findings, {len(view.verdicts)} sites"

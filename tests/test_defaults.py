@@ -67,3 +67,11 @@ def test_a_default_that_may_never_return_is_quoted_itself(project):
     )
     (finding,) = project.write({"a.cpp": source}).report()["findings"]
     assert finding["notes"][0].startswith("Sun falls to default: CHECK(false)")
+
+
+@pytest.mark.parametrize(("ending", "found"), [(";", []), (" kind;", ["a.c missing-case E"])])
+def test_a_subject_that_clang_lost_is_not_of_an_enum_that_nothing_can_have(project, ending, found):
+    cases = "".join(f"case {name}: work(); break; " for name in "ABCD")
+    source = f'#include "sdk.h"\nenum {{ A, B, C, D, E }}{ending}\nvoid work(void);\n'
+    source += f"void f(sdk_t *s) {{ switch (s->kind) {{ {cases}}} }}\n"
+    assert project.write({"a.c": source}).findings() == found

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import contains
 
-from enumlint.model.enums import Enum
+from enumlint.model.enums import ANONYMOUS, Enum
 from enumlint.model.names import ANY_ECHO, Affixes, squash, unqualified
 from enumlint.model.sites import SubjectType, Switch
 from enumlint.reading.listing import Candidate
@@ -14,12 +14,13 @@ from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.brackets import without_template_arguments
+from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.source import Source
-from enumlint.syntax.tokens import Stream
 
 _LOOKS_INTEGER = re.compile(r"(?i)int|\d|_t$|word|byte|long|short|char|size|auto|unsigned")
 _BASES = re.compile(r"(?<!:):(?!:)(.*)", re.DOTALL)
+_ENDS_AT_ONCE = re.compile(r"\}\s*;")
 _NAME = re.compile(r"[\w:]+")
 
 
@@ -139,20 +140,32 @@ class SwitchListing(KeyedListing):
             share_of_function=candidate.share_of_function(),
             has_default=self.has_default,
             target=result.enum if result.enumerator else None,
-            subject=self._subject_type(
-                candidate.stream, enum, answered.get(self.subject, Answer())
-            ),
+            subject=self._subject_type(candidate, enum, answered.get(self.subject, Answer())),
         )
 
-    def _subject_type(self, stream: Stream, enum: Enum | None, subject: Answer) -> SubjectType:
+    def _subject_type(
+        self, candidate: Candidate, enum: Enum | None, subject: Answer
+    ) -> SubjectType:
         if subject.enum or subject.is_class:
             return "enum"
         if not (enum and enum.is_scoped and self.rows):
-            return "other" if subject.is_known else "unknown"
+            is_a_number = subject.is_known or (enum and _is_no_type(candidate.unit, enum))
+            return "other" if is_a_number else "unknown"
+        stream = candidate.stream
         # Scoped enumerators that stand uncast as labels compile only against their own enum,
         # whatever type clang made up for a subject that it lost.
         is_uncast = stream.text[stream.after_name(self.rows[0].extent.start + 1)] == ":"
         return "enum" if is_uncast else "other"
+
+
+def _is_no_type(unit: Unit, enum: Enum) -> bool:
+    """After `enum { A, B };`, no variable can have that type."""
+    if not enum.name.endswith(ANONYMOUS) or not enum.location.path:
+        return False
+    source = unit.memory.source(enum.location.path)
+    start = source.lines.offset(enum.location.line, enum.location.column)
+    text = next(enum_texts(source.code, start), None)
+    return bool(text and text.start == start and _ENDS_AT_ONCE.match(source.code, text.end))
 
 
 def _has_absent_base(unit: Unit, owner: str) -> bool:
