@@ -66,7 +66,7 @@ def _label(finding: Finding, group: list[Row]) -> str:
 @click.argument("tables", nargs=-1, required=True)
 @only_option
 def precision(tables: tuple[str, ...], only: str) -> None:
-    """The labels of what a whole tree gets. TABLES: findings, second, unseen, copies, labels."""
+    """The labels of what a whole tree gets. TABLES: findings, second, third, copies, labels."""
     seen, total = Counter[str](), Counter[str]()
     for repo, workspace, group in _labelled_trees(tables, only):
         total.update(row["label"] for row in group)

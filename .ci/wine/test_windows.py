@@ -9,6 +9,7 @@ from support import DAY, LACKS_SUN, Project, name_switch
 
 WHOLE = '#include "day.h"\n' + name_switch("Fri", "Sat", "Sun")
 WITH_MON = DAY.replace("Sun", "Sun, Mon")
+OLD_GAP = LACKS_SUN.replace("Day", "Eve").replace("Fri", "Thu")
 
 
 def crlf(text):
@@ -28,7 +29,7 @@ def test_fix_keeps_the_line_ends(project):
 
 
 def test_since_with_a_checkout_that_has_crlf(project):
-    files = {"src/day.h": DAY, "src/a.cpp": WHOLE, "old.cpp": LACKS_SUN}
+    files = {"src/day.h": DAY, "src/a.cpp": WHOLE, "old.cpp": OLD_GAP}
     project.write(files).commit()
     files["src/day.h"] = WITH_MON
     project.write({name: crlf(text) for name, text in files.items()})
@@ -36,7 +37,7 @@ def test_since_with_a_checkout_that_has_crlf(project):
 
 
 def test_a_baseline_is_the_same_as_on_linux_and_guards(project):
-    project.write({"src/day.h": DAY, "src/a.cpp": WHOLE, "old.cpp": LACKS_SUN})
+    project.write({"src/day.h": DAY, "src/a.cpp": WHOLE, "old.cpp": OLD_GAP})
     assert project.run("check", "--baseline=b.json", "--update-baseline").returncode == 0
     Project(project.root).run("check", "--baseline=linux.json", "--update-baseline", "--no-cache")
     assert project.read("b.json") == project.read("linux.json")
@@ -80,7 +81,7 @@ def test_the_server_guards_and_fixes_with_real_workers(project, open_editor):
     with open_editor(project.root) as editor:
         editor.type("src/day.h", crlf(WITH_MON))
         (diagnostic,) = editor.diagnostics()["src/a.cpp"]
-        assert "--add-ignores accepts this" in diagnostic.message
+        assert "accept this with --add-ignores" in diagnostic.message
         editor.apply(*editor.actions("src/day.h", "Mon").values())
         assert editor.findings() == []
         assert crlf('case Day::Mon: return "Mon";\n') in editor.texts["src/a.cpp"]
