@@ -3,10 +3,9 @@
 import pytest
 from support import DAY
 
-from enumlint.model.enums import Enumerator
+from enumlint.model.enums import Enumerator, Sentinels
 from enumlint.model.locations import Location
 from enumlint.model.names import Affixes, echoes, words
-from enumlint.model.sentinels import Sentinels
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from enumlint.registry import SHAPES
 from enumlint.shapes.tiling.model import Run, common, without
 from enumlint.syntax.encoding import decode, encode
 from enumlint.syntax.enum_text import enum_texts
+from enumlint.syntax.decorations import decorations
 from enumlint.syntax.source import Source
 from enumlint.syntax.summary import summarise
 
@@ -31,7 +32,7 @@ def test_the_scanners_take_any_text(data):
     assert len(source.code) == len(source.outline.bare) == len(decode(data))
     assert data.endswith(encode(decode(data)))
     assert source.dependencies is not None
-    assert source.decorations is not None
+    assert decorations(source) is not None
     for shape in SHAPES:
         shape.trigger(source.code)
     position = 0

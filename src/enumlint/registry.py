@@ -39,6 +39,7 @@ GRAMMARS = (
     julia.GRAMMAR,
 )
 LANGUAGES: tuple[Language[Any], ...] = (STUB_LANGUAGE, *map(language_for, GRAMMARS))
+OTHER_SUFFIXES = tuple(suffix for each in LANGUAGES for suffix in each.suffixes)
 FEATURES: dict[type[Site], Feature[Any]] = {
     site_type: feature
     for feature in (*SHAPES, *LANGUAGES, copies.FEATURE)
@@ -47,7 +48,7 @@ FEATURES: dict[type[Site], Feature[Any]] = {
 DIALECT = Dialect(
     re.compile("|".join(shape.kept_macros for shape in SHAPES if shape.kept_macros)),
     "".join(shape.prelude for shape in SHAPES),
-    lambda body: any(shape.macro_trigger(body) for shape in SHAPES),
+    lambda body: any((shape.macro_trigger or shape.trigger)(body) for shape in SHAPES),
 )
 
 

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from operator import attrgetter
+
+from msgspec import Struct
 
 from enumlint.check.context import ProjectContext
 from enumlint.check.directives import Directives
@@ -12,10 +13,10 @@ from enumlint.check.merging import merged
 from enumlint.model.changes import Suggestion
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.findings import Finding, Verdict
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.model.sites import Site
 from enumlint.project.scope import Scope
-from enumlint.reading.feature import Feature
 from enumlint.registry import FEATURES
 from enumlint.rules.decision import Demand
 from enumlint.rules.judge import Criteria
@@ -23,13 +24,12 @@ from enumlint.rules.unchecked import unchecked_file
 from enumlint.workspace.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Analysis:
-    verdicts: list[Verdict]
-    other_findings: list[Finding]  # about a file or a directive rather than a site
-    inactive: list[Location]
-    paths: tuple[str, ...]  # the files that it is about
-    failed_files: int
+class Analysis(Struct, frozen=True):
+    verdicts: list[Verdict] = []
+    other_findings: list[Finding] = []  # about a file or a directive rather than a site
+    inactive: list[Location] = []
+    paths: tuple[str, ...] = ()  # the files that it is about
+    failed_files: int = 0
     vendored_files: int = 0
     unneeded: int = 0  # entries of the baseline
     unguarded: int = 0  # stable enums whose values the baseline lacks
@@ -37,16 +37,14 @@ class Analysis:
     comparison: str = ""  # what was compared with what, in words
     is_partial: bool = False  # only the files that a change reaches were read
     is_brief: bool = False  # only the sites that can be reported were read
-    suggestions: list[Suggestion] = field(default_factory=list)
+    suggestions: list[Suggestion] = []
 
     def listed_verdicts(self) -> list[Verdict]:
         return [each for each in self.verdicts if each.site.is_listed]
 
     def findings(self) -> list[Finding]:
         found = [finding for verdict in self.verdicts for finding in verdict.findings]
-        return sorted(
-            found + self.other_findings, key=lambda each: (each.location, each.rule, each.message)
-        )
+        return sorted(found + self.other_findings, key=attrgetter("location", "rule", "message"))
 
 
 def analyse(
@@ -62,7 +60,7 @@ def analyse(
 
     def needed(sites: Iterable[Site]) -> list[Site]:
         """A directive would seem unused without its site."""
-        return [site for site in sites if site.location.path in directed or is_wanted(site)]
+        return [site for site in sites if site.path in directed or is_wanted(site)]
 
     read = [site for each in facts.values() for site in each.sites]
     sites = needed(_joined(workspace, set(paths), needed(read)))
@@ -82,18 +80,13 @@ def analyse(
 
 def _joined(workspace: Workspace, paths: set[str], sites: list[Site]) -> Iterator[Site]:
     """Each feature completes its sites with what other files say."""
-    by_feature: dict[Feature[Any], list[Site]] = {each: [] for each in FEATURES.values()}
-    for site in sites:
-        by_feature[FEATURES[type(site)]].append(site)
-    by_path = defaultdict(list)
-    for feature, own in by_feature.items():
-        completed = feature.join(own, workspace) if own else ()
+    by_feature, by_path = grouped((FEATURES[type(site)], site) for site in sites), defaultdict(list)
+    for feature in dict.fromkeys(FEATURES.values()):
+        completed = feature.join(by_feature[feature], workspace) if by_feature[feature] else ()
         for site in (*completed, *feature.discover(workspace, paths)):
-            by_path[site.location.path].append(site)
+            by_path[site.path].append(site)
     for neighbours in (by_path[path] for path in by_path if path in paths):
-        yield from (
-            each for each in neighbours if not FEATURES[type(each)].repeats(each, neighbours)
-        )
+        yield from (one for one in neighbours if not FEATURES[type(one)].repeats(one, neighbours))
 
 
 def _judged(
@@ -115,7 +108,7 @@ def _judged(
     verdicts = []
     for verdict in map(policy.apply, map(directives.apply, judged)):
         verdict = asked_for(verdict, demand(verdict.site), settings)
-        is_test = scope.ownership.is_test(verdict.site.location.path)
+        is_test = scope.ownership.is_test(verdict.site.path)
         verdicts.append(held_back_in_tests(verdict, demand(verdict.site)) if is_test else verdict)
     declared = {each.site for each in verdicts if demand(each.site) == "declared"}
     return held_back_unchecked(verdicts, declared, scope, settings), partly_checked

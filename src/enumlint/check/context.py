@@ -4,19 +4,20 @@ import os
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import filterfalse
 
 from enumlint.check.policy import Policy
 from enumlint.check.uses import UseFinder
 from enumlint.model.enums import Enum, Enumerator
-from enumlint.model.facts import Facts
+from enumlint.model.groups import grouped
 from enumlint.model.sites import Site
 from enumlint.model.variants import AS_GIVEN
-from enumlint.project.tree import Tree
 from enumlint.rules.checklist import tally_of
 from enumlint.rules.situation import Situation, Use
 from enumlint.syntax.encoding import encode
+from enumlint.syntax.lexer import comments
 from enumlint.workspace.workspace import Workspace
 
 _MOST_FILES_SAMPLED = 60
@@ -37,13 +38,11 @@ class ProjectContext:
     ) -> None:
         """`sites` are all those of `paths`. With None, no other file's sites are sought."""
         self._paths = set(workspace.project.sources if paths is None else paths)
-        self._by_enum: dict[Enum | None, list[Site]] = defaultdict(list)
+        self._by_enum = grouped((site.enum, site) for site in sites)
         self._named: dict[Enum, list[Situation]] = {}
         self._workspace = workspace
         self._finder = UseFinder(workspace.scope)
         self.policy = Policy(workspace)
-        for site in sites:
-            self._by_enum[site.enum].append(site)
 
     def parsers_and_printers(self, enum: Enum) -> list[Situation]:
         if enum not in self._named:
@@ -54,58 +53,48 @@ class ProjectContext:
                 Situation(site, site.traits(), checklist, tally_of(site, checklist), self)
                 for site in sorted(sites, key=lambda site: site.location)
                 if site.traits().direction in ("from-member", "to-member") and not site.problem
-                if not ownership.is_test(site.location.path)
+                if not ownership.is_test(site.path)
             ]
         return self._named[enum]
 
-    def _sites_elsewhere(self, enum: Enum) -> Iterator[Site]:
+    def _sites_elsewhere(self, enum: Enum) -> list[Site]:
         """In the files that this run is not about, and that name half of its members."""
         project, scope = self._workspace.project, self._workspace.scope
         members = {encode(each.name) for each in enum.enumerators}
 
         def work_out() -> list[str]:
-            paths = scope.own_files_that_see(enum.location.path)
-            return [
-                path
-                for path in paths
-                if 2 * len(members & project.texts.words(path)) >= len(members)
-            ]
+            paths, words = scope.own_files_that_see(enum.path), project.texts.words
+            return [path for path in paths if 2 * len(members & words(path)) >= len(members)]
 
         if self._has_every_file:
-            return
+            return []
         question = "naming", enum.name, enum.location, scope.ownership.patterns
         paths = set(self._workspace.remembered(question, list[str], work_out)) - self._paths
-        for facts in self._workspace.facts(paths).values() if paths else ():
-            if isinstance(facts, Facts):
-                yield from (site for site in facts.sites if site.enum == enum)
+        return [site for site in self._workspace.sites_in(paths) if site.enum == enum]
 
     @cached_property
     def _has_every_file(self) -> bool:
-        ownership = self._workspace.ownership
         others = set(self._workspace.project.sources) - self._paths
-        return all(ownership.is_test(path) or ownership.is_vendored(path) for path in others)
+        return not any(map(self._workspace.ownership.is_own, others))
 
     def uses(self, enum: Enum, names: Collection[str]) -> dict[str, list[Use]]:
         patterns = self._workspace.ownership.patterns
-        question = (
-            "uses",
-            enum.name,
-            enum.location,
-            sorted(names),
-            patterns,
-        )
+        question = "uses", enum.name, enum.location, sorted(names), patterns
         return self._workspace.remembered(
             question,
             dict[str, list[Use]],
             lambda: self._finder.find(enum, names),
-            lambda: [enum.location.path, *self._finder.files_with(enum, names)],
+            lambda: [enum.path, *self._finder.files_with(enum, names)],
         )
 
     def is_foreign(self, enum: Enum) -> bool:
-        return self._workspace.ownership.is_foreign(enum.location.path)
+        return self._workspace.ownership.is_foreign(enum.path)
 
     def comment_on(self, member: Enumerator) -> str:
-        return self._finder.comment_at(member.location)
+        path, line = member.location.path, member.location.line
+        *above, own = self._workspace.project.texts.lines(path, line - 1, line).split("\n")
+        lines = [own, *(each for each in above if each.lstrip().startswith("/"))]
+        return " ".join(match[0] for each in lines for match in comments(each))
 
     def allows_partial_switches(self, enum: Enum) -> bool:
         """The enum's own switches say nothing: a new member leaves them all partial at once."""
@@ -116,35 +105,24 @@ class ProjectContext:
 
     @cached_property
     def warns_of_switches(self) -> bool | None:
-        return warns_of_switches(self._workspace.project.tree)
+        """None unless the files at the top of the tree all say one thing."""
+        tree = self._workspace.project.tree
+        texts = (tree.text(name) for name in tree.files if _BUILD_FILE.fullmatch(name))
+        flags = (each for text in texts if "switch" in text for each in _FLAG.findall(text))
+        answers = {prefix != "no-" for prefix in flags}
+        return answers.pop() if len(answers) == 1 else None
 
     @cached_property
     def _bare_switches(self) -> dict[str, bool]:
         """For each enum with a switch without a default, whether a sampled one is partial."""
         project, ownership = self._workspace.project, self._workspace.ownership
-        paths = [
-            name
-            for name in project.sources
-            if project.summary(name).has_bare_switch and not ownership.is_vendored(name)
-        ]
+        own = filterfalse(ownership.is_vendored, project.sources)
+        paths = [name for name in own if project.summary(name).has_bare_switch]
         # Chosen by the hash of their names, so that one more file changes little.
         sample = sorted(paths, key=lambda name: zlib.crc32(os.fsencode(name)))[:_MOST_FILES_SAMPLED]
         partial: dict[str, bool] = defaultdict(bool)
-        for facts in self._workspace.facts(sample, AS_GIVEN).values():
-            for site in facts.sites if isinstance(facts, Facts) else ():
-                is_bare = site.traits().form == "no-default" and not site.problem
-                if is_bare and (checklist := self.policy.checklist(site.enum)):
-                    partial[checklist.enum.identity] |= bool(tally_of(site, checklist).gaps)
+        for site in self._workspace.sites_in(sample, AS_GIVEN):
+            is_bare = site.traits().form == "no-default" and not site.problem
+            if is_bare and (checklist := self.policy.checklist(site.enum)):
+                partial[checklist.enum.identity] |= bool(tally_of(site, checklist).gaps)
         return partial
-
-
-def warns_of_switches(tree: Tree) -> bool | None:
-    """None unless the files at the top of the tree all say one thing."""
-    names = [name for name in tree.files if _BUILD_FILE.fullmatch(name)]
-    answers = {
-        prefix != "no-"
-        for name in names
-        if "switch" in (text := tree.text(name))
-        for prefix in _FLAG.findall(text)
-    }
-    return answers.pop() if len(answers) == 1 else None

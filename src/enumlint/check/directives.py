@@ -8,33 +8,31 @@ from msgspec.structs import replace
 
 from enumlint.model.facts import Directive, Facts
 from enumlint.model.findings import Finding, Verdict
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.model.names import Affixes, echoes, listed
 from enumlint.model.sites import Site
 from enumlint.rules.catalogue import REMEDIES
-from enumlint.rules.findings import keeping, narrowed
+from enumlint.rules.findings import excusing, keeping
 
 _UNUSED = "unused-suppression"
 
 
 class Directives:
     def __init__(self, facts: Mapping[str, Facts], sites: Sequence[Site]) -> None:
-        self._directives = {
-            path: each.directives for path, each in facts.items() if each.directives
-        }
+        self._directives = {path: one.directives for path, one in facts.items() if one.directives}
         self._bound: dict[Location, list[Directive]] = defaultdict(list)
         self._used: dict[tuple[str, Directive], set[str]] = {}
-        sites_by_path = defaultdict(list)
-        for site in sorted(sites, key=lambda site: site.location):
-            sites_by_path[site.location.path].append(site)
+        by_path = grouped(
+            (site.path, site) for site in sorted(sites, key=lambda site: site.location)
+        )
         for path, directives in self._directives.items():
+            copies = {site.location.line for site in by_path[path] if site.kind == "copy"}
             for directive in directives:
                 if directive.action in ("ignore", "complete") and not directive.problem:
-                    for place in _places_of(directive, sites_by_path[path]):
+                    for place in _places_of(directive, by_path[path]):
                         self._bound[place].append(directive)
-                elif directive.action == "copy-of" and _is_on_a_copy(
-                    directive, sites_by_path[path]
-                ):
+                elif directive.action == "copy-of" and directive.target_line in copies:
                     self._mark_used(path, directive, directive.names)
 
     def _mark_used(self, path: str, directive: Directive, names: Iterable[str] = ()) -> None:
@@ -43,12 +41,12 @@ class Directives:
     def declares_complete(self, site: Site) -> bool:
         for directive in self._bound.get(site.location, ()):
             if directive.action == "complete":
-                self._mark_used(site.location.path, directive)
+                self._mark_used(site.path, directive)
                 return True
         return False
 
     def apply(self, verdict: Verdict) -> Verdict:
-        path = verdict.site.location.path
+        path = verdict.site.path
         for directive in self._directives.get(path, ()):
             if directive.action != "ignore" or directive.problem:
                 continue
@@ -60,21 +58,16 @@ class Directives:
 
     def _ignore_on_site(self, verdict: Verdict, directive: Directive) -> Verdict:
         # A gap that is passed over still counts: --strict, --since or other flags may report it.
-        names = {
-            *verdict.strict_gaps,
-            *verdict.passed_over,
-            *(name for f in verdict.findings for name in f.enumerators),
-        }
+        names = {*verdict.strict_gaps, *verdict.passed_over, *verdict.reported}
         names.update(verdict.site.enum.inactive_names if verdict.site.enum else ())
         if verdict.status == "unchecked":
             names |= set(directive.names)
         if names or verdict.findings or verdict.status != "complete":
-            self._mark_used(verdict.site.location.path, directive, names)
+            self._mark_used(verdict.site.path, directive, names)
         if not directive.names:
             reason = f"ignored: a directive on line {directive.line} says so"
             return replace(keeping(verdict, (), _named(directive)), reason=reason, is_ignored=True)
-        kept = (narrowed(finding, directive.names) for finding in verdict.findings)
-        verdict = keeping(verdict, filter(None, kept), _named(directive))
+        verdict = excusing(verdict, directive.names, _named(directive))
         return replace(verdict, excused=verdict.excused + directive.names)
 
     def _ignore_on_entry(self, verdict: Verdict, directive: Directive) -> Verdict:
@@ -88,7 +81,7 @@ class Directives:
         ]
         # Whether an odd entry is reported depends on the others, so its directive always counts.
         for name in _odd_entries_on(directive.target_line, verdict.site):
-            self._mark_used(verdict.site.location.path, directive, [name])
+            self._mark_used(verdict.site.path, directive, [name])
         for finding in excused:
             self._mark_used(finding.location.path, directive, finding.enumerators)
         kept = (each for each in verdict.findings if each not in excused)
@@ -97,39 +90,31 @@ class Directives:
     def unused(self) -> Iterator[Finding]:
         for path, directives in self._directives.items():
             for directive in directives:
-                used = self._used.get((path, directive))
-                idle = tuple(name for name in directive.names if name not in (used or ()))
-                if directive.problem:
-                    fault = f"is malformed: {directive.problem}"
-                elif (used is not None and not idle) or (
-                    used is None and _needs_no_site(directive)
-                ):
-                    continue
-                elif directive.action == "copy-of":
-                    fault, idle = "is not on an enum or a run of constants, or just above one", ()
-                elif directive.action == "complete":
-                    fault = "is not on a site's first line, or just above it"
-                else:
-                    fault = (
-                        f"suppresses nothing for {listed(idle)}" if idle else "suppresses nothing"
+                fault, idle = _fault(directive, self._used.get((path, directive)))
+                if fault:
+                    place = Location(path, directive.line, directive.column)
+                    fact, remedy = (
+                        f"this directive {fault}",
+                        "" if directive.problem else REMEDIES[_UNUSED],
                     )
-                place = Location(path, directive.line, directive.column)
-                remedy = "" if directive.problem else REMEDIES[_UNUSED]
-                yield Finding(
-                    _UNUSED, "warning", place, f"this directive {fault}", remedy, None, idle
-                )
+                    yield Finding(_UNUSED, "warning", place, fact, remedy, None, idle)
 
 
-def _needs_no_site(directive: Directive) -> bool:
-    """An `ignore` on an enum or a constant has accepted a change, which may be long past."""
+def _fault(directive: Directive, used: set[str] | None) -> tuple[str, tuple[str, ...]]:
+    """What is wrong with it, if anything, and its names that do nothing."""
+    idle = tuple(name for name in directive.names if name not in (used or ()))
+    # An `ignore` on an enum or a constant has accepted a change, which may be long past.
     is_acceptance = directive.action == "ignore" and directive.is_on_a_definition
-    return is_acceptance or directive.action in ("sentinel", "stable")
-
-
-def _is_on_a_copy(directive: Directive, sites: list[Site]) -> bool:
-    return any(
-        site.kind == "copy" and site.location.line == directive.target_line for site in sites
-    )
+    needs_no_site = is_acceptance or directive.action in ("sentinel", "stable")
+    if directive.problem:
+        return f"is malformed: {directive.problem}", idle
+    if needs_no_site if used is None else not idle:
+        return "", ()
+    if directive.action == "copy-of":
+        return "is not on an enum or a run of constants, or just above one", ()
+    if directive.action == "complete":
+        return "is not on a site's first line, or just above it", ()
+    return f"suppresses nothing for {listed(idle)}" if idle else "suppresses nothing", idle
 
 
 def _named(directive: Directive) -> str:
@@ -144,22 +129,19 @@ def _places_of(directive: Directive, sites: list[Site]) -> set[Location]:
     line = directive.target_line
     starting = [site for site in sites if site.location.line == line]
     spanning = [site for site in sites if site.end and site.location.line < line <= site.end[0]]
-    return {
-        site.location for site in (starting if directive.names else starting[:1]) or spanning[:1]
-    }
+    chosen = (starting if directive.names else starting[:1]) or spanning[:1]
+    return {site.location for site in chosen}
 
 
 def _odd_entries_on(line: int, site: Site) -> Iterator[str]:
     """Those that repeat a member, or whose string is not letter for letter its name."""
-    members = [each.name for each in site.enum.enumerators] if site.enum else []
+    members, affixes = (site.enum.members, site.enum.affixes) if site.enum else ({}, Affixes())
     for entry in site.entries:
         if entry.location.line != line:
             continue
         is_repeated = entry.name and sum(each.name == entry.name for each in site.entries) > 1
-        names = [entry.name] if entry.name else members
-        is_spelled = any(
-            echoes(entry.text or "", name, Affixes.shared_by(members)) for name in names
-        )
+        names = [entry.name] if entry.name else list(members)
+        is_spelled = any(echoes(entry.text or "", name, affixes) for name in names)
         if is_repeated or (entry.text and not (is_spelled and entry.text.isascii())):
             yield from names
 
@@ -167,7 +149,6 @@ def _odd_entries_on(line: int, site: Site) -> Iterator[str]:
 def ignore_request(findings: Sequence[Finding]) -> str:
     """The directive that silences them: by name if it can, so that a new gap is still reported."""
     names = dict.fromkeys(name for finding in findings for name in finding.enumerators)
-    has_names = all(finding.enumerators for finding in findings) and all(
-        re.fullmatch(r"\w+", name) for name in names
-    )
+    are_words = all(re.fullmatch(r"\w+", name) for name in names)
+    has_names = are_words and all(finding.enumerators for finding in findings)
     return f"ignore({', '.join(names)})" if has_names else "ignore"

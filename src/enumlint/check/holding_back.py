@@ -21,13 +21,10 @@ def held_back_in_tests(verdict: Verdict, demand: Demand) -> Verdict:
     )
     if kept == verdict.findings:
         return verdict
-    reason = (
-        "test: a test or an example lists what it needs"
-        if verdict.gaps and not kept
-        else verdict.reason
-    )
+    if verdict.gaps and not kept:
+        verdict = replace(verdict, reason="test: a test or an example lists what it needs")
     verdict = keeping(verdict, kept, "the default for tests and examples", is_accepted=False)
-    return replace(verdict, reason=reason, evidence=("test", *verdict.evidence))
+    return replace(verdict, evidence=("test", *verdict.evidence))
 
 
 def asked_for(verdict: Verdict, demand: Demand, settings: Settings) -> Verdict:
@@ -53,15 +50,13 @@ def held_back_unchecked(
 ) -> list[Verdict]:
     """The summary counts every unchecked site. One is a finding only where it surely matters."""
     is_asked_for = settings.strict or "unchecked-site" in settings.select
-    could_check_some = any(
-        each.status != "unchecked" and scope.covers(each.site.location.path) for each in verdicts
-    )
-    if is_asked_for or not could_check_some:
+    checked = (each.site.path for each in verdicts if each.status != "unchecked")
+    if is_asked_for or not any(map(scope.covers, checked)):
         return verdicts
 
     def matters(site: Site) -> bool:
         is_failure = bool(site.problem and site.problem.is_failure)
-        return is_failure or site in declared or site.location.path in scope.paths
+        return is_failure or site in declared or site.path in scope.paths
 
     return [
         keeping(each, (), "the default for unchecked sites", is_accepted=False)

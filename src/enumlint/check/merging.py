@@ -2,15 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from itertools import starmap
 
 from msgspec.structs import replace
 
-from enumlint.model.enums import Enum, Enumerator, Key, values_by_name
+from enumlint.model.enums import Enum, Enumerator, Key
 from enumlint.model.findings import Finding, Verdict
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.model.sites import Site
 from enumlint.model.variants import AS_GIVEN, Variant
-from enumlint.rules.findings import narrowed, with_names
+from enumlint.rules.findings import with_names, without_gaps
 from enumlint.rules.judge import COMPLETE
 from enumlint.syntax.conditions import all_of
 
@@ -47,16 +49,8 @@ def _without_choices(group: list[Verdict]) -> list[Verdict]:
     site = group[0].site
     if len(group) == 1 or site.traits().is_positional:
         return group
-    chosen = {entry.name for each in group for entry in each.site.entries if entry.name}
-
-    def kept(verdict: Verdict) -> tuple[Finding, ...]:
-        found = (
-            narrowed(each, chosen) if each.rule == site.gap_rule else each
-            for each in verdict.findings
-        )
-        return tuple(filter(None, found))
-
-    return [replace(each, findings=kept(each)) for each in group]
+    chosen = {name for each in group for name in each.site.names}
+    return [replace(each, findings=without_gaps(each, chosen)) for each in group]
 
 
 def _one_of(group: list[Verdict]) -> Verdict:
@@ -64,25 +58,18 @@ def _one_of(group: list[Verdict]) -> Verdict:
         return group[0]
     group = sorted(group, key=lambda each: each.site.variant != AS_GIVEN)
     first = group[0]
-    site = replace(
-        first.site,
-        enum=_whole_enum(group),
-        inactive_names=_union(each.site.inactive_names for each in group),
-    )
-    by_fault = defaultdict(list)
-    for verdict in group:
-        for finding in verdict.findings:
-            by_fault[finding.rule, finding.location].append(finding)
+    inactive = _union(each.site.inactive_names for each in group)
+    site = replace(first.site, enum=_whole_enum(group), inactive_names=inactive)
+    by_fault = grouped(((one.rule, one.location), one) for each in group for one in each.findings)
     findings = tuple(_one_finding(each, site, group) for each in by_fault.values())
     reported = {name for finding in findings for name in finding.enumerators}
     lacked = set(_union(each.gaps for each in group))
-    handled = [
-        name for name in _union(each.handled for each in group) if name not in reported & lacked
-    ]
+    lost = reported & lacked
+    handled = [name for name in _union(each.handled for each in group) if name not in lost]
     gaps = _in_order(site, lacked.difference(handled))
     telling = max(group, key=lambda each: (bool(each.findings), bool(set(each.gaps) & set(gaps))))
     is_complete = telling.status == "partial" and telling.gaps and not gaps and not findings
-    known = {*first.gaps, *(name for each in first.findings for name in each.enumerators)}
+    known = {*first.gaps, *first.reported}
     return replace(
         telling,
         site=site,
@@ -102,7 +89,7 @@ def _union(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
 
 
 def _in_order(site: Site, names: Collection[str]) -> tuple[str, ...]:
-    members = [each.name for each in site.enum.enumerators] if site.enum else []
+    members = site.enum.members if site.enum else ()
     return _union([(name for name in members if name in names), sorted(names)])
 
 
@@ -115,21 +102,17 @@ def _whole_enum(group: list[Verdict]) -> Enum | None:
     firsts: dict[tuple[Enum, Key], str] = {}
     for enum in reversed(enums):
         for member in enum.enumerators:
-            having = [
-                variant for each, variant in enums.items() if member.name in values_by_name(each)
-            ]
+            having = [variant for each, variant in enums.items() if member.name in each.values]
             lacking = [variant for variant in enums.values() if variant not in having]
             conditions = member.conditions or ((_set_apart(having, lacking),) if lacking else ())
             # Values shift between configurations, so aliases are known by a name instead.
             base = firsts.setdefault((enum, member.key), member.name)
-            members.setdefault(
-                member.name, replace(member, conditions=conditions, base=base, offset=0)
-            )
+            listed = replace(member, conditions=conditions, base=base, offset=0)
+            members.setdefault(member.name, listed)
     ordered = sorted(members.values(), key=lambda each: each.location)
     is_one_file = len({each.location.path for each in ordered}) == 1
-    return replace(
-        next(reversed(enums)), enumerators=tuple(ordered if is_one_file else members.values())
-    )
+    first = next(reversed(enums))
+    return replace(first, enumerators=tuple(ordered if is_one_file else members.values()))
 
 
 def _one_finding(findings: list[Finding], site: Site, group: list[Verdict]) -> Finding:
@@ -137,11 +120,8 @@ def _one_finding(findings: list[Finding], site: Site, group: list[Verdict]) -> F
     names = _union(each.enumerators for each in findings)
     circumstances = []
     for name in names or [""]:
-        faulty = [
-            each.site.variant
-            for each in findings
-            if each.site and name in (each.enumerators or [""])
-        ]
+        naming = (each for each in findings if name in (each.enumerators or [""]))
+        faulty = [each.site.variant for each in naming if each.site]
         sound = [each.site.variant for each in group if each.site.variant not in faulty]
         is_only_evidence = any(name in each.gaps for each in group if each.site.variant in sound)
         if sound and not (is_only_evidence and AS_GIVEN in faulty):
@@ -162,9 +142,8 @@ def _set_apart(these: list[Variant], others: list[Variant]) -> str:
     if these[0].command not in {each.command for each in others}:
         return f"entry {these[0].command + 1} for its file in the compile database is used"
     shown = [each for each in theirs - own if each[1] is not None] or theirs - own
-    return all_of(
-        _worded(macro, 1 if value is None else None) for macro, value in sorted(shown, key=str)
-    )
+    opposites = ((macro, 1 if value is None else None) for macro, value in sorted(shown, key=str))
+    return all_of(starmap(_worded, opposites))
 
 
 def _worded(macro: str, value: int | None) -> str:

@@ -5,9 +5,10 @@ from fnmatch import fnmatchcase
 
 from msgspec.structs import replace
 
-from enumlint.model.enums import Enum, Enumerator
+from enumlint.model.enums import Enum
 from enumlint.model.errors import nearest_spelling
 from enumlint.model.findings import Finding, Verdict
+from enumlint.model.locations import Location
 from enumlint.model.names import is_called_as, names_of_callee, unqualified
 from enumlint.model.settings import Settings
 from enumlint.model.sites import Calls, Site
@@ -40,8 +41,8 @@ def _matches(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name, pattern.removeprefix("::")) for pattern in patterns)
 
 
-def _names_of(member: Enumerator, enum: Enum) -> tuple[str, str]:
-    return member.name, f"{enum.name}::{member.name}"
+def _names_of(member: str, enum: Enum) -> tuple[str, str]:
+    return member, f"{enum.name}::{member}"
 
 
 class Policy:
@@ -56,26 +57,22 @@ class Policy:
         return self._checklists[enum] if enum else None
 
     def _configured(self, enum: Enum) -> Iterator[str]:
-        for member in enum.enumerators if self._settings.sentinels else ():
+        for member in enum.members if self._settings.sentinels else ():
             if any(_matches(name, self._settings.sentinels) for name in _names_of(member, enum)):
-                yield member.name
+                yield member
 
     def _marked(self, enum: Enum) -> Iterator[str]:
         for path in {member.location.path for member in enum.enumerators}:
             for directive in self._project.summary(path).directives:
                 if directive.action != "sentinel" or directive.problem:
                     continue
+                comment = Location(path, directive.line, directive.column)
                 on_line = [
-                    member
-                    for member in enum.enumerators
-                    if (member.location.path, member.location.line) == (path, directive.target_line)
+                    one
+                    for one in enum.enumerators
+                    if one.location.is_on(path, directive.target_line)
                 ]
-                before = [
-                    member
-                    for member in on_line
-                    if directive.line == directive.target_line
-                    and member.location.column < directive.column
-                ]
+                before = [member for member in on_line if member.location < comment]
                 yield from (member.name for member in before[-1:] or on_line[:1])
 
     def declares_complete(self, site: Site) -> bool:
@@ -121,11 +118,9 @@ def _idle_name_patterns(settings: Settings, sites: Collection[Site]) -> Iterator
     enums = {site.enum for site in sites if site.enum}
     names = [enum.name for enum in enums]
     callees = [
-        name for site in sites if isinstance(site, Calls) for name in names_of_callee(site.name)
+        name for one in sites if isinstance(one, Calls) for name in names_of_callee(one.name)
     ]
-    members = [
-        each for enum in enums for member in enum.enumerators for each in _names_of(member, enum)
-    ]
+    members = [each for enum in enums for name in enum.members for each in _names_of(name, enum)]
     for key, patterns, known in (
         ("complete-enums", settings.complete_enums, names),
         ("ignore-enums", settings.ignore_enums, names),

@@ -4,15 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from enumlint.model.enums import Enum, members_by_name
+from enumlint.model.enums import Enum
 from enumlint.model.limits import LimitError
-from enumlint.model.locations import Location
 from enumlint.model.names import unqualified
 from enumlint.project.scope import Scope
 from enumlint.rules.situation import Use
 from enumlint.syntax.encoding import encode
 from enumlint.syntax.enum_text import enum_texts
-from enumlint.syntax.lexer import comments, offsets_of
+from enumlint.syntax.lexer import offsets_of
 from enumlint.syntax.mentions import UseKind, mentions_in, use_of
 from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
@@ -29,7 +28,7 @@ class UseFinder:
         self._scope, self._project = scope, scope.project
 
     def files_with(self, enum: Enum, names: Collection[str]) -> list[str]:
-        wanted, seeing = set(map(encode, names)), self._scope.own_files_that_see(enum.location.path)
+        wanted, seeing = set(map(encode, names)), self._scope.own_files_that_see(enum.path)
         return [path for path in seeing if self._project.texts.words_among(path, wanted)]
 
     def find(self, enum: Enum, names: Collection[str]) -> dict[str, list[Use]]:
@@ -39,11 +38,6 @@ class UseFinder:
             for word in sorted(wanted.keys() & self._project.texts.words(path)):
                 uses[wanted[word]] += self._uses_in(path, enum, wanted[word])
         return uses
-
-    def comment_at(self, place: Location) -> str:
-        *above, own = self._project.texts.lines(place.path, place.line - 1, place.line).split("\n")
-        lines = [own, *(line for line in above if line.lstrip().startswith("/"))]
-        return " ".join(match[0] for line in lines for match in comments(line))
 
     def _uses_in(self, path: str, enum: Enum, name: str) -> Iterator[Use]:
         """The first of each kind."""
@@ -61,9 +55,9 @@ def _is_declaration(source: Source, offset: int, enum: Enum, name: str) -> bool:
     start = max(0, source.code.rfind("{", 0, offset) - _BEFORE)
     if any(each.end > offset for each in enum_texts(source.code, start, offset + 1)):
         return True
-    place = members_by_name(enum)[name].location
+    place = enum.members[name].location
     is_written_there = place.path == source.name and place.line == source.locate(offset).line
-    return is_written_there and place.path != enum.location.path
+    return is_written_there and place.path != enum.path
 
 
 def _use_at(source: Source, offset: int) -> Use | None:

@@ -9,15 +9,17 @@ import click
 
 from enumlint.check.analysis import Analysis
 from enumlint.check.policy import idle_patterns
-from enumlint.cli import configuration, fixing, terminal
-from enumlint.cli.options import GroupedCommand, flag, option
-from enumlint.fix.plan import fixable, plan_fixes, plan_ignores
-from enumlint.guard import baseline, updating
-from enumlint.guard.run import revise_baseline, run_check
+from enumlint.cli import configuration, terminal
+from enumlint.cli.fixing import show_fixes, write_fixes
+from enumlint.cli.options import ACTIONS, GroupedCommand, flag, format_option, option
+from enumlint.fix.plan import fixable, plan_fixes
+from enumlint.guard import baseline
+from enumlint.guard.run import run_check
+from enumlint.guard.updating import revise_baseline
 from enumlint.model.errors import InputError, log
 from enumlint.model.names import counted
 from enumlint.model.settings import Format
-from enumlint.report import github, gitlab, json_report, msvc, sarif, text
+from enumlint.report import github, gitlab, json_report, sarif, text
 from enumlint.report.summary import closing_notes, summary_line
 from enumlint.report.view import View
 from enumlint.workspace.opening import open_workspace
@@ -30,9 +32,8 @@ FORMATS: dict[Format, Callable[[View], str]] = {
     "sarif": sarif.render,
     "github": github.render,
     "gitlab": gitlab.render,
-    "msvc": msvc.render,
+    "msvc": text.msvc,
 }
-_ACTIONS = ("fix", "diff", "update_baseline", "prune_baseline", "add_ignores")
 _GROUPS = {
     "What to compare with (by default, HEAD)": [
         option("--since", "REF", "Report only what is new since a git commit or branch."),
@@ -58,9 +59,7 @@ _GROUPS = {
         option("--stdin-filename", "FILE", "Read this file from standard input."),
     ],
     "Output": [
-        option(
-            "--format", "FORMAT", f"One of {', '.join(FORMATS)}.", type=click.Choice([*FORMATS])
-        ),
+        format_option(FORMATS),
         flag("--no-sites", "Leave the list of sites out of JSON, which is faster."),
         flag("--exit-zero", "Exit with 0 even if there are findings."),
     ],
@@ -71,85 +70,78 @@ _GROUPS = {
 @click.argument("paths", nargs=-1, type=click.Path(readable=False))
 def check(paths: tuple[str, ...], stdin_filename: str | None, **options: Any) -> int:
     """Report the switches, tables and other lists in PATHS that do not match their enum."""
-    actions = [name for name in _ACTIONS if options.pop(name)]
-    flags = [f"--{name.replace('_', '-')}" for name in actions]
+    actions = [name for name in ACTIONS if options.pop(name.replace("-", "_"))]
     if len(actions) > 1:
-        raise InputError(f"give only one of {' and '.join(flags)}")
+        raise InputError(f"give only one of --{' and --'.join(actions)}")
     action = actions[0] if actions else ""
     if stdin_filename and action not in ("", "diff"):
         raise InputError("--stdin-filename cannot be combined with options that write files")
     root, settings = configuration.load(options)
     if action.endswith("baseline") and not settings.baseline:
-        raise InputError(f"{flags[0]} needs the file's name; give --baseline FILE")
+        raise InputError(f"--{action} needs the file's name; give --baseline FILE")
     buffers = {stdin_filename: terminal.read_input()} if stdin_filename else {}
     paths = tuple(path for path in paths if path != "-" or not buffers) or (stdin_filename or ".",)
     with terminal.workspace_for(root, settings, paths, buffers) as workspace:
         if action.endswith("baseline") and settings.baseline:
-            _refuse_a_partial_upgrade(workspace, Path(settings.baseline))
-        if action == "update_baseline" and settings.baseline:
-            analysis = revise_baseline(workspace, Path(settings.baseline), updating.updated, True)
-            terminal.say(f"accepted {summary_line(analysis)}")
-            return 0
-        if action == "prune_baseline" and settings.baseline:
-            _prune(workspace, Path(settings.baseline))
+            path, is_pruning = Path(settings.baseline), action == "prune-baseline"
+            _refuse_a_harmful_upgrade(workspace, path, is_pruning)
+            analysis = revise_baseline(workspace, path, accepts_all=not is_pruning)
+            if not is_pruning:
+                terminal.say(f"accepted {summary_line(analysis)}")
+                return 0
         analysis = _check(workspace, action)
         _mention_idle_patterns(workspace, analysis)
     for line in (*closing_notes(analysis), summary_line(analysis)):
         terminal.say(line)
-    return int(bool(analysis.findings()) and not settings.exit_zero and action != "add_ignores")
+    return int(bool(analysis.findings()) and not settings.exit_zero and action != "add-ignores")
 
 
-def _refuse_a_partial_upgrade(workspace: Workspace, path: Path) -> None:
+def _refuse_a_harmful_upgrade(workspace: Workspace, path: Path, is_pruning: bool) -> None:
     """Rewriting it ends the allowance for what an older version could not know, in every file."""
     scope, root = workspace.scope, workspace.project.tree.root
-    if "." in scope.paths or not path.exists():
+    if not (is_pruning or ("." not in scope.paths and path.exists())):
         return
-    state = baseline.load(path)
-    others = (each.path for each in state.records if not scope.covers(each.path))
-    if state.baseline_format == baseline.VERSION or all(map(scope.ownership.is_vendored, others)):
+    if (state := baseline.load(path)).baseline_format == baseline.VERSION:
         return
-    with closing(open_workspace(root, workspace.settings, [str(root)])) as whole:
-        count = run_check(whole).tolerated
-    if (count := count - run_check(workspace).tolerated) > 0:
+    own = everywhere = run_check(workspace).tolerated
+    if not all(
+        scope.covers(one.path) or scope.ownership.is_vendored(one.path) for one in state.records
+    ):
+        with closing(open_workspace(root, workspace.settings, [str(root)])) as whole:
+            everywhere = run_check(whole).tolerated
+    if everywhere > own:
         raise InputError(
             f"an older enumlint wrote {path}, and rewriting a part of it would bring up "
-            f"{counted(count, 'finding')} in other files; run --update-baseline without paths"
+            f"{counted(everywhere - own, 'finding')} in other files; "
+            "run --update-baseline without paths"
         )
-
-
-def _prune(workspace: Workspace, path: Path) -> None:
-    is_old = baseline.load(path).baseline_format < baseline.VERSION
-    if is_old and (count := run_check(workspace).tolerated):
+    if is_pruning and own:
         raise InputError(
             f"an older enumlint wrote {path}, and pruning it would bring up "
-            f"{counted(count, 'finding')}; run --update-baseline instead"
+            f"{counted(own, 'finding')}; run --update-baseline instead"
         )
-    revise_baseline(workspace, path, updating.pruned, False)
 
 
 def _check(workspace: Workspace, action: str) -> Analysis:
     settings = workspace.settings
     lists_sites = settings.format == "json" and not settings.no_sites
-    analysis, written = run_check(workspace, needs_every_site=lists_sites), {}
-    if action == "fix":
-        plan = plan_fixes(workspace, analysis.findings())
-        written = fixing.write_fixes(plan, _view(workspace, analysis), "entry", "entries")
-    elif action == "add_ignores":
-        plan = plan_ignores(workspace, analysis.findings())
-        written = fixing.write_fixes(plan, _view(workspace, analysis), "directive", "directives")
-    if written:
-        workspace.edit(written)
+
+    def checked() -> View:
         analysis = run_check(workspace, needs_every_site=lists_sites)
-    view = _view(workspace, analysis)
+        return View(workspace.project.tree, analysis, settings.absolute_paths, 0, lists_sites)
+
+    view = checked()
+    if action in ("fix", "add-ignores") and write_fixes(workspace, view, is_fix=action == "fix"):
+        view = checked()
     if action == "diff":
-        fixing.show_fixes(plan_fixes(workspace, view.findings), view, settings.output)
-        return analysis
+        show_fixes(plan_fixes(workspace, view.findings), view, settings.output)
+        return view.analysis
     if settings.format in ("text", "json"):
         view.fixable = fixable(workspace, view.findings)
     if settings.format == "sarif":
-        view.fixes = fixing.insertions_by_finding(plan_fixes(workspace, view.findings))
+        view.fixes = plan_fixes(workspace, view.findings).insertions()
     terminal.write_report(FORMATS[settings.format](view), settings.output)
-    return analysis
+    return view.analysis
 
 
 def _mention_idle_patterns(workspace: Workspace, analysis: Analysis) -> None:
@@ -161,15 +153,3 @@ def _mention_idle_patterns(workspace: Workspace, analysis: Analysis) -> None:
         return
     for note in notes:
         log.warning("%s", note)
-
-
-def _view(workspace: Workspace, analysis: Analysis) -> View:
-    settings = workspace.settings
-    return View(
-        workspace.project.tree,
-        analysis.findings(),
-        [] if settings.no_sites else analysis.listed_verdicts(),
-        [] if settings.no_sites else analysis.inactive,
-        settings.absolute_paths,
-        suggestions=analysis.suggestions,
-    )

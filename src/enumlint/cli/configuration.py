@@ -5,12 +5,14 @@ import re
 import tomllib
 from collections.abc import Mapping
 from fnmatch import filter as matching
+from itertools import chain
 from pathlib import Path
 from typing import Any, get_args
 
 import msgspec
 from msgspec.structs import replace
 
+from enumlint.cli.options import ACTIONS
 from enumlint.model.errors import InputError, nearest_spelling
 from enumlint.model.settings import Format, Settings
 from enumlint.project.flags import STANDARD
@@ -18,14 +20,6 @@ from enumlint.project.tree import is_valid_pattern
 from enumlint.rules.catalogue import RULE_IDS
 
 _OWN_FILE, _PYPROJECT = "enumlint.toml", "pyproject.toml"
-_COMMAND_LINE_ONLY = (
-    "fix",
-    "diff",
-    "update-baseline",
-    "prune-baseline",
-    "add-ignores",
-    "stdin-filename",
-)
 _SECTION = re.compile(rb"tool\.\W?enumlint|^\s*enumlint\s*[.=]", re.MULTILINE)
 
 
@@ -72,7 +66,7 @@ def _table(path: Path) -> object | None:
 def _from_table(table: object, path: Path) -> Settings:
     keys = [field.encode_name for field in msgspec.structs.fields(Settings)]
     for key, value in table.items() if isinstance(table, dict) else ():
-        if key in _COMMAND_LINE_ONLY:
+        if key in (*ACTIONS, "stdin-filename"):
             raise InputError(f"{path}: '{key}' can be given only on the command line")
         if key not in keys:
             raise InputError(f"{path}: unknown key '{key}'{nearest_spelling(key, keys)}")
@@ -93,27 +87,17 @@ def _from_table(table: object, path: Path) -> Settings:
 
 def _checked(settings: Settings, folder: Path, origin: str) -> Settings:
     """Rejects what cannot be meant, and makes paths absolute."""
-    for pattern in (
-        *settings.select,
-        *settings.ignore,
-        *(rule for rules in settings.per_path_ignores.values() for rule in rules),
-    ):
+    per_path = settings.per_path_ignores
+    for pattern in chain(settings.select, settings.ignore, *per_path.values()):
         if not matching(RULE_IDS, pattern):
-            raise InputError(
-                f"{origin}unknown rule '{pattern}'{nearest_spelling(pattern, RULE_IDS)}"
-            )
-    for pattern in (
-        *settings.exclude,
-        *(settings.vendored or ()),
-        *(settings.tests or ()),
-        *settings.per_path_ignores,
-    ):
+            hint = nearest_spelling(pattern, RULE_IDS)
+            raise InputError(f"{origin}unknown rule '{pattern}'{hint}")
+    for pattern in chain(settings.exclude, settings.vendored or (), settings.tests or (), per_path):
         if not is_valid_pattern(pattern):
             raise InputError(f"{origin}'{pattern}' is not a valid pattern of paths")
     if settings.std and not STANDARD.fullmatch(settings.std):
-        raise InputError(
-            f"{origin}unknown standard '{settings.std}'; write c11, c++20, gnu++17 ..."
-        )
+        advice = "write c11, c++20, gnu++17 ..."
+        raise InputError(f"{origin}unknown standard '{settings.std}'; {advice}")
     for definition in settings.define:
         if not re.match(r"[^\W\d]\w*(?:[=(]|$)", definition):
             raise InputError(f"{origin}cannot define '{definition}'; write NAME or NAME=VALUE")
@@ -121,25 +105,12 @@ def _checked(settings: Settings, folder: Path, origin: str) -> Settings:
     for name in settings.undefine:
         if not name.isidentifier():
             raise InputError(f"{origin}cannot undefine '{name}'; write a macro's name alone")
-    for text in (
-        settings.build_dir,
-        settings.output,
-        settings.baseline,
-        settings.since,
-        *settings.include_dir,
-        *settings.define,
-        *settings.extra_arg,
-    ):
+    paths = {name: getattr(settings, name) for name in ("build_dir", "output", "baseline")}
+    flags = (*settings.include_dir, *settings.define, *settings.extra_arg)
+    for text in (*paths.values(), settings.since, *flags):
         if text and "\0" in text:
             raise InputError(f"{origin}{text!r} holds a NUL character, which no path or flag can")
 
-    def absolute(path: str | None) -> str | None:
-        return path and os.path.join(folder, path)
-
-    return replace(
-        settings,
-        build_dir=absolute(settings.build_dir),
-        output=absolute(settings.output),
-        baseline=absolute(settings.baseline),
-        include_dir=tuple(os.path.join(folder, path) for path in settings.include_dir),
-    )
+    paths = {name: path and os.path.join(folder, path) for name, path in paths.items()}
+    include_dir = tuple(os.path.join(folder, path) for path in settings.include_dir)
+    return replace(settings, include_dir=include_dir, **paths)

@@ -1,6 +1,5 @@
 """`enumlint coverage`"""
 
-import dataclasses
 import os
 from typing import Any
 
@@ -8,29 +7,23 @@ import click
 from msgspec.structs import replace
 
 from enumlint.cli import configuration, terminal
-from enumlint.cli.options import GroupedCommand, option
+from enumlint.cli.options import GroupedCommand, format_option, option
 from enumlint.model.errors import InputError
 from enumlint.model.names import counted
+from enumlint.project.tree import Tree
 from enumlint.report.coverage import html_page, json_report, text
 from enumlint.report.coverage.gathering import Coverage, gather
-from enumlint.report.coverage.like import as_json, as_text, places_like
+from enumlint.report.coverage.like import like_as_json, like_as_text, places_like
 from enumlint.report.coverage.naming import named, required
-from enumlint.workspace.workspace import Workspace
 
-_FORMATS = {
-    "text": text.render,
-    "json": json_report.render,
-    "html": html_page.render,
-}
-_LIKE_FORMATS = {"text": as_text, "json": as_json}
+_FORMATS = {"text": text.render, "json": json_report.render, "html": html_page.render}
+_LIKE_FORMATS = {"text": like_as_text, "json": like_as_json}
 _GROUPS = {
     "What to show": [
         option("--like", "OTHER", "List the lines that have the member OTHER and lack NAME."),
         option("--baseline", "FILE", "Mark the gaps that this baseline file accepts."),
     ],
-    "Output": [
-        option("--format", "FORMAT", "One of text, json, html.", type=click.Choice([*_FORMATS])),
-    ],
+    "Output": [format_option(_FORMATS)],
 }
 
 
@@ -60,21 +53,17 @@ def coverage(names: tuple[str, ...], **options: Any) -> None:
             terminal.write_report(_LIKE_FORMATS[form](places, view), output)
             terminal.say(f"{counted(len(places), 'line')} with {old} and without {names[0]}")
         else:
-            terminal.write_report(
-                _FORMATS[form](_narrowed(gathered, names, workspace), view), output
-            )
+            chosen = _narrowed(gathered, names, workspace.project.tree)
+            terminal.write_report(_FORMATS[form](chosen, view), output)
     if count := len(gathered.unchecked):
         terminal.say(f"{counted(count, 'site')} not checked; --format html or json says why")
 
 
-def _narrowed(gathered: Coverage, names: tuple[str, ...], workspace: Workspace) -> Coverage:
+def _narrowed(gathered: Coverage, names: tuple[str, ...], tree: Tree) -> Coverage:
     """A name that is both an enum's and a folder's means the enum."""
     paths = [name for name in names if os.path.exists(name) and not named(gathered.matrices, name)]
     if paths:
-        gathered = gathered.within(
-            [workspace.project.tree.name_of(os.path.abspath(each)) for each in paths]
-        )
-    chosen = [
-        one for name in names if name not in paths for one in required(gathered.matrices, name)
-    ]
-    return dataclasses.replace(gathered, matrices=chosen, is_overview=False) if chosen else gathered
+        gathered = gathered.within([tree.name_of(os.path.abspath(each)) for each in paths])
+    others = (name for name in names if name not in paths)
+    chosen = [matrix for name in others for matrix in required(gathered.matrices, name)]
+    return replace(gathered, matrices=chosen, is_overview=False) if chosen else gathered

@@ -24,9 +24,7 @@ _JUDGING = [
 ]
 
 
-def _rules_starting_with(
-    _context: click.Context, _parameter: click.Parameter, start: str
-) -> list[str]:
+def _rules_starting_with(_context: object, _parameter: object, start: str) -> list[str]:
     return [rule for rule in RULE_IDS if rule.startswith(start)]
 
 
@@ -55,14 +53,13 @@ def _explain_place(path: str, line: int, options: dict[str, Any]) -> None:
         raise InputError(f"no such file: {path}")
     root, settings = configuration.load(options)
     is_excluded = ignore_spec(settings.exclude).match_file
-    with terminal.workspace_for(
-        root, replace(settings, exclude=(), dependents=False), [path]
-    ) as workspace:
+    settings = replace(settings, exclude=(), dependents=False)
+    with terminal.workspace_for(root, settings, [path]) as workspace:
         view, name = terminal.plain_view(workspace, options["output"]), workspace.scope.paths[0]
         count = len(workspace.project.text_bytes(name).splitlines())
         if line < 1 or line > count > 0:
             raise InputError(f"{path} has {counted(count, 'line')}, and no line {line}")
-        accounts = explain_line(workspace, Location(name, line), view.place)
+        accounts = explain_line(workspace, Location(name, line), view)
     if is_excluded(name):
         accounts[0].rows.append(("note", "this file is excluded, so `check` does not read it"))
     terminal.write_report(render_accounts(accounts, view), options["output"])

@@ -1,22 +1,22 @@
 """`check --fix` and `check --diff`, and the fixes in a SARIF report."""
 
 import sys
-from collections import defaultdict
 
 from enumlint.cli import terminal
 from enumlint.fix.change import UnfixableError, as_patch, write
-from enumlint.fix.plan import Plan
-from enumlint.model.findings import Finding
-from enumlint.model.locations import Location
+from enumlint.fix.plan import Plan, plan_fixes, plan_ignores
+from enumlint.model.groups import grouped
 from enumlint.model.names import counted, listed
 from enumlint.report.view import View, printable
 from enumlint.syntax.encoding import decode
+from enumlint.workspace.workspace import Workspace
 
 
-def write_fixes(plan: Plan, view: View, noun: str, plural: str) -> dict[str, bytes]:
-    """Returns the new content of each file that was written."""
+def write_fixes(workspace: Workspace, view: View, is_fix: bool) -> bool:
+    """Writes entries, or else directives. Returns whether some file has changed."""
+    plan, written = (plan_fixes if is_fix else plan_ignores)(workspace, view.findings), {}
+    nouns = ("entry", "entries") if is_fix else ("directive", "directives")
     _explain_what_is_left(plan, view)
-    written = {}
     for fix in plan.files:
         try:
             write(view.tree.root, fix)
@@ -24,8 +24,9 @@ def write_fixes(plan: Plan, view: View, noun: str, plural: str) -> dict[str, byt
             terminal.say(f"{view.path(fix.path)}: not written: {error}")
         else:
             written[fix.path] = fix.content()
-            terminal.say(f"{view.path(fix.path)}: added {counted(fix.entry_count, noun, plural)}")
-    return written
+            terminal.say(f"{view.path(fix.path)}: added {counted(fix.entry_count, *nouns)}")
+    workspace.edit(written)
+    return bool(written)
 
 
 def show_fixes(plan: Plan, view: View, output: str | None) -> None:
@@ -37,17 +38,7 @@ def show_fixes(plan: Plan, view: View, output: str | None) -> None:
     terminal.write_bytes(patch, output)
 
 
-def insertions_by_finding(plan: Plan) -> dict[Finding, list[tuple[Location, str]]]:
-    return {
-        finding: [(fix.source.locate(offset), text) for offset, text in insertions if text]
-        for fix in plan.files
-        for finding, insertions in fix.insertions.items()
-    }
-
-
 def _explain_what_is_left(plan: Plan, view: View) -> None:
-    names = defaultdict(list)
-    for finding, name, why in plan.left:
-        names[finding.location, why].append(name)
+    names = grouped(((finding.location, why), name) for finding, name, why in plan.left)
     for (place, why), left in sorted(names.items()):
         terminal.say(f"{view.place(place)}: note: {listed(left)} left out: {why}")

@@ -22,9 +22,8 @@ _FAILED, _PIPE_CLOSED = 2, 141
 class _Commands(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in self.commands and os.path.exists(args[0]) and not ctx.resilient_parsing:
-            raise InputError(
-                f"'{args[0]}' is no command; did you mean `enumlint check {shlex.join(args)}`?"
-            )
+            meant = f"enumlint check {shlex.join(args)}"
+            raise InputError(f"'{args[0]}' is no command; did you mean `{meant}`?")
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -44,16 +43,14 @@ def server(stdio: bool) -> int:
     return serve(partial(configuration.load, {}))
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    commands=[check, coverage, explain, server],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="enumlint", message="enumlint %(version)s")
 def commands() -> None:
     """Keep C and C++ enums in step with the switches, tables and bindings that list them."""
-
-
-commands.add_command(check)
-commands.add_command(coverage)
-commands.add_command(explain)
-commands.add_command(server)
 
 
 def run() -> int:

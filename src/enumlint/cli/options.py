@@ -1,8 +1,11 @@
 """The options that `check`, `coverage` and `explain` share, and the groups in `--help`."""
 
+from collections.abc import Collection
 from typing import Any
 
 import click
+
+ACTIONS = ("fix", "diff", "update-baseline", "prune-baseline", "add-ignores")
 
 
 def flag(name: str, text: str) -> click.Option:
@@ -13,6 +16,10 @@ def flag(name: str, text: str) -> click.Option:
 def option(names: str, metavar: str, text: str, **more: Any) -> click.Option:
     kind = click.Path() if metavar in ("FILE", "DIR") else None
     return click.Option(names.split(), metavar=metavar, help=text, **{"type": kind, **more})
+
+
+def format_option(formats: Collection[str]) -> click.Option:
+    return option("--format", "FORMAT", f"One of {', '.join(formats)}.", type=click.Choice(formats))
 
 
 _SHARED = {

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from enumlint.check.analysis import Analysis
 from enumlint.model import limits
 from enumlint.model.errors import InputError, log
 from enumlint.model.settings import Settings
@@ -40,8 +41,7 @@ def is_terminal(stream: TextIO | None) -> bool:
 def plain_view(workspace: Workspace, output: str | None) -> View:
     """For a report that holds no findings, and is fitted to the terminal if it goes to one."""
     width = 0 if output else shutil.get_terminal_size(fallback=(0, 0)).columns
-    is_absolute = workspace.settings.absolute_paths
-    return View(workspace.project.tree, [], [], absolute_paths=is_absolute, width=width)
+    return View(workspace.project.tree, Analysis(), workspace.settings.absolute_paths, width)
 
 
 def write_report(text: str, output: str | None) -> None:

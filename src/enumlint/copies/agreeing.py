@@ -11,7 +11,7 @@ from enumlint.copies.names import is_a_family, match_names, stems_of, type_liken
 from enumlint.copies.site import Copy
 from enumlint.copies.twins import as_copy
 from enumlint.model.changes import EarlierEnum, EnumChange
-from enumlint.model.enums import Enum, values_by_name
+from enumlint.model.enums import Enum
 from enumlint.model.names import unqualified
 from enumlint.reading.feature import Lookup
 from enumlint.syntax.encoding import encode
@@ -27,16 +27,12 @@ def former_twins(
         before = changes[twin].earlier if twin in changes else EarlierEnum.of(twin)
         if twin.identity == enum.identity or not before or not _agree(earlier, before):
             continue
-        copy, names = as_copy(twin, lookup.project), tuple(values_by_name(twin))
+        copy, names = as_copy(twin, lookup), tuple(twin.values)
         if is_a_family(twin.name):  # whose neighbours may be about something else
-            own = match_names(names, earlier.names) | match_names(names, (*values_by_name(enum),))
+            own = match_names(names, earlier.names) | match_names(names, tuple(enum.values))
             copy = replace(copy, entries=tuple(each for each in copy.entries if each.text in own))
-        yield replace(
-            Fit(copy, enum).paired(),
-            values_cross=True,
-            is_generated=lookup.ownership.is_generated(twin.location.path),
-            original_side=enum.location.path if copy.name == unqualified(enum.name) else enum.name,
-        )
+        side = enum.path if copy.name == unqualified(enum.name) else enum.name
+        yield replace(Fit(copy, enum).paired(), values_cross=True, original_side=side)
 
 
 def _candidates(enum: Enum, earlier: EarlierEnum, lookup: Lookup) -> Iterator[Enum]:

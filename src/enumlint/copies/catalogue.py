@@ -1,6 +1,6 @@
 """Every C and C++ enum of the project as it is written, by the names of its members."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
@@ -9,6 +9,7 @@ from msgspec import Struct
 from enumlint.copies.names import keys_of
 from enumlint.model.enums import Enum
 from enumlint.model.facts import Failure
+from enumlint.model.groups import grouped
 from enumlint.model.names import squash, unqualified
 from enumlint.project.graph import Project
 from enumlint.reading.feature import Lookup
@@ -47,10 +48,9 @@ class Catalogue:
         return self._index(lambda enum: enum.members)
 
     def _index(self, keys: Callable[[KnownEnum], Iterable[str]]) -> dict[str, list[int]]:
-        index = defaultdict(list)
-        for number, enum in enumerate(self.enums):
-            for key in keys(enum):
-                index[key].append(number)
+        index = grouped(
+            (key, number) for number, enum in enumerate(self.enums) for key in keys(enum)
+        )
         return {key: owners for key, owners in index.items() if len(owners) <= _MOST_OWNERS}
 
     def like(self, name: str, members: tuple[str, ...]) -> list[KnownEnum]:
@@ -65,9 +65,7 @@ class Catalogue:
     def with_nearly_all(self, members: tuple[str, ...]) -> list[KnownEnum]:
         """Those that have most of `members`, and not many more."""
         keys = keys_of(members)
-        sized = (
-            each for each in self.enums if len(members) < 2 * len(each.members) < 6 * len(members)
-        )
+        sized = (each for each in self.enums if 0.5 < len(each.members) / len(members) < 3)
         return [each for each in sized if 2 * len(keys & keys_of(each.members)) > len(members)]
 
     def with_members(self, names: Iterable[str]) -> list[KnownEnum]:
@@ -83,12 +81,8 @@ def read_enums(lookup: Lookup, wanted: Iterable[KnownEnum]) -> dict[KnownEnum, E
     """As clang sees them. One in an #if branch that is not taken is left out."""
     wanted = set(wanted)
     results = lookup.ask({path: ReadEnums() for path in sorted({each.path for each in wanted})})
-    by_line = {
-        (path, enum.location.line): enum
-        for path, enums in results.items()
-        if not isinstance(enums, Failure)
-        for enum in enums
-    }
+    read = (each for each in results.values() if not isinstance(each, Failure))
+    by_line = {(enum.path, enum.location.line): enum for each in read for enum in each}
     found: dict[KnownEnum, Enum | Failure] = {}
     for entry in wanted:
         # Clang places an enum at its name, which may be on the next line.

@@ -11,7 +11,7 @@ from enumlint.copies.names import match_names, stems_of
 from enumlint.copies.site import Copy
 from enumlint.model import vocabulary
 from enumlint.model.changes import EnumChange
-from enumlint.model.enums import Enumerator, places_by_name, values_by_name
+from enumlint.model.enums import Enumerator
 from enumlint.model.findings import NAMES, THEM, Finding, Verdict
 from enumlint.model.names import counted, listed, squash
 from enumlint.model.sites import Entry
@@ -25,6 +25,7 @@ _NEEDED_WITHOUT_NUMBERS = 0.7
 _LONGEST_SERIES = 8  # of members that differ only by a number, and so reserve a range
 _SERIAL = re.compile(r"[\dA-F]{1,4}$")
 _MOST_VALUES_SHOWN = 2
+_Wrong = list[tuple[Entry, int]]  # each with the value in the original
 
 
 def judge_copy(site: Copy, criteria: Criteria) -> Verdict:
@@ -34,16 +35,13 @@ def judge_copy(site: Copy, criteria: Criteria) -> Verdict:
     lacked = _lacked(site, checklist)
     excused = _excused(site, checklist, lacked)
     gaps = checklist.in_order(each for each in lacked if each.name not in excused)
-    names = {entry.name for entry in site.entries}
+    names = site.names
     nulls = [each for each in checklist.optional.values() if each.name not in names]
     strict_gaps = checklist.in_order([*lacked, *nulls])
-    handled = tuple(
-        name for name in checklist.by_name if name in names and name not in checklist.markers
-    )
+    handled = tuple(filter((names - checklist.markers).__contains__, checklist.by_name))
     has_numbers = any(entry.value is not None for entry in site.entries)
-    is_subset = len(handled) < (_NEEDED if has_numbers else _NEEDED_WITHOUT_NUMBERS) * (
-        len(handled) + len(gaps)
-    )
+    needed = _NEEDED if has_numbers else _NEEDED_WITHOUT_NUMBERS
+    is_subset = len(handled) < needed * (len(handled) + len(gaps))
     reported, evidence, reason = gaps, "copy", "copy: it has most members of its original"
     if demand == "strict":
         reported, evidence, reason = strict_gaps, "strict", "--strict reports every gap"
@@ -55,32 +53,24 @@ def judge_copy(site: Copy, criteria: Criteria) -> Verdict:
     # Without numbers that agree, it may be a list of its own that began as a copy.
     do_numbers_agree = site.values_cross or 2 * len(others) <= len(handled)
     needs_change = not (has_numbers and do_numbers_agree) and not site.declared
-    findings = (
-        (replace(_mismatch(site, reported, wrong), needs_change=needs_change),)
-        if reported or wrong
-        else ()
+    findings = tuple(
+        replace(one, needs_change=needs_change) for one in _mismatch(site, reported, wrong)
     )
-    paired = match_names(tuple(each.text or "" for each in site.entries), tuple(checklist.by_name))
+    paired = match_names(site.texts, tuple(checklist.by_name))
     # A directive may name a member that the original no longer has.
     extra = tuple(each.text for each in site.entries if each.text and each.text not in paired)
-    verdict = Verdict(
-        site, "complete", COMPLETE, gaps, handled, findings, strict_gaps, passed_over=extra
-    )
-    is_partial = gaps or findings
-    return (
-        replace(verdict, status="partial", reason=reason, evidence=(evidence,))
-        if is_partial
-        else verdict
-    )
+    verdict = Verdict(site, "complete", COMPLETE, gaps, handled, findings, strict_gaps)
+    if gaps or findings:
+        verdict = replace(verdict, status="partial", reason=reason, evidence=(evidence,))
+    return replace(verdict, passed_over=extra)
 
 
 def _lacked(site: Copy, checklist: Checklist) -> list[Enumerator]:
     """Flags of different uses may share a bit, so in a literal copy each needs its own name."""
-    names = {entry.name for entry in site.entries if entry.name}
-    keys = set(map(checklist.key, names))
+    keys = set(map(checklist.key, site.names))
     if site.has_same_names and site.is_flat:
         real = (each for each in checklist.enum.enumerators if each.key in checklist.required)
-        unneeded = {*names, *checklist.markers, *checklist.nulls}
+        unneeded = {*site.names, *checklist.markers, *checklist.nulls}
         return [
             each
             for each in real
@@ -105,19 +95,20 @@ def _excused(site: Copy, checklist: Checklist, lacked: list[Enumerator]) -> set[
     }
 
 
-def _mismatch(site: Copy, gaps: Sequence[str], wrong: list[tuple[Entry, int]]) -> Finding:
+def _mismatch(site: Copy, gaps: Sequence[str], wrong: _Wrong) -> Iterator[Finding]:
     assert site.enum
     names = [*gaps, *(entry.name or "" for entry, _ in wrong)]
     faults = [f"lacks {listed(gaps) if wrong else NAMES}"] if gaps else []
     if wrong:
         faults.append(f"gives {counted(len(wrong), 'member')} the wrong value")
-    names.sort(key=places_by_name(site.enum).__getitem__)
+    names.sort(key=site.enum.places.__getitem__)
     fact = f"{site.describe()} {' and '.join(faults)}"
     found = finding("copy-mismatch", site, fact, names, *_wrong_values(site, wrong))
-    return replace(found, remedy="generate it again") if site.is_generated else found
+    if names:
+        yield replace(found, remedy="generate it again") if site.is_generated else found
 
 
-def _wrong_values(site: Copy, wrong: list[tuple[Entry, int]]) -> Iterator[str]:
+def _wrong_values(site: Copy, wrong: _Wrong) -> Iterator[str]:
     assert site.enum
     original = site.original_side
     owners = {each.value: each.name for each in reversed(site.enum.enumerators)}
@@ -132,14 +123,10 @@ def leftovers(copy: Copy, change: EnumChange) -> Finding | None:
     """It names them as the copy does. An old name may stay beside the new one."""
     if not change.earlier or not (gone := change.gone()):
         return None
-    own = tuple(entry.text or "" for entry in copy.entries)
-    before = match_names(own, change.earlier.names)
-    now = match_names(own, tuple(values_by_name(change.enum)))
-    stale = [
-        name
-        for name in own
-        if before.get(name) in gone and name not in now and gone[before[name]] not in now.values()
-    ]
+    before = match_names(copy.texts, change.earlier.names)
+    now = match_names(copy.texts, tuple(change.enum.values))
+    unmatched = (name for name in copy.texts if before.get(name) in gone and name not in now)
+    stale = [name for name in unmatched if gone[before[name]] not in now.values()]
     if not stale:
         return None
     fate = f"{before[stale[0]]} {change.fate_of(before[stale[0]])}"

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from functools import partial
 
 from enumlint.copies.fit import are_equal
 from enumlint.copies.site import Copy
-from enumlint.model.enums import values_by_name
 from enumlint.model.sites import Entry
 from enumlint.project.graph import Project
 from enumlint.reading.feature import Lookup
@@ -19,12 +19,13 @@ _CONVERTS = re.compile(
     rf"(?:case\s+{_OPERAND}\s*:|==\s*{_OPERAND}\s*\))[\s{{]*(?:return|[\w.>*-]+\s*=)\s*"
     rf"(?:\(\w+\)\s*|\w+_cast<[^<>]*>)?{_OPERAND}"
 )
+_Pairs = set[tuple[str, str]]
 _AGREEING = 1 / 3  # of its values; with fewer, it has a numbering of its own
 
 
 def differing(copy: Copy) -> list[tuple[Entry, int]]:
     """Each entry whose value is not the original's, with that."""
-    values = values_by_name(copy.enum) if copy.enum else {}
+    values = copy.enum.values if copy.enum else {}
     return [
         (entry, value)
         for entry in copy.entries
@@ -61,13 +62,9 @@ def _is_converted(copy: Copy, lookup: Lookup) -> bool:
     """Some function maps most of the members that differ to the copy's numbers or names."""
     assert copy.enum
     enum, entries = copy.enum, [entry for entry, _ in differing(copy)]
-    question = "conversions", enum.identity, sorted(entry.name or "" for entry in entries)
     names = {entry.name or "" for entry in entries}
-    pairs = lookup.remembered(
-        question,
-        set[tuple[str, str]],
-        lambda: conversions(lookup.project, enum.location.path, names),
-    )
+    work_out = partial(conversions, lookup.project, enum.path, names)
+    pairs = lookup.remembered(("conversions", enum.identity, sorted(names)), _Pairs, work_out)
     mapped = sum(
         not pairs.isdisjoint({(entry.name, entry.text), (entry.name, str(entry.value))})
         for entry in entries
@@ -75,9 +72,9 @@ def _is_converted(copy: Copy, lookup: Lookup) -> bool:
     return 2 * mapped >= len(entries)
 
 
-def conversions(project: Project, home: str, names: Collection[str]) -> set[tuple[str, str]]:
+def conversions(project: Project, home: str, names: Collection[str]) -> _Pairs:
     """Each of `names` with what some `case` or `if` turns it into, or makes it from."""
-    wanted, pairs = set(map(encode, names)), set[tuple[str, str]]()
+    wanted, pairs = set(map(encode, names)), _Pairs()
     for path in project.files_that_see(home):
         if 2 * len(project.texts.words_among(path, wanted)) >= len(wanted):
             others = project.texts.source(path).derived(_conversions_in)
@@ -96,6 +93,5 @@ def _conversions_in(source: Source) -> dict[str, set[str]]:
 
 def _plain(operand: str) -> str:
     digits = operand.removeprefix("-")
-    return (
-        operand if (number := number_in(digits)) is None else operand.replace(digits, str(number))
-    )
+    number = number_in(digits)
+    return operand if number is None else operand.replace(digits, str(number))

@@ -10,41 +10,33 @@ from msgspec.structs import replace
 from enumlint.copies.catalogue import FEWEST_SHARED
 from enumlint.copies.names import match_names, respellings, stems_of, type_likeness
 from enumlint.copies.site import Copy
-from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, places_by_name, values_by_name
+from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, Sentinels
 from enumlint.model.names import unqualified, words
-from enumlint.model.sentinels import Sentinels, sentinels_of
 from enumlint.project.tree import HEADER_SUFFIXES
 from enumlint.rules.checklist import Checklist
 
-_WIDTHS = (8, 16, 32, 64)
+_RANGES = (2**8, 2**16, 2**32, 2**64)
 
 
 def are_equal(one: int, other: int) -> bool:
     """Java has no unsigned numbers, so its -1 may be C's 0xFF."""
     low, high = sorted((one, other))
-    return low == high or any(
-        -(2 ** (bits - 1)) <= low < 0 and high - low == 2**bits for bits in _WIDTHS
-    )
+    return low == high or (high - low in _RANGES and -(high - low) // 2 <= low < 0)
 
 
 class Fit:
     def __init__(self, copy: Copy, enum: Enum) -> None:
         self.copy, self.enum = copy, enum
         self._own = {entry.text or "": entry.value for entry in copy.entries}
-        self._theirs = values_by_name(enum)
+        self._theirs = enum.values
         self.matched = match_names(tuple(self._own), tuple(self._theirs))
         self.likeness = type_likeness(copy.name, unqualified(enum.name).removesuffix(ANONYMOUS))
-        known = [
-            (value, other)
-            for name, their_name in self.matched.items()
-            if (value := self._own[name]) is not None
-            and (other := self._theirs[their_name]) is not None
-        ]
+        pairs = ((self._own[name], self._theirs[other]) for name, other in self.matched.items())
+        known = [(one, other) for one, other in pairs if one is not None and other is not None]
         self.known_count = len(known)
         self.agreeing = sum(starmap(are_equal, known))
-        self.has_same_names = 2 * sum(
-            name == other and len(words(name)) > 1 for name, other in self.matched.items()
-        ) > len(self.matched)
+        same = sum(one == other and len(words(one)) > 1 for one, other in self.matched.items())
+        self.has_same_names = 2 * same > len(self.matched)
 
     @cached_property
     def _own_sentinels(self) -> Sentinels:
@@ -76,18 +68,14 @@ class Fit:
         if self.likeness >= 0.45 and not self.copy.is_flat:
             return self.own_share >= (0.6 if do_values_agree else 0.7) and self.coverage >= 0.25
         if do_values_agree:
-            return (
-                self.own_share >= 0.75
-                and self.coverage >= 0.5
-                and (count > FEWEST_SHARED or self.coverage == 1)
-            )
-        return (
-            count >= 6 and self.own_share >= 0.85 and self.coverage >= 0.6 and not self.copy.is_flat
-        )
+            is_enough = count > FEWEST_SHARED or self.coverage == 1
+            return self.own_share >= 0.75 and self.coverage >= 0.5 and is_enough
+        is_long_enum = count >= 6 and not self.copy.is_flat
+        return is_long_enum and self.own_share >= 0.85 and self.coverage >= 0.6
 
     def rank(self) -> tuple[float, int]:
         """A stale copy also resembles other stale copies, so more than the names must count."""
-        path = self.enum.location.path
+        path = self.enum.path
         bonus = (
             0.25 * self.likeness
             + 0.25 * self.agreeing / len(self._own)
@@ -98,28 +86,20 @@ class Fit:
 
     def paired(self) -> Copy:
         matched = self.matched | self._renames()
-        entries = tuple(
-            replace(each, name=matched.get(each.text or "")) for each in self.copy.entries
-        )
-        return replace(
-            self.copy,
-            enum=self.enum,
-            entries=entries,
-            has_same_names=self.has_same_names,
-            shifted=tuple(self._shifted()),
-        )
+        entries = (replace(each, name=matched.get(each.text or "")) for each in self.copy.entries)
+        copy = replace(self.copy, enum=self.enum, entries=tuple(entries))
+        return replace(copy, has_same_names=self.has_same_names, shifted=tuple(self._shifted()))
 
     def _shifted(self) -> Iterator[str]:
         """The copy may have members under an #if that the enum was read without, or lack others."""
         inactive, members = self.enum.inactive_names, self.enum.enumerators
+        has = set(self.matched.values())
         left_out = [
-            at
-            for at, each in enumerate(members)
-            if each.conditions and each.name not in self.matched.values()
+            at for at, each in enumerate(members) if each.conditions and each.name not in has
         ]
         if not inactive and not left_out:
             return
-        places, more = places_by_name(self.enum), 0
+        places, more = self.enum.places, 0
         matched = match_names(tuple(self._own), (*self._theirs, *inactive))
         for name, other in ((name, matched[name]) for name in self._own if name in matched):
             more += other in inactive
@@ -147,6 +127,6 @@ class Fit:
             other = by_value.get(self._own[name])
             # A copy's own UNKNOWN is no other name for a real member.
             is_null = name in self._own_sentinels.nulls
-            if other and (not is_null or other in sentinels_of(self.enum).nulls):
+            if other and (not is_null or other in self.enum.sentinels.nulls):
                 found[name] = other
         return found

@@ -2,12 +2,12 @@
 
 import difflib
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
-from enumlint.model.names import common_start, squash, words
-from enumlint.model.vocabulary import lowered
+from enumlint.model.groups import grouped
+from enumlint.model.names import common_start, lower_words, squash
 
 _MOST = 0.6  # of the members, for a word to be their prefix or suffix
 _NEARLY_ALL = 0.8  # of those, for the next word to belong to it
@@ -15,13 +15,14 @@ _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight
 _NUMBERS = {word: str(number) for number, word in enumerate(_DIGITS)}
 _NOT_TELLING = frozenset({"type", "types", "kind", "enum", "t", "e", "id", "flag", "flags"})
 _LONGEST_TAIL = 4  # words
+_Forms = Callable[[str], list[str]]  # the ways that a name may be written
 _ALIKE = 0.8
 _MOST_COMPARED = 2500  # pairs of names that are left over
 
 
 @lru_cache(maxsize=2**16)
 def parts_of(name: str) -> tuple[str, ...]:
-    return tuple(_NUMBERS.get(word, word) for word in lowered(words(name)))
+    return tuple(_NUMBERS.get(word, word) for word in lower_words(name))
 
 
 @lru_cache(maxsize=4096)
@@ -51,29 +52,26 @@ def match_names(own: tuple[str, ...], original: tuple[str, ...]) -> dict[str, st
     """For each of `own` that has one, its counterpart. The surest ways go first."""
     own_stems, their_stems = stems_of(own), stems_of(original)
 
-    def whole(name: str) -> list[str]:
-        return ["".join(parts_of(name))]
+    def whole(stems: dict[str, str]) -> _Forms:
+        return lambda name: [stems[name], "".join(parts_of(name))]
 
     def tails(name: str) -> list[str]:
         parts = parts_of(name)
         return ["".join(parts[at:]) for at in range(max(0, len(parts) - _LONGEST_TAIL), len(parts))]
 
-    ways: list[tuple[Callable[[str], list[str]], Callable[[str], list[str]]]] = [
+    ways: list[tuple[_Forms, _Forms]] = [
         (lambda name: [name], lambda name: [name]),
         (lambda name: [own_stems[name]], lambda name: [their_stems[name]]),
-        (
-            lambda name: [own_stems[name], *whole(name)],
-            lambda name: [their_stems[name], *whole(name)],
-        ),
-        (lambda name: [own_stems[name], *whole(name)], tails),
+        (whole(own_stems), whole(their_stems)),
+        (whole(own_stems), tails),
         (tails, lambda name: [their_stems[name]]),
     ]
     matched: dict[str, str] = {}
     for own_forms, their_forms in ways:
-        taken, owners = set(matched.values()), defaultdict(set)
-        for name in (each for each in original if each not in taken):
-            for form in their_forms(name):
-                owners[form].add(name)
+        taken = set(matched.values())
+        owners = grouped(
+            (form, one) for one in original if one not in taken for form in their_forms(one)
+        )
         for name in (each for each in own if each not in matched):
             options = {each for form in own_forms(name) for each in owners.get(form, ())} - taken
             if len(options) == 1:
@@ -119,8 +117,5 @@ def type_likeness(one: str, other: str) -> float:
         {word.removesuffix("s") for word in parts_of(each) if word not in _NOT_TELLING}
         for each in (one, other)
     )
-    return (
-        0.9 * len(own & theirs) / len(own | theirs)
-        if own and theirs and (own <= theirs or theirs <= own)
-        else 0
-    )
+    is_within = own and theirs and (own <= theirs or theirs <= own)
+    return 0.9 * len(own & theirs) / len(own | theirs) if is_within else 0

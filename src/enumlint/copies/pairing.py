@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,31 +38,21 @@ def pair_copies(copies: list[Copy], lookup: Lookup) -> Iterator[Copy]:
     originals = read_enums(lookup, (each for offer in offers for each in offer.enums))
     for offer in offers:
         part = _part(copies[offer.number], offer.entries)
-        if copy := best_pair(
-            part, {each: originals[each] for each in offer.enums if each in originals}
-        ):
-            home = copy.enum.location.path if copy.enum else ""
+        own = {each: originals[each] for each in offer.enums if each in originals}
+        if copy := best_pair(part, own):
+            home = copy.enum.path if copy.enum else ""
             yield replace(
                 copy,
                 values_cross=do_values_cross(copy, lookup),
-                is_generated=lookup.ownership.is_generated(copy.location.path),
+                is_generated=lookup.ownership.is_generated(copy.path),
                 original_side=lookup.project.flags_for(home).language.upper(),
             )
 
 
-def _names(copy: Copy) -> tuple[str, ...]:
-    return tuple(entry.text or "" for entry in copy.entries)
-
-
 def _offers(copies: list[Copy], lookup: Lookup) -> Iterator[_Offer]:
-    catalogue, is_test = Catalogue(lookup.project), lookup.ownership.is_test
+    catalogue = Catalogue(lookup.project)
     for number, copy in enumerate(copies):
-        names = _names(copy)
-
-        def eligible(
-            enums: list[KnownEnum], path: str = copy.location.path
-        ) -> tuple[KnownEnum, ...]:
-            return tuple(each for each in enums if is_test(path) or not is_test(each.path))
+        names, eligible = copy.texts, partial(_eligible, lookup, copy)
 
         if copy.declared:
             yield _Offer(number, tuple(range(len(names))), tuple(catalogue.called(copy.declared)))
@@ -73,6 +64,11 @@ def _offers(copies: list[Copy], lookup: Lookup) -> Iterator[_Offer]:
         for entries in _families(copy, rest):
             if enums := eligible(catalogue.like(copy.name, tuple(names[at] for at in entries))):
                 yield _Offer(number, entries, enums)
+
+
+def _eligible(lookup: Lookup, copy: Copy, enums: list[KnownEnum]) -> tuple[KnownEnum, ...]:
+    is_test = lookup.ownership.is_test
+    return tuple(each for each in enums if is_test(copy.path) or not is_test(each.path))
 
 
 def _with_same_names(
@@ -107,24 +103,21 @@ def _part(copy: Copy, places: tuple[int, ...]) -> Copy:
         return copy
     entries = tuple(copy.entries[at] for at in places)
     name, first = family_name([each.text or "" for each in entries]), entries[0]
-    return replace(
-        copy, name=name, scope=copy.name, location=first.location, end=first.end, entries=entries
-    )
+    copy = replace(copy, name=name, scope=copy.name, entries=entries)
+    return replace(copy, location=first.location, end=first.end)
 
 
 def best_pair(copy: Copy, originals: _Originals) -> Copy | None:
     tail = "::" + copy.declared.removeprefix("::")
+    enums = (each for each in originals.values() if isinstance(each, Enum))
     fits = [
-        Fit(copy, enum)
-        for enum in originals.values()
-        if isinstance(enum, Enum) and (not copy.declared or f"::{enum.name}".endswith(tail))
+        Fit(copy, each) for each in enums if not copy.declared or f"::{each.name}".endswith(tail)
     ]
     if fits := [each for each in fits if copy.declared or each.is_a_pair()]:
         return max(fits, key=Fit.rank).paired()
     for entry, result in originals.items():
         if isinstance(result, Failure):
-            message = f"{entry.path} may hold its original, and could not be read: {result.cause}"
-            return replace(copy, problem=Problem(message, is_failure=True))
+            return replace(copy, problem=result.problem(f"{entry.path} may hold its original"))
     if copy.declared:
         message = f"no C or C++ enum is called {copy.declared}"
         return replace(copy, problem=Problem(message, is_failure=True))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from enumlint.model.facts import Directive
 from enumlint.model.sites import Site
 from enumlint.syntax.lexer import IDENTIFIER
 
@@ -36,3 +37,9 @@ def names_in_comments(remarks: Iterable[str]) -> tuple[str, ...]:
     """The words that are written as names are. Prose may use any member's word by chance."""
     found = (word for remark in remarks for word in IDENTIFIER.findall(remark))
     return tuple(dict.fromkeys(word for word in found if not word[1:].islower() or "_" in word))
+
+
+def declared_originals(directives: Iterable[Directive]) -> dict[int, str]:
+    """By line, the enum that a `copy-of` names."""
+    own = (each for each in directives if each.action == "copy-of" and not each.problem)
+    return {each.target_line: each.names[0] for each in own}

@@ -12,12 +12,12 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from enumlint.model import vocabulary
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.findings import Related, Verdict
 from enumlint.model.locations import Location
 from enumlint.model.names import Affixes, listed, spellings, squash
-from enumlint.model.sites import Binding, Entry, Problem, Site
+from enumlint.model.sites import Binding, Entry, Site
+from enumlint.model.vocabulary import head_noun
 from enumlint.project.graph import Project
 from enumlint.project.tree import UnreadableError
 from enumlint.reading.feature import Language, Lookup
@@ -26,7 +26,7 @@ from enumlint.rules.judge import Criteria
 from enumlint.rules.unchecked import unchecked
 from enumlint.shapes.binding import libraries
 from enumlint.syntax.directives import directives_in
-from enumlint.syntax.encoding import blanked, decode, encode, with_plain_breaks
+from enumlint.syntax.encoding import blanked, encode, plain_text
 
 # Generators write a member called `None` as it is, which is not Python.
 _KEYWORDS = "|".join(sorted(set(keyword.kwlist) - {"else", "try", "except", "finally", "lambda"}))
@@ -57,7 +57,7 @@ def read_stub(path: str, data: bytes) -> Facts:
         if _SPEAKS_OF_ENUMS.search(data):
             raise UnreadableError(f"it is not valid Python: {error}") from error
         module = ast.Module([], [])
-    text = with_plain_breaks(decode(data))
+    text = plain_text(data)
     remarks = ((each.start(), each[0]) for each in re.finditer(r"#\s*enumlint.*", text))
     directives = directives_in(remarks, blanked("#.*", text))
     return Facts(tuple(_classes(path, module, "")), tuple(directives))
@@ -67,18 +67,15 @@ def _classes(path: str, parent: ast.AST, scope: str) -> Iterator[Site]:
     for node in ast.iter_child_nodes(parent):
         if isinstance(node, ast.ClassDef):
             if entries := tuple(_members(path, node)):
-                yield StubClass(
-                    name=node.name, location=_locate(path, node), scope=scope, entries=entries
-                )
+                place = _locate(path, node)
+                yield StubClass(name=node.name, location=place, scope=scope, entries=entries)
             yield from _classes(path, node, f"{scope}.{node.name}".lstrip("."))
         elif isinstance(node, ast.If):
             yield from _classes(path, node, scope)
 
 
 def _members(path: str, definition: ast.ClassDef) -> Iterator[Entry]:
-    is_enum = any(
-        vocabulary.head_noun(ast.unparse(base)) in ("enum", "flag") for base in definition.bases
-    )
+    is_enum = any(head_noun(ast.unparse(base)) in ("enum", "flag") for base in definition.bases)
     has_own_type = re.compile(
         rf"(?:(?:\w+\.)*(?:ClassVar|Final|Literal)\[)*'?(?:\w+\.)*{definition.name}'?\]*|Self"
     ).fullmatch
@@ -119,7 +116,7 @@ def pair_stubs(stubs: list[StubClass], lookup: Lookup) -> Iterator[StubClass]:
     paths = [path for path in paths if project.texts.words_among(path, names)]
     for path, facts in lookup.facts(paths).items():
         if isinstance(facts, Failure):
-            failures[path] = facts.cause
+            failures[path] = facts.problem(f"{path} may bind it")
             continue
         for site in facts.sites:
             if isinstance(site, Binding):
@@ -129,10 +126,7 @@ def pair_stubs(stubs: list[StubClass], lookup: Lookup) -> Iterator[StubClass]:
         if binding := _best_of(bindings[stub.name], stub):
             yield replace(stub, binding=binding, enum=binding.enum)
         elif path := next((path for path in failures if quoted in project.tree.read(path)), ""):
-            problem = Problem(
-                f"{path} may bind it, and could not be read: {failures[path]}", is_failure=True
-            )
-            yield replace(stub, problem=problem)
+            yield replace(stub, problem=failures[path])
 
 
 def _files_that_may_bind(project: Project) -> Iterator[str]:
@@ -152,7 +146,7 @@ def _best_of(namesakes: list[Binding], stub: StubClass) -> Binding | None:
 def _likeness(stub: Site, binding: Site) -> tuple[float, int]:
     declared = {entry.text for entry in stub.entries}
     bound = {entry.text or entry.name for entry in binding.entries}
-    shared_path = posixpath.commonprefix([stub.location.path, binding.location.path])
+    shared_path = posixpath.commonprefix([stub.path, binding.path])
     return len(declared & bound) / len(declared | bound), len(shared_path)
 
 
@@ -160,23 +154,17 @@ def judge_stub(site: StubClass, criteria: Criteria) -> Verdict:
     binding = site.binding
     if binding is None:
         return unchecked(site, is_reported=True)
-    declared = [entry.text or "" for entry in site.entries]
+    declared = list(site.texts)
     bound = None if binding.open_ended or binding.problem else _python_names(binding, declared)
     if bound is None:
         return Verdict(site, "unchecked", "the names that its binding gives cannot all be seen")
     # No stub can declare a member called `None`.
     writable = [name for name in bound if name.isidentifier() and not keyword.iskeyword(name)]
     gaps = list(filterfalse(set(declared).__contains__, writable))
-    stale = [
-        name
-        for name in declared
-        if name not in bound
-        and name.rstrip("_") not in bound
-        and not any(name in word for word in binding.inactive_names)
-    ]
-    handled = tuple(
-        bound[each] for name in declared for each in {name, name.rstrip("_")} if each in bound
-    )
+    unbound = (name for name in declared if bound.keys().isdisjoint((name, name.rstrip("_"))))
+    stale = [name for name in unbound if not any(name in word for word in binding.inactive_names)]
+    spelled = (each for name in declared for each in {name, name.rstrip("_")})
+    handled = tuple(bound[each] for each in spelled if each in bound)
     if not gaps and not stale:
         return Verdict(site, "complete", "it has the names of its binding", handled=handled)
     faults = [f"lacks {listed(gaps)}"] if gaps else []

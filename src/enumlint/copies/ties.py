@@ -9,13 +9,12 @@ from enumlint.copies.catalogue import KnownEnum
 from enumlint.copies.crossing import conversions
 from enumlint.model.names import words
 from enumlint.project.graph import Project
-from enumlint.project.includes import USUAL_SEARCH
 from enumlint.project.ownership import Ownership
 from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.source import Source
 
-Tie = Literal["cast", "assertion", "converter", "comment", "directive"]
+Tie = Literal["cast", "assertion", "converter", "comment", "directive", ""]
 _ASSERTION = re.compile(r"(?i)static_assert\s*\([^;]*")
 _TYPE = r"\s*+(?:\w*+::)*+(\w++)\s*+"
 _CAST = re.compile(rf"_cast\s*<{_TYPE}>|\({_TYPE}\)(?=\s*[\w(])")
@@ -28,11 +27,9 @@ class Ties:
         self._project = project
         self._ownership = ownership
 
-    def between(
-        self, copy: KnownEnum, original: KnownEnum, matched: Mapping[str, str]
-    ) -> Tie | None:
+    def between(self, copy: KnownEnum, original: KnownEnum, matched: Mapping[str, str]) -> Tie:
         if copy.name == original.name:
-            return None  # the text cannot tell which of them a name means
+            return ""  # the text cannot tell which of them a name means
         if self._comment_names(copy, original) or self._comment_names(original, copy):
             return "comment"
         project = self._project
@@ -43,15 +40,10 @@ class Ties:
         pairs = conversions(project, copy.path, matched) if paths else set()
         if 2 * len(pairs & matched.items()) >= len(matched):
             # Any two enums may have a converter. Only a C API's long one mirrors the other.
-            is_mirror = (
-                len(matched) >= _FEWEST_MIRRORED
-                and 'extern "C"' in project.texts.source(copy.path).code
-            )
-            return "converter" if is_mirror else None
-        is_cast = any(
-            self._casts(path, copy, original) or self._casts(path, original, copy) for path in paths
-        )
-        return "cast" if is_cast else None
+            is_c_api = 'extern "C"' in project.texts.source(copy.path).code
+            return "converter" if is_c_api and len(matched) >= _FEWEST_MIRRORED else ""
+        ways = ((copy, original), (original, copy))
+        return "cast" if any(self._casts(path, *each) for path in paths for each in ways) else ""
 
     def _casts(self, path: str, target: KnownEnum, source: KnownEnum) -> bool:
         """An enum without a name is passed as an integer, by a file that includes it itself."""
@@ -61,19 +53,14 @@ class Ties:
         if source.name:
             has_source = encode(source.name) in project.texts.words(path)
         else:
-            has_source = (
-                source.path
-                in project.includes(path, project.flags.include_dirs, USUAL_SEARCH).values()
-            )
+            has_source = source.path in project.headers_of(path)
         return has_source and target.name in project.texts.source(path).derived(_cast_types)
 
     def _asserts(self, path: str, one: KnownEnum, other: KnownEnum) -> bool:
         if self._project.texts.words(path).isdisjoint(map(encode, one.members)):
             return False
         beside = self._project.texts.source(path).derived(_asserted_together)
-        return any(
-            not beside[name].isdisjoint(other.members) for name in one.members if name in beside
-        )
+        return any(beside[name].intersection(other.members) for name in beside.keys() & one.members)
 
     def follows(self, enum: KnownEnum, other: KnownEnum) -> bool:
         """Whether its comment says that it must be like `other`."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from enumlint.copies.crossing import do_values_cross
 from enumlint.copies.fit import Fit
 from enumlint.copies.names import is_a_family, match_names
 from enumlint.copies.pairing import best_pair
-from enumlint.copies.site import Copy, names_in_comments
+from enumlint.copies.site import Copy, declared_originals, names_in_comments
 from enumlint.copies.ties import Tie, Ties
 from enumlint.model.enums import ANONYMOUS, Enum
 from enumlint.model.locations import Location
@@ -34,7 +35,10 @@ class _Twins(Struct, frozen=True, array_like=True):
 
 
 def find_twins(lookup: Lookup, paths: set[str]) -> Iterator[Copy]:
-    if not (paths := {path for path in paths if _has_enums(lookup.project, path)}):
+    summaries = {
+        path: lookup.project.summary(path) for path in paths if lookup.project.tree.is_c(path)
+    }
+    if not (paths := {path for path, each in summaries.items() if each.enums or each.directives}):
         return
     question = "twins", sorted(paths), lookup.ownership.patterns
     own = lookup.remembered(question, list[_Twins], lambda: list(_twins(lookup, paths)))
@@ -43,28 +47,15 @@ def find_twins(lookup: Lookup, paths: set[str]) -> Iterator[Copy]:
         enum = enums.get(twins.copy) if twins.copy.members else _run_at(lookup.project, twins.copy)
         if not isinstance(enum, Enum):
             continue
-        copy = replace(as_copy(enum, lookup.project), declared=twins.declared)
+        copy = replace(as_copy(enum, lookup), declared=twins.declared)
         originals = {each: enums[each] for each in twins.originals if each in enums}
         fits = [Fit(copy, each) for each in originals.values() if isinstance(each, Enum)]
-        paired = (
-            max(fits, key=Fit.rank).paired()
-            if fits and not twins.declared
-            else best_pair(copy, originals)
-        )
-        if paired:
+        is_tied = fits and not twins.declared
+        if paired := max(fits, key=Fit.rank).paired() if is_tied else best_pair(copy, originals):
             is_cast = twins.tie in ("cast", "assertion")
-            yield replace(
-                paired,
-                values_cross=twins.tie != "converter" and do_values_cross(paired, lookup, is_cast),
-                is_generated=lookup.ownership.is_generated(enum.location.path),
-                original_side=paired.enum.name if paired.enum else "",
-            )
-
-
-def _has_enums(project: Project, path: str) -> bool:
-    return not path.endswith(project.tree.other_suffixes) and bool(
-        project.summary(path).enums or project.summary(path).directives
-    )
+            cross = twins.tie != "converter" and do_values_cross(paired, lookup, is_cast)
+            side = paired.enum.name if paired.enum else ""
+            yield replace(paired, values_cross=cross, original_side=side)
 
 
 def _run_at(project: Project, start: KnownEnum) -> Enum | None:
@@ -87,35 +78,24 @@ def _twins(lookup: Lookup, paths: set[str]) -> Iterator[_Twins]:
         if declared := _declared(project, enum):
             others = tuple(each for each in catalogue.called(declared) if each != enum)
             yield _Twins(enum, others, "directive", declared)
-        elif (
-            len(enum.members) >= FEWEST_SHARED
-            and not ownership.is_vendored(enum.path)
-            and not ownership.is_test(enum.path)
-            and (twins := _first_tied(lookup, ties, enum, catalogue.like("", enum.members)))
-        ):
-            yield twins
+        elif len(enum.members) >= FEWEST_SHARED and ownership.is_own(enum.path):
+            yield from islice(_tied(lookup, ties, enum, catalogue.like("", enum.members)), 1)
 
 
-def _first_tied(
-    lookup: Lookup, ties: Ties, enum: KnownEnum, candidates: list[KnownEnum]
-) -> _Twins | None:
-    project = lookup.project
-    for other in candidates:
-        if (
-            not (_is_the_copy(project, enum, other) or ties.follows(enum, other))
-            or lookup.ownership.is_test(other.path)
-            or _declared(project, other)
-        ):
+def _tied(lookup: Lookup, ties: Ties, enum: KnownEnum, alike: list[KnownEnum]) -> Iterator[_Twins]:
+    project, is_test = lookup.project, lookup.ownership.is_test
+    for other in alike:
+        may_follow = _is_the_copy(project, enum, other) or ties.follows(enum, other)
+        if not may_follow or is_test(other.path) or _declared(project, other):
             continue
         matched = match_names(enum.members, other.members)
         is_alike = len(matched) >= max(FEWEST_SHARED, _SHARED * len(enum.members))
         if is_alike and (tie := ties.between(enum, other, matched)):
             is_c = _is_c(project, other)
-            rivals = (each for each in candidates if each != other and _is_c(project, each) == is_c)
+            rivals = (each for each in alike if each != other and _is_c(project, each) == is_c)
             overlap = _overlap(enum, other, matched)
             if not any(_is_closer_twin(ties, enum, rival, overlap) for rival in rivals):
-                return _Twins(enum, (other,), tie)
-    return None
+                yield _Twins(enum, (other,), tie)
 
 
 def _is_closer_twin(ties: Ties, enum: KnownEnum, rival: KnownEnum, overlap: float) -> bool:
@@ -129,10 +109,7 @@ def _overlap(one: KnownEnum, other: KnownEnum, matched: Mapping[str, str]) -> fl
 
 
 def _declared(project: Project, enum: KnownEnum) -> str:
-    own = (each for each in project.summary(enum.path).directives if each.target_line == enum.line)
-    return next(
-        (each.names[0] for each in own if each.action == "copy-of" and not each.problem), ""
-    )
+    return declared_originals(project.summary(enum.path).directives).get(enum.line, "")
 
 
 def _is_the_copy(project: Project, one: KnownEnum, other: KnownEnum) -> bool:
@@ -149,13 +126,14 @@ def _is_c(project: Project, enum: KnownEnum) -> bool:
     return not project.summary(enum.path).looks_like_cpp and enum.path.endswith((".h", ".h.in"))
 
 
-def as_copy(enum: Enum, project: Project) -> Copy:
-    path, line = enum.location.path, project.texts.first_line(enum)
+def as_copy(enum: Enum, lookup: Lookup) -> Copy:
+    project = lookup.project
+    path, line = enum.path, project.texts.first_line(enum)
     text, source, entries = project.texts.written(path), project.texts.source(path), []
     for member in enum.enumerators:
         place, span = member.location, None
         if place.path == path and not is_a_family(enum.name):
-            written = _MEMBER.match(source.code, source.lines.offset(place.line, place.column))
+            written = _MEMBER.match(source.code, source.offset_of(place))
             span = written.span() if written and written[0].startswith(member.name) else None
         entries.append(Entry(place, text=member.name, value=member.value, span=span))
     spans = [each.span for each in entries if each.span]
@@ -166,6 +144,7 @@ def as_copy(enum: Enum, project: Project) -> Copy:
         location=Location(path, line, len(head) - len(head.lstrip()) + 1),
         entries=tuple(entries),
         is_positional=True,
+        is_generated=lookup.ownership.is_generated(path),
         extent=(0, 0) if enum.is_scoped else (0, len(text)),
         noted=names_in_comments(each[0] for each in remarks),
     )

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from operator import add
+from operator import add, ne
 
 from enumlint.copies.crossing import differing
 from enumlint.copies.site import Copy
 from enumlint.fix.change import FileFix, Insertion, UnfixableError
 from enumlint.fix.draft import Draft
 from enumlint.fix.pattern import Example, filled, slot_at
-from enumlint.model.enums import values_by_name
 from enumlint.model.sites import Entry
 from enumlint.syntax.arithmetic import number_in
 from enumlint.syntax.lexer import lex, offsets_of
@@ -40,10 +39,9 @@ class CopyDraft(Draft):
         if len(examples) < 2:
             raise UnfixableError("it has too few members to show a pattern")
         self._last = last = examples[-1]
+        pairs = zip(examples, entries, strict=True)
         self._alike = [
-            (each, entry)
-            for each, entry in zip(examples, entries, strict=True)
-            if len(each.tokens) == len(last.tokens)
+            (each, entry) for each, entry in pairs if len(each.tokens) == len(last.tokens)
         ]
         if 2 * len(self._alike) <= len(examples):
             raise UnfixableError("its members follow no single pattern")
@@ -54,7 +52,7 @@ class CopyDraft(Draft):
     def addition(self, name: str) -> Addition:
         site, tokens = self._site, self._last.tokens
         assert site.enum
-        if name not in values_by_name(site.enum):
+        if name not in site.enum.values:
             raise UnfixableError("a fix never removes or renames a member")
         taken, value = {each.value for each in site.entries}, self._value_of(name)
         if taken != {None} and (value is None or value in taken):
@@ -76,14 +74,14 @@ class CopyDraft(Draft):
     def _value_of(self, name: str) -> int | None:
         assert self._site.enum
         has_values = any(each.value is not None for each in self._site.entries)
-        return values_by_name(self._site.enum)[name] if has_values else None
+        return self._site.enum.values[name] if has_values else None
 
     def _words_for(self, name: str) -> list[str]:
         value = self._value_of(name)
         return [_word(self._alike, at, name, value) for at in range(len(self._last.tokens))]
 
     def _has_room_for(self, value: int) -> bool:
-        if self._site.location.path.endswith(".py"):
+        if self._site.path.endswith(".py"):
             return True
         values = [each.value for each in self._site.entries if each.value is not None]
         if value < 0 <= min(values) or any(max(values) < each <= value for each in _WIDE_LIMITS):
@@ -117,11 +115,8 @@ def _word(alike: list[tuple[Example, Entry]], at: int, name: str, value: int | N
     if value and value.bit_count() == 1 and [1 << each % 128 for each in numbers] == own_values:
         return _written_like(value.bit_length() - 1, words[-1])
     slot = slot_at(examples, at)
-    if (
-        isinstance(slot, str)
-        or sum(slot[0].apply(each.name) != word for each, word in zip(examples, words, strict=True))
-        > len(words) // 10
-    ):
+    made = [] if isinstance(slot, str) else [slot[0].apply(each.name) for each in examples]
+    if not made or sum(map(ne, made, words)) > len(words) // 10:
         raise UnfixableError("its members hold something that does not follow from their names")
     return filled(slot, name)
 
@@ -142,7 +137,7 @@ def _appended(site: Copy, entries: list[str], text: str) -> list[Insertion]:
     indent = text[text.rfind("\n", 0, start) + 1 : start]
     if indent.strip():
         return [Insertion(end, "".join(f"{comma} {each}" for each in entries))]
-    if site.location.path.endswith(".py") and (docstring := _DOCSTRING.match(text, end)):
+    if site.path.endswith(".py") and (docstring := _DOCSTRING.match(text, end)):
         end = docstring.end()
     if not (rest := _ENDS_A_LINE.match(text, end)):
         return [Insertion(end, "".join(f"{comma}\n{indent}{each}" for each in entries))]

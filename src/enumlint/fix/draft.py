@@ -1,12 +1,12 @@
 """What a finding's site could take, before anything is parsed."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from enumlint.fix.change import FileFix, Insertion
 from enumlint.model.findings import Finding
+from enumlint.model.groups import grouped
 from enumlint.workspace.observing import Addition
 
 Gap = tuple[Finding, str]
@@ -32,9 +32,6 @@ class FileDraft:
 
     def fix(self, gaps: Sequence[Gap]) -> FileFix:
         fix = FileFix(self.unchanged.path, self.unchanged.original, entry_count=len(gaps))
-        by_finding = defaultdict(list)
-        for finding, name in gaps:
-            by_finding[finding].append(name)
-        for finding, names in by_finding.items():
+        for finding, names in grouped(gaps).items():
             fix.put(finding, self.drafts[finding].insertions(names))
         return fix

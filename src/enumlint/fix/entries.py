@@ -10,7 +10,7 @@ from enumlint.fix.draft import Draft
 from enumlint.fix.layout import Layout, line_width
 from enumlint.fix.pattern import NOT_DERIVED, Pattern
 from enumlint.model.findings import Finding
-from enumlint.model.sites import Branching, MemberList
+from enumlint.model.sites import MemberList
 from enumlint.registry import FEATURES
 from enumlint.rules.checklist import Checklist
 from enumlint.syntax.conditions import all_of
@@ -35,14 +35,12 @@ class EntryDraft(Draft):
         real = set(checklist.by_name) - checklist.markers - checklist.nulls
         if unread := sorted(real.intersection(site.mentioned)):
             raise UnfixableError(f"it deals with {unread[0]} in a way that was not understood")
-        fallback = site.fallback.entry if isinstance(site, Branching) else None
+        fallback = site.traits().fallback.entry
         if fallback and fallback.span and fix.source.outline.preprocessor_lines_in(*fallback.span):
             raise UnfixableError("what becomes of a gap depends on an #if")
         self._needs_values = inserter.needs_values
         self._pattern = Pattern(site, inserter, fix.source, real)
-        if any(
-            _RAW_STRING.search(fix.text, each.start, each.end) for each in self._pattern.examples
-        ):
+        if any(_RAW_STRING.search(fix.text, one.start, one.end) for one in self._pattern.examples):
             raise UnfixableError("its entries hold raw strings")
         width = line_width(workspace.project.tree, fix.path, fix.text)
         self._layout = Layout(site, fix.source, self._pattern, width)
@@ -55,15 +53,14 @@ class EntryDraft(Draft):
         if self._needs_values and member.value is None:
             raise UnfixableError("its value is not known, and may be that of another member")
         if not set(member.conditions) <= set(self._site.conditions):
-            raise UnfixableError(
-                f"the member exists only under an #if, when {all_of(member.conditions)}"
-            )
+            when = all_of(member.conditions)
+            raise UnfixableError(f"the member exists only under an #if, when {when}")
         if not self._conditional_words.isdisjoint((name, "default")):
             raise UnfixableError("code under an #if may deal with it")
         entry = self._pattern.write(name, self._pattern.examples[0])
         if self._is_commented_out(name, entry):
             raise UnfixableError("its entry stands commented out")
-        if when := self._circumstances.get(name):
+        if when := self._circumstances.get(name, ""):
             raise UnfixableError(f"it is a gap only when {when}")
         return Addition("entry", name, self._site.name)
 
@@ -71,15 +68,15 @@ class EntryDraft(Draft):
     def _conditional_words(self) -> set[str]:
         """The words under an #if other than the site's, in its declaration or a list's file."""
         source = self._fix.source
-        start = source.lines.offset(self._site.location.line, self._site.location.column)
-        home, around = source.conditionals.branch_at(start), source.declaration_at(start)
+        start = source.offset_of(self._site.location)
+        home, around = source.branch_at(start), source.declaration_at(start)
         first = source.outline.first_offset(around)
         span = (0, len(source.code)) if isinstance(self._site, MemberList) else (first, around.end)
         lines = source.outline.preprocessor_lines_in(*span)
         return {
             word
             for one, following in pairwise(lines)
-            if (branch := source.conditionals.branch_at(one.end)).line and not branch.is_disabled
+            if (branch := source.branch_at(one.end)).line and not branch.is_disabled
             if branch not in home.nesting()
             for word in IDENTIFIER.findall(source.outline.bare, one.end, following.start)
         }
@@ -99,6 +96,5 @@ class EntryDraft(Draft):
         source = self._fix.source
         end = max(entry.span[1] for entry in self._site.entries if entry.span)
         trailing = _NO_CODE.match(source.code, end)
-        return self._fix.text[
-            source.lines.starts[self._site.location.line - 1] : trailing.end() if trailing else end
-        ]
+        start = source.lines.starts[self._site.location.line - 1]
+        return self._fix.text[start : trailing.end() if trailing else end]

@@ -16,10 +16,8 @@ _LINE = re.compile(r"([ \t]*)[^\r\n]*")
 
 class IgnoreDraft(Draft):
     def __init__(self, findings: Sequence[Finding], line: int, file: FileFix) -> None:
-        start, language = (
-            Lines(with_plain_breaks(file.text)).starts[line - 1],
-            language_of(file.path),
-        )
+        start = Lines(with_plain_breaks(file.text)).starts[line - 1]
+        language = language_of(file.path)
         if not language and start and file.source.code[start - 1] == FOLD:
             raise UnfixableError("its line continues a comment or a macro")
         directive = f"{comment_mark_of(file.path)} enumlint: {ignore_request(findings)}"

@@ -27,14 +27,11 @@ class Layout:
         assert site.enum
         self._site, self._code, self._pattern = site, source.code, pattern
         self._width = width
-        self._order = {member.name: rank for rank, member in enumerate(site.enum.enumerators)}
+        self._order = site.enum.places
         start = source.lines.starts[site.location.line - 1]
         # Beside an entry under #if, the new one would be conditional too.
-        self._anchors = [
-            example
-            for example in pattern.examples
-            if source.conditionals.in_one_branch(start, example.start)
-        ]
+        in_one_branch = source.conditionals.in_one_branch
+        self._anchors = [each for each in pattern.examples if in_one_branch(start, each.start)]
         if not self._anchors:
             raise UnfixableError("all its entries are under #if")
         self._separator = self._usual_separator()
@@ -70,9 +67,8 @@ class Layout:
         start, line = self._line_around(anchor.end)
         if "\n" in self._separator and not line[anchor.end - start :].strip(" \t,;"):
             return False
-        added[start] += sum(
-            len(self._separator.replace("\n", " ").strip() + entry) + 1 for entry in entries
-        )
+        mark = self._separator.replace("\n", " ").strip()
+        added[start] += sum(len(mark + entry) + 1 for entry in entries)
         return len(line.expandtabs()) + added[start] > self._width
 
     def _on_own_lines(self, anchor: Example, entries: list[str], leads: bool) -> Insertion:
@@ -88,15 +84,12 @@ class Layout:
             return Insertion(anchor.start, "".join(entry + line_break for entry in entries))
         text = "".join(line_break + entry for entry in entries)
         rest = line[anchor.end - start :]
-        if len(
-            (indent + spaced + entries[-1] + rest).expandtabs()
-        ) <= self._width or not rest.startswith(f"{glued} "):
+        fits = len((indent + spaced + entries[-1] + rest).expandtabs()) <= self._width
+        if fits or not rest.startswith(f"{glued} "):
             return Insertion(anchor.end, text)
         # The rest of the line follows on a new one, where its leading space ends the indent.
-        return Insertion(
-            anchor.end + len(glued),
-            f"{text.removeprefix(glued)}{glued}\n{indent.removesuffix(' ')}",
-        )
+        text = f"{text.removeprefix(glued)}{glued}\n{indent.removesuffix(' ')}"
+        return Insertion(anchor.end + len(glued), text)
 
     def _following(self, anchor: Example, entries: list[str]) -> Iterator[Insertion]:
         """A comment at the end of the anchor's line stays with the anchor."""
@@ -105,9 +98,7 @@ class Layout:
         assert line_end
         rest = self._code[anchor.end : line_end.start()].strip(" \t")
         if newline and rest == tail:
-            yield Insertion(
-                line_end.start(), "".join(f"\n{head}{entry}{tail}" for entry in entries)
-            )
+            yield Insertion(line_end.start(), "".join(f"\n{head}{each}{tail}" for each in entries))
         elif newline and not rest:
             yield Insertion(anchor.end, tail)
             yield Insertion(line_end.start(), "\n" + head + self._separator.join(entries))
@@ -117,7 +108,7 @@ class Layout:
     def _usual_separator(self) -> str:
         spans = sorted(entry.span for entry in self._site.entries if entry.span)
         between = (
-            self._code[one[1] : other[0]] for one, other in pairwise(spans) if one[1] <= other[0]
+            self._code[end:start] for (_, end), (start, _) in pairwise(spans) if end <= start
         )
         inserter = self._pattern.inserter
         seen = Counter(_tidied(text) for text in between if re.fullmatch(inserter.separator, text))

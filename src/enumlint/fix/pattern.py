@@ -34,11 +34,8 @@ class Pattern:
         self.inserter = inserter
         self._code = code = source.code
         # A case that throws says nothing of how the others are written.
-        entries = [
-            each
-            for each in site.entries
-            if not inserter.yields_constants or each.text or each.result
-        ]
+        yielding = [each for each in site.entries if each.text or each.result]
+        entries = yielding if inserter.yields_constants else site.entries
         if 3 * len(entries) < 2 * len(site.entries) or not entries:
             raise UnfixableError(NOT_DERIVED)
         examples = _examples(site, entries, code, inserter)
@@ -48,9 +45,8 @@ class Pattern:
         self._slots = [slot_at(real if len(real) > 1 else alike, index) for index in range(length)]
         self.examples = [example for example in alike if self._fits(example)]
         # Sentinels often break the pattern, and a value may have further spellings.
-        odd = ({each.name for each in examples} & real_names) - {
-            each.name for each in self.examples
-        }
+        following = {each.name for each in self.examples}
+        odd = ({each.name for each in examples} & real_names) - following
         if not self.examples or len(odd) > (1 - _AGREEING) * len(examples):
             raise UnfixableError("its entries follow no single pattern that gives the value")
         starts = {example.start for example in self.examples}
@@ -65,18 +61,9 @@ class Pattern:
         fixed = [slot for slot in self._slots if isinstance(slot, str)]
         if inserter.yields_constants and any((number_in(word) or 0) > 1 for word in fixed):
             raise UnfixableError("its entries hold a number, which may be the length of a name")
-        member_count = len({example.name for example in self.examples})
-        if objection := inserter.objection(
-            site,
-            Template(
-                head,
-                fixed,
-                length - len(fixed),
-                member_count,
-                fitting,
-                len(site.entries) - len(fitting),
-            ),
-        ):
+        odd_count = len(site.entries) - len(fitting)
+        template = Template(head, fixed, length - len(fixed), len(following), fitting, odd_count)
+        if objection := inserter.objection(site, template):
             raise UnfixableError(objection)
 
     def _fits(self, example: Example) -> bool:
@@ -107,9 +94,7 @@ def _examples(
         if entry.name and entry.span and starts[entry.span[0]] == ends[entry.span[1]] == 1
     ]
     if not examples:
-        raise UnfixableError(
-            "it has no entry of its own to copy; they come from a list macro or file"
-        )
+        raise UnfixableError("it has no entry of its own to copy; a list macro or file makes them")
     return examples
 
 

@@ -17,15 +17,22 @@ from enumlint.fix.ignores import IgnoreDraft
 from enumlint.fix.proof import proven
 from enumlint.fix.stubs import StubDraft
 from enumlint.model.findings import Finding
+from enumlint.model.groups import grouped
+from enumlint.model.locations import Location
 from enumlint.workspace.workspace import Workspace
-
-_FIXABLE = ("missing-case", "missing-entry", "missing-binding")
 
 
 @dataclass
 class Plan:
     files: list[FileFix] = field(default_factory=list)
     left: list[Left] = field(default_factory=list)
+
+    def insertions(self) -> dict[Finding, list[tuple[Location, str]]]:
+        return {
+            finding: [(fix.source.locate(offset), text) for offset, text in insertions if text]
+            for fix in self.files
+            for finding, insertions in fix.insertions.items()
+        }
 
 
 class _Request(NamedTuple):
@@ -41,10 +48,9 @@ def plan_fixes(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
 
 
 def plan_ignores(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
-    by_line = dict[tuple[str, int], list[Finding]]()
-    for finding in findings:
-        if site := finding.site:
-            by_line.setdefault((site.location.path, site.location.line), []).append(finding)
+    by_line = grouped(
+        ((one.site.path, one.site.location.line), one) for one in findings if one.site
+    )
     requests = (
         _Request(group[0], ["the directive"], partial(IgnoreDraft, group, line))
         for (_, line), group in by_line.items()
@@ -56,7 +62,7 @@ def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
     """Those that --fix would mend in full."""
 
     def work_out() -> list[bool]:
-        plan = _planned(workspace, _gaps(workspace, findings))
+        plan = _planned(workspace, _gaps(workspace, findings), wants_parts=False)
         mended = {finding for fix in plan.files for finding in fix.insertions}
         mended -= {finding for finding, _, _ in plan.left}
         return [each in mended for each in findings]
@@ -68,7 +74,7 @@ def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
     return {finding for finding, answer in zip(findings, answers, strict=True) if answer}
 
 
-def _planned(workspace: Workspace, requests: Iterable[_Request]) -> Plan:
+def _planned(workspace: Workspace, requests: Iterable[_Request], wants_parts: bool = True) -> Plan:
     files, left = dict[str, FileDraft](), list[Left]()
     for finding, names, make_draft in requests:
         path = (finding.site or finding).location.path
@@ -86,17 +92,17 @@ def _planned(workspace: Workspace, requests: Iterable[_Request]) -> Plan:
             except UnfixableError as error:
                 left.append((finding, name, str(error)))
     drafts = [each for each in files.values() if each.additions]
-    return Plan(list(proven(workspace, drafts, left)), left)
+    return Plan(list(proven(workspace, drafts, left, wants_parts)), left)
 
 
 def _gaps(workspace: Workspace, findings: Sequence[Finding]) -> Iterable[_Request]:
     policy = Policy(workspace)
     for each in findings:
-        if isinstance(each.site, Copy) and each.rule == each.site.gap_rule:
-            yield _Request(each, each.enumerators, partial(CopyDraft, each.site))
-        elif (
-            each.rule in _FIXABLE and each.site and (checklist := policy.checklist(each.site.enum))
-        ):
+        if not (site := each.site) or each.rule != site.gap_rule:
+            continue
+        if isinstance(site, Copy):
+            yield _Request(each, each.enumerators, partial(CopyDraft, site))
+        elif not site.traits().is_positional and (checklist := policy.checklist(site.enum)):
             yield _Request(each, each.enumerators, partial(EntryDraft, workspace, each, checklist))
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import cast
 
 from msgspec.structs import replace
@@ -12,24 +13,19 @@ from enumlint.fix.draft import FileDraft, Gap, Left
 from enumlint.model.facts import Failure
 from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.project.flags import Flags
-from enumlint.registry import language_of
 from enumlint.semantics.unit import Job
-from enumlint.workspace.observing import Observation, Observe, ObserveOtherLanguage
+from enumlint.workspace.observing import Observation, Observe
 from enumlint.workspace.workspace import Workspace
 
-_PROVING = Flags(
-    arguments=(
-        "-DENUMLINT_COUNT_ELEMENTS",
-        "-Wdeprecated-declarations",
-        "-Wunterminated-string-initialization",
-        "-Warray-bounds",
-    )
-)
+_WARNINGS = ("-Wdeprecated-declarations", "-Wunterminated-string-initialization", "-Warray-bounds")
+_PROVING = Flags(arguments=("-DENUMLINT_COUNT_ELEMENTS", *_WARNINGS))
 _Observed = Mapping[Job[Observation], Observation | Failure]
 
 
-def proven(workspace: Workspace, drafts: list[FileDraft], left: list[Left]) -> Iterator[FileFix]:
-    """The gaps that would do harm are added to `left`."""
+def proven(
+    workspace: Workspace, drafts: list[FileDraft], left: list[Left], wants_parts: bool
+) -> Iterator[FileFix]:
+    """Harmful gaps go to `left`. Unless it `wants_parts`, one may take its whole finding along."""
     fixes = {each.unchanged.path: each.fix(list(each.additions)) for each in drafts}
     jobs = [job for each in drafts for job in _jobs(workspace, each, fixes[each.unchanged.path])]
     before = workspace.run(jobs)
@@ -39,7 +35,7 @@ def proven(workspace: Workspace, drafts: list[FileDraft], left: list[Left]) -> I
         after = workspace.run(before)
     for draft in drafts:
         own = {job: each for job, each in before.items() if job.path == draft.unchanged.path}
-        prover, gaps = _Prover(workspace, draft, own, left), list(draft.additions)
+        prover, gaps = _Prover(workspace, draft, own, left, wants_parts), list(draft.additions)
         if gaps := prover.proven([], gaps) if prover.fault_in(after, gaps) else gaps:
             yield draft.fix(gaps)
 
@@ -48,9 +44,7 @@ def _jobs(workspace: Workspace, draft: FileDraft, fix: FileFix) -> Iterator[Job[
     """One for each of the file's commands, and for each configuration that showed a finding."""
     sites = [finding.site for finding in draft.drafts if finding.site]
     is_code = any(each.kind != "directive" for each in draft.additions.values())
-    task = (ObserveOtherLanguage if language_of(fix.path) else Observe)(
-        with_errors=is_code, with_enums=any(isinstance(site, Copy) for site in sites)
-    )
+    task = Observe(with_errors=is_code, with_enums=any(isinstance(site, Copy) for site in sites))
     commands = map(Variant, range(workspace.project.command_count(fix.path)))
     for variant in dict.fromkeys([AS_GIVEN, *commands, *(site.variant for site in sites)]):
         for job in workspace.survey([fix.path], variant):
@@ -65,11 +59,13 @@ def _in_other_configurations(observed: _Observed) -> Iterator[Job[Observation]]:
             yield from (job.under(Variant(job.variant.command, own)) for own in each.plan.settings)
 
 
+@dataclass
 class _Prover:
-    def __init__(
-        self, workspace: Workspace, draft: FileDraft, before: _Observed, left: list[Left]
-    ) -> None:
-        self._workspace, self._draft, self._before, self._left = workspace, draft, before, left
+    _workspace: Workspace
+    _draft: FileDraft
+    _before: _Observed
+    _left: list[Left]
+    _wants_parts: bool
 
     def proven(self, accepted: list[Gap], candidates: list[Gap]) -> list[Gap]:
         """`accepted`, and those candidates that do no harm; the others are found by halving."""
@@ -78,8 +74,8 @@ class _Prover:
             fault = self.fault_in(self._workspace.run(self._before), gaps)
         if not fault:
             return gaps
-        if len(candidates) == 1:
-            self._left.append((*candidates[0], fault))
+        if len({gap if self._wants_parts else gap[0] for gap in candidates}) == 1:
+            self._left += ((*gap, fault) for gap in candidates)
             return accepted
         half = len(candidates) // 2
         return self.proven(self.proven(accepted, candidates[:half]), candidates[half:])

@@ -53,22 +53,13 @@ def _line_span(text: str, start: int) -> tuple[int, int]:
 
 def _template(written: dict[str, str], values: Mapping[str | None, int | None]) -> str:
     """What all the lines have in common; without their comments, if those differ."""
-    for lines in (
-        written,
-        {name: line.partition("#")[0].rstrip() for name, line in written.items()},
-    ):
-        named = {
-            name: re.sub(rf"(?<![\w\[]){name}\b(?![.\]])", _NAME, line)
-            for name, line in lines.items()
-        }
-        valued = {
-            re.sub(rf"(?<![\w-]){values[name]}\b", _VALUE, line) for name, line in named.items()
-        }
-        template = min(valued, default="")
-        if (
-            len(valued) == 1
-            and template.lstrip().startswith(_NAME)
-            and not _NUMBER.search(template)
-        ):
+    uncommented = {name: line.partition("#")[0].rstrip() for name, line in written.items()}
+    for lines in (written, uncommented):
+        templates = set()
+        for name, line in lines.items():
+            named = re.sub(rf"(?<![\w\[]){name}\b(?![.\]])", _NAME, line)
+            templates.add(re.sub(rf"(?<![\w-]){values[name]}\b", _VALUE, named))
+        template = templates.pop() if len(templates) == 1 else ""
+        if template.lstrip().startswith(_NAME) and not _NUMBER.search(template):
             return template
     raise UnfixableError("its members follow no single pattern")

@@ -10,6 +10,7 @@ from typing import Any, cast
 from urllib.parse import quote, unquote
 
 import msgspec
+from msgspec.structs import replace
 
 from enumlint.guard.state import Record, State
 from enumlint.model.changes import EarlierEnum
@@ -128,28 +129,17 @@ def _record(enum: str, path: str, line: str) -> Record:
         for key, written in re.findall(_NAMES, match["lists"])
     }
     accepted = {key.split()[1]: each for key, each in names.items() if key.startswith("accepts")}
-    return Record(
-        path,
-        match["site"],
-        match["kind"],
-        cast(Any, match["status"]),
-        enum,
-        names.get("lacks", ()),
-        names.get("handles", ()),
-        accepted,
-        names.get("skips", ()),
-    )
+    record = Record(path, match["site"], match["kind"], cast(Any, match["status"]), enum)
+    lists = {key: names.get(key, ()) for key in ("lacks", "handles", "skips")}
+    return replace(record, accepted=accepted, **lists)
 
 
 def _line(record: Record) -> str:
     """The site's name comes last, since it may hold any character."""
     lists = {"lacks": record.lacks, "handles": record.handles, "skips": record.skips}
     lists |= {f"accepts {rule}": names for rule, names in record.accepted.items()}
-    written = (
-        f" {key}({' '.join(quote(name, safe='*') for name in names)})"
-        for key, names in lists.items()
-        if names
-    )
+    quoted = {key: " ".join(quote(name, safe="*") for name in lists[key]) for key in lists}
+    written = (f" {key}({names})" for key, names in quoted.items() if names)
     return f"{record.status} {record.kind}{''.join(written)}: {record.site}"
 
 
@@ -167,18 +157,12 @@ def save(path: Path, state: State) -> None:
     entries = []
     for letter in ("", *ascii_uppercase):
         entries += [json.dumps(letter or "other")]
-        names = sorted(
-            (name for name in sites if _heading(name) == letter),
-            key=lambda name: (unqualified(name), name),
-        )
+        names = [name for name in sites if _heading(name) == letter]
+        names.sort(key=lambda name: (unqualified(name), name))
         entries += [_block(name, members[name], sites[name]) for name in names]
-    text = (
-        f'{{"version": {VERSION}, "enums": [\n'
-        + "".join(f"{each},\n" for each in entries)
-        + '"end"]}\n'
-    )
+    text = ",\n".join([*entries, '"end"'])
     try:
-        write_atomically(path, text.encode())
+        write_atomically(path, f'{{"version": {VERSION}, "enums": [\n{text}]}}\n'.encode())
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
 
@@ -189,9 +173,8 @@ def _heading(enum: str) -> str:
 
 
 def _block(enum: str, members: dict[str, list[str]], sites: dict[str, list[str]]) -> str:
-    files = ",".join(
-        f"\n    {json.dumps(path)}: {json.dumps(sorted(sites[path]))}" for path in sorted(sites)
-    )
+    lists = {json.dumps(path): json.dumps(sorted(sites[path])) for path in sorted(sites)}
+    files = ",".join(f"\n    {path}: {lines}" for path, lines in lists.items())
     return (
         f'{{"enum": {json.dumps(enum)},\n'
         f'  "members": {json.dumps(members)},\n'

@@ -29,7 +29,7 @@ class Breaks:
         self._changes = pairing.changes
         self.findings = list[Finding]()
         self.unguarded = set[str]()  # the stable enums whose values the baseline lacks
-        self._suggested = dict[str, Suggestion]()
+        self.suggestions = dict[str, Suggestion]()  # one for each enum
         own, sites = set(pairing.enums), (each.site for each in pairing.verdicts)
         copies = [site for site in sites if isinstance(site, Copy) and site.enum]
         for enum, change in self._changes.items():
@@ -43,21 +43,17 @@ class Breaks:
             assert copy.enum
             self._report(leftovers(copy, self._changes[copy.enum]))
 
-    @property
-    def suggestions(self) -> list[Suggestion]:
-        return list(self._suggested.values())
-
     def _compare_numbers(self, change: EnumChange, is_own: bool) -> None:
         enum, checklist = change.enum, self._context.policy.checklist(change.enum)
         if not checklist or is_a_family(enum.name):
             return
-        project, path = self._workspace.project, enum.location.path
+        project, path = self._workspace.project, enum.path
         line = project.texts.first_line(enum)
         written = (each.members for each in project.summary(path).enums if each.line == line)
         change = numbers.with_other_branches(change, next(written, "").split())
         moved, site = numbers.moved_members(change, checklist, self._context), self._if_stable(enum)
         if moved and not site:
-            self._suggested.setdefault(enum.identity, numbers.renumbered(change, moved))
+            self.suggestions.setdefault(enum.identity, numbers.renumbered(change, moved))
         elif moved and site and is_own:
             for each in self._unaccepted(numbers.value_changed(site, change, moved)):
                 self._report(numbers.value_changed(site, change, each.enumerators))
@@ -65,7 +61,7 @@ class Breaks:
             self._report(numbers.not_compared(site, change))
 
     def _if_stable(self, enum: Enum) -> numbers.StableEnum | None:
-        project, path = self._workspace.project, enum.location.path
+        project, path = self._workspace.project, enum.path
         line = project.texts.first_line(enum)
         places = (each.location for each in enum.enumerators if each.location.path == path)
         last = max((each.line for each in places), default=line)

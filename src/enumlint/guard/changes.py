@@ -1,15 +1,14 @@
 """Finds each enum's earlier self, and records how it has changed."""
 
 import difflib
-from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from enumlint.copies.names import keys_of, match_names, respellings, stems_of
 from enumlint.model.changes import EarlierEnum, EnumChange
-from enumlint.model.enums import ANONYMOUS, Enum, values_by_name
-from enumlint.model.sentinels import sentinels_of
+from enumlint.model.enums import ANONYMOUS, Enum
+from enumlint.model.groups import grouped
 
 _ALIKE = 0.5  # of their names, for an enum to be another one renamed
 
@@ -21,9 +20,7 @@ def changes_between(
     now = {enum: EarlierEnum.of(enum) for enum in present}
     unchanged, names = set(now.values()), {enum.name for enum in now}
     before = dict.fromkeys(earlier)
-    by_name = defaultdict(list)
-    for each in before:
-        by_name[each.name].append(each)
+    by_name = grouped((each.name, each) for each in before)
     gone = [each for each in before if each.name not in names]
 
     homes = {(each.name, each.path) for each in unchanged if ANONYMOUS not in each.name}
@@ -65,7 +62,7 @@ def _likeness(one: EarlierEnum, other: EarlierEnum) -> float:
 
 
 def _change(earlier: EarlierEnum | None, enum: Enum) -> EnumChange:
-    now = values_by_name(enum)
+    now = enum.values
     if earlier is None:
         return EnumChange(enum, None, added=tuple(now))
     # A member under an #if that is not taken here has not gone.
@@ -92,14 +89,11 @@ def _change(earlier: EarlierEnum | None, enum: Enum) -> EnumChange:
 
 def _renames(earlier: EarlierEnum, enum: Enum) -> dict[str, str]:
     """A new name is an old member's if it is spelled alike, or takes its value or its place."""
-    before, now = dict(earlier.members), values_by_name(enum)
+    before, now = dict(earlier.members), enum.values
     if before.keys() <= now.keys() or now.keys() <= before.keys():
         return {}
-    renamed = {
-        new: old
-        for new, old in match_names(tuple(now), earlier.names).items()
-        if new not in before and old not in now
-    }
+    matched = match_names(tuple(now), earlier.names).items()
+    renamed = {new: old for new, old in matched if new not in before and old not in now}
     own, theirs = stems_of(tuple(now)), stems_of(earlier.names)
     kept = {*now, *renamed.values()}
     renamed |= respellings(
@@ -110,9 +104,9 @@ def _renames(earlier: EarlierEnum, enum: Enum) -> dict[str, str]:
     # A member that takes a reserved slot, or the place of a count, is a new one.
     real = earlier.real_values().items()
     free = {name: value for name, value in real if value is not None and name not in kept}
-    by_value = {value: name for name, value in free.items()}
+    by_value: dict[int | None, str] = {value: name for name, value in free.items()}
     same_value = (
-        (name, by_value[value]) for name, value in now.items() if value and value in by_value
+        (name, by_value[now[name]]) for name in now if now[name] and now[name] in by_value
     )
     for new, old in (*_replacements(earlier.names, [*now], renamed), *same_value):
         if old in free and new not in before and new not in renamed:
@@ -135,15 +129,13 @@ def _new_aliases(
     before: dict[str, int | None], enum: Enum, renamed: dict[str, str]
 ) -> dict[str, str]:
     """Each new name for a member that has kept its value, as in `New, Old = New`."""
-    sentinels = sentinels_of(enum)
     kept = {
         each.key: old
         for each in reversed(enum.enumerators)
         if (old := renamed.get(each.name, each.name)) in before
-        if before[old] in (None, each.value) and each.name not in sentinels.markers
+        if before[old] in (None, each.value) and each.name not in enum.sentinels.markers
     }
-    return {
-        each.name: kept[each.key]
-        for each in enum.enumerators
-        if each.key in kept and each.name not in before and each.name not in renamed
-    }
+    new = (
+        each for each in enum.enumerators if each.name not in before and each.name not in renamed
+    )
+    return {each.name: kept[each.key] for each in new if each.key in kept}

@@ -3,13 +3,13 @@
 import os
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from enumlint.model.errors import InputError
+from enumlint.model.groups import grouped
 from enumlint.project.git import Git
 from enumlint.project.graph import Project
 from enumlint.project.tree import SOURCE_SUFFIXES, Edits, Tree, UnreadableError, blob_id, is_under
@@ -89,10 +89,9 @@ class _IncludedNames:
     """The base names in #include lines. The include graph is exact, but takes far longer."""
 
     def __init__(self, tree: Tree) -> None:
-        self._tree, self._names, self._files = tree, set[str](), defaultdict(list)
-        for name in tree.files:
-            if not name.endswith(SOURCE_SUFFIXES):
-                self._files[posixpath.basename(name)].append(name)
+        self._tree, self._names = tree, set[str]()
+        others = (name for name in tree.files if not name.endswith(SOURCE_SUFFIXES))
+        self._files = grouped((posixpath.basename(name), name) for name in others)
         self.add_from(self._texts(name for name in tree.files if name.endswith(SOURCE_SUFFIXES)))
 
     def _texts(self, names: Iterable[str]) -> Iterator[bytes]:
@@ -126,9 +125,8 @@ def _blobs(git: Git, commit: str, prefix: str, kept: list[str]) -> Iterator[tupl
     """Symlinks, and submodules that are not checked out, are `kept` as they are now."""
     done = git.run("ls-tree", "-r", "-z", commit)
     if done.returncode and prefix:
-        raise InputError(
-            f"the submodule {prefix} lacks its earlier commit {commit}; run `git fetch` in it"
-        )
+        fact = f"the submodule {prefix} lacks its earlier commit {commit}"
+        raise InputError(f"{fact}; run `git fetch` in it")
     if done.returncode:
         raise InputError(f"git cannot list {commit}: {os.fsdecode(done.stderr).strip()}; {_DEEPEN}")
     for entry in filter(None, os.fsdecode(done.stdout).split("\0")):
@@ -144,8 +142,7 @@ def _blobs(git: Git, commit: str, prefix: str, kept: list[str]) -> Iterator[tupl
 
 def _contents(blobs: dict[str, _Blob]) -> dict[str, bytes]:
     contents = {}
-    for git in {blob.git for blob in blobs.values()}:
-        names = [name for name, blob in blobs.items() if blob.git == git]
+    for git, names in grouped((blob.git, name) for name, blob in blobs.items()).items():
         request = "".join(f"{blobs[name].id}\n" for name in names).encode()
         output, position = git.run("cat-file", "--batch", given=request).stdout, 0
         for name in names:
@@ -174,7 +171,5 @@ def unchanged_since(tree: Tree, baseline: Path) -> Callable[[str], bool]:
         )
     if git.answer("rev-parse", "--is-shallow-repository") == "true":
         return lambda name: False  # every file seems to come from the one commit
-    blobs = dict(_blobs(git, commit, "", []))
-    return lambda name: (
-        name in blobs and name in tree.files and blobs[name].id == blob_id(tree.read(name))
-    )
+    ids = {name: blob.id for name, blob in _blobs(git, commit, "", [])}
+    return lambda name: name in tree.files and ids.get(name) == blob_id(tree.read(name))

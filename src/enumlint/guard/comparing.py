@@ -1,11 +1,10 @@
 """Compares the tree with an earlier state: a commit, or a baseline."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from enumlint.check.analysis import Analysis, analyse
 from enumlint.check.context import ProjectContext
@@ -20,10 +19,10 @@ from enumlint.guard.past import as_one, pasts_of
 from enumlint.guard.state import State, state_of
 from enumlint.guard.suggestions import places
 from enumlint.guard.text_lists import lists_in_text
-from enumlint.guard.tracing import Trace, enums_in, files_of, trace
+from enumlint.guard.tracing import Trace, enums_in, trace
 from enumlint.model.errors import InputError
 from enumlint.model.names import counted
-from enumlint.model.sites import Entry, Site
+from enumlint.model.sites import Site
 from enumlint.project.git import Git
 from enumlint.rules.findings import keeping
 from enumlint.workspace.workspace import Workspace
@@ -32,14 +31,26 @@ Targets = Callable[[], list[str]]  # naming them takes a look at every file
 
 
 def since_commit(workspace: Workspace, ref: str, targets: Targets, reads_all: bool) -> Analysis:
-    commits = earlier_commits(workspace.project.tree.root, ref)
-    traces = [trace(workspace, edits_back_to(workspace.project, each)) for each in commits]
+    traces, comparison = _traced(workspace, ref)
     if reads_all or any(each.edits for each in traces):
         workspace.scan_ahead()
         analysis = _since_traces(workspace, traces, targets(), reads_all)
     else:
-        analysis = Analysis([], [], [], (), 0, is_partial=True)
-    return replace(analysis, comparison=_in_words(ref, commits, traces))
+        analysis = Analysis(is_partial=True)
+    return replace(analysis, comparison=comparison)
+
+
+def _traced(workspace: Workspace, ref: str) -> tuple[list[Trace], str]:
+    """What has changed since each earlier commit, and that in words."""
+    commits = earlier_commits(workspace.project.tree.root, ref)
+    traces = [trace(workspace, edits_back_to(workspace.project, each)) for each in commits]
+    earlier = " and ".join(each[:7] or "no commit yet" for each in commits)
+    changed = counted(len(traces[0].edits), "file")
+    return traces, f"compared the working tree with {ref} ({earlier}): {changed} changed"
+
+
+def _listers(workspace: Workspace, traces: list[Trace], paths: list[str]) -> set[str]:
+    return listers_of(workspace.project, {enum for each in traces for enum in each.enums}, paths)
 
 
 def _since_traces(
@@ -50,9 +61,7 @@ def _since_traces(
     if reads_all:
         own, now = paths, analyse(workspace, workspace.scope.with_edited(paths, edited))
     else:
-        listers = listers_of(
-            workspace.project, {one for each in traces for one in each.enums}, paths
-        )
+        listers = _listers(workspace, traces, paths)
         own = [name for name in paths if name in edited or name in listers]
         read = workspace.scope.with_edited(own, edited)
         now = analyse(workspace, read, is_wanted=partial(_is_reached, workspace, traces))
@@ -70,20 +79,15 @@ def snapshot(workspace: Workspace, paths: list[str], is_brief: bool) -> Analysis
     """The code as it stands, and what the uncommitted changes bring if there is a commit."""
     project, traces, comparison = workspace.project, list[Trace](), ""
     workspace.in_brief = set()
-    git = Git(project.tree.root)
-    if not workspace.settings.no_guard and git.answer(
-        "rev-parse", "--verify", "--quiet", "HEAD:./"
-    ):
+    git, is_guarded = Git(project.tree.root), not workspace.settings.no_guard
+    if is_guarded and git.answer("rev-parse", "--verify", "--quiet", "HEAD:./"):
         try:
-            commits = earlier_commits(git.folder, "HEAD")
-            traces = [trace(workspace, edits_back_to(project, each)) for each in commits]
-            comparison = _in_words("HEAD", commits, traces)
+            traces, comparison = _traced(workspace, "HEAD")
         except InputError as error:
             comparison = f"not compared with HEAD, because {error}"
     edited = set().union(*(each.files for each in traces))
     if is_brief:
-        changed = {enum for each in traces for enum in each.enums}
-        workspace.in_brief = set(project.sources) - edited - listers_of(project, changed, paths)
+        workspace.in_brief = set(project.sources) - edited - _listers(workspace, traces, paths)
     analysis = analyse(workspace, workspace.scope.with_edited(paths, edited) if edited else paths)
     if edited:
         analysis = _against_commits(workspace, analysis, traces, keeps_old=True)
@@ -99,35 +103,25 @@ def _is_in_doubt(analysis: Analysis) -> bool:
     return is_reported and all(each.status == "unchecked" for each in verdicts)
 
 
-def _in_words(ref: str, commits: list[str], traces: list[Trace]) -> str:
-    earlier = " and ".join(each[:7] or "no commit yet" for each in commits)
-    changed = counted(len(traces[0].edits), "file")
-    return f"compared the working tree with {ref} ({earlier}): {changed} changed"
-
-
 def _against_commits(
     workspace: Workspace, analysis: Analysis, traces: list[Trace], keeps_old: bool
 ) -> Analysis:
     """The earlier state is read only for the sites that the change reaches."""
     is_reached = partial(_is_reached, workspace, traces)
     reached = [each for each in analysis.verdicts if is_reached(each.site)]
-    paths = [name for each in reached for name in files_of(each.site)]
+    paths = [place.path for each in reached for place in each.site.places]
     paths += (each.location.path for each in analysis.other_findings)
     pairings = []
     for each in traces:
         with workspace.trying(each.edits):
-            before = analyse(
-                workspace, workspace.scope.with_edited(paths, each.files), is_wanted=is_reached
-            )
+            read = workspace.scope.with_edited(paths, each.files)
+            before = analyse(workspace, read, is_wanted=is_reached)
         own = [one for one in before.verdicts if is_reached(one.site)]
         state = state_of(own, before.other_findings, each.earlier_enums)
         pairings.append(Pairing(state, reached, analysis.other_findings, each.present_enums))
+    edited = set().union(*(each.files for each in traces))
     compared = _compared(
-        workspace,
-        replace(analysis, verdicts=reached),
-        pairings,
-        lambda site: any(each.has_edited(site) for each in traces),
-        keeps_old,
+        workspace, replace(analysis, verdicts=reached), pairings, edited, keeps_old
     )
     new = iter(compared.verdicts)
     verdicts = [
@@ -147,7 +141,7 @@ def since_baseline(workspace: Workspace, path: Path, paths: list[str]) -> Analys
         kinds = {(each.kind, each.enum) for each in own}
         wanted |= {record.path for record in state.records if (record.kind, record.enum) in kinds}
         records = (each for each in state.records if scope.covers(each.path) or each.path in wanted)
-        state = structs.replace(state, records=tuple(records))
+        state = replace(state, records=tuple(records))
         wider = analyse(workspace, [name for name in scope.candidates() if name in wanted])
         analysis = replace(wider, paths=analysis.paths)
     pairing = pairing_with(state, workspace, analysis)
@@ -156,8 +150,8 @@ def since_baseline(workspace: Workspace, path: Path, paths: list[str]) -> Analys
     if state.baseline_format == baseline.VERSION:
         return analysis
     is_unchanged = unchanged_since(workspace.project.tree, path)
-    verdicts, count = tolerate(state, analysis.verdicts, is_unchanged)
-    return replace(analysis, verdicts=verdicts, tolerated=count)
+    kept = replace(analysis, verdicts=list(tolerate(state, analysis.verdicts, is_unchanged)))
+    return replace(kept, tolerated=len(analysis.findings()) - len(kept.findings()))
 
 
 def pairing_with(state: State, workspace: Workspace, analysis: Analysis) -> Pairing:
@@ -172,7 +166,7 @@ def pairing_with(state: State, workspace: Workspace, analysis: Analysis) -> Pair
 def against_baseline(
     workspace: Workspace, analysis: Analysis, pairing: Pairing, keeps_old: bool
 ) -> Analysis:
-    compared = _compared(workspace, analysis, [pairing], lambda site: True, keeps_old)
+    compared = _compared(workspace, analysis, [pairing], None, keeps_old)
     return replace(compared, unneeded=pairing.unneeded(workspace.scope.covers))
 
 
@@ -180,36 +174,29 @@ def _compared(
     workspace: Workspace,
     analysis: Analysis,
     pairings: list[Pairing],
-    is_edited: Callable[[Site], bool],
+    edited: set[str] | None,
     keeps_old: bool,
 ) -> Analysis:
-    def text_of(entry: Entry) -> str:
-        start, end = entry.span or (0, 0)
-        return workspace.project.texts.source(entry.location.path).code[start:end]
-
-    by_state = (pasts_of(each, is_edited, text_of) for each in pairings)
+    """`edited` has the files that changed, where that is known."""
+    by_state = (pasts_of(each, edited, workspace.project) for each in pairings)
     pasts, context = map(as_one, zip(*by_state, strict=True)), ProjectContext(workspace)
     guards = [Guard(*each, context) for each in zip(analysis.verdicts, pasts, strict=True)]
     verdicts = [since(each, pairings[0].state, keeps_old) for each in guards]
     quiet = (guard for guard, each in zip(guards, verdicts, strict=True) if not each.findings)
     others = (
-        unaccepted(finding, [one for each in pairings if (one := each.earlier_record(index))])
+        unaccepted(finding, [one for each in pairings if (one := each.earlier_record(index))], ())
         for index, finding in enumerate(analysis.other_findings, len(verdicts))
     )
     # During a merge, a break is new only if it is so against both sides.
     breaks, *other_sides = (Breaks(workspace, each) for each in pairings)
-    known = [{(one.rule, one.location) for one in each.findings} for each in other_sides]
-    broken = [
-        one for one in breaks.findings if all((one.rule, one.location) in each for each in known)
-    ]
+    broken = breaks.findings
+    for side in other_sides:
+        known = {(each.rule, each.location) for each in side.findings}
+        broken = [each for each in broken if (each.rule, each.location) in known]
     kept = analysis.other_findings if keeps_old else filter(None, others)
-    analysis = replace(
-        analysis,
-        verdicts=verdicts,
-        other_findings=[*kept, *broken],
-        unguarded=len(breaks.unguarded),
-    )
+    analysis = replace(analysis, verdicts=verdicts, other_findings=[*kept, *broken])
+    analysis = replace(analysis, unguarded=len(breaks.unguarded))
     if workspace.settings.no_suggestions:
         return analysis
-    in_text = lists_in_text(workspace, pairings[0].changes.values(), verdicts, analysis.findings())
-    return replace(analysis, suggestions=[*places(quiet), *in_text, *breaks.suggestions])
+    in_text = lists_in_text(workspace, pairings[0].changes.values(), analysis)
+    return replace(analysis, suggestions=[*places(quiet), *in_text, *breaks.suggestions.values()])

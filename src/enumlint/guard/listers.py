@@ -56,7 +56,7 @@ class _Search:
         data = project.text_bytes(path)
         if b"enumlint:" in data and self._name in data:  # as in `copy-of(Name)`
             return True
-        if path.endswith(project.tree.other_suffixes):
+        if not project.tree.is_c(path):
             return self._is_copied_in(project.texts.words(path))
         twins = (encode(f"{each.name} {each.members}") for each in project.summary(path).enums)
         return (
@@ -69,9 +69,8 @@ class _Search:
         """A copy's names may differ by case, prefix and suffix."""
         text = squash_bytes(b"\n%b\n" % b"\n".join(names))
         count = sum(b"\n" + stem in text or stem + b"\n" in text for stem in self._sample)
-        needed = (
-            0 if self._name and squash_bytes(self._name) in text else _SPELLED * len(self._sample)
-        )
+        has_name = self._name and squash_bytes(self._name) in text
+        needed = 0 if has_name else _SPELLED * len(self._sample)
         return count >= max(2, needed) or len(self._long_members & names) > 1
 
     def _is_named_in(self, path: str, data: bytes) -> bool:
@@ -100,9 +99,7 @@ class _Search:
         """Those that name a member, or use a macro or a fragment that does."""
         project, members = self._project, self._enum.members
         parts = set(filter(self._is_named_unseen, self._beside - self._seeing))
-        users = parts.union(
-            *(users_of(project, each, members) for each in (self._enum.path, *parts))
-        )
+        users = parts.union(*(users_of(project, one, members) for one in (self._enum.path, *parts)))
         return users | splicers_of(project, users)
 
     @cached_property
@@ -133,12 +130,8 @@ class _Search:
     @cached_property
     def _defined_apart(self) -> set[bytes]:
         """Those that a header declares with no initialiser: `extern`, or static in a class."""
-        texts = (
-            self._project.text_bytes(path) for path in self._beside & self._project.included_files
-        )
-        return self._indexed.intersection(
-            name for each in texts for name in _DECLARED_ARRAY.findall(each)
-        )
+        texts = map(self._project.text_bytes, self._beside & self._project.included_files)
+        return self._indexed & {name for each in texts for name in _DECLARED_ARRAY.findall(each)}
 
     def _has_indexed_array(self, path: str, data: bytes) -> bool:
         """An array of numbers need not name the enum. Nor need its file, if another indexes it."""
@@ -166,7 +159,7 @@ class _Search:
             stream = Stream.of_code(code, 0, len(code))
         except LimitError:
             return True
-        slots = stream.split(range(len(stream)))
+        slots = stream.split(stream.whole)
         return not code.lstrip().startswith((".", "[")) and len(slots) <= 2 * self._enum.highest + 4
 
     def _may_be_index_of(self, array: bytes, path: str, data: bytes) -> bool:

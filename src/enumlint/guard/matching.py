@@ -1,14 +1,14 @@
 """Finds each site's earlier self, by what it is and never by where it stands."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from operator import attrgetter
 from typing import NamedTuple
 
 from enumlint.guard.changes import changes_between
 from enumlint.guard.state import Record, State, enums_of, record_of, record_of_file, with_entry
-from enumlint.model.enums import Enum, values_by_name
+from enumlint.model.enums import Enum
 from enumlint.model.findings import Finding, Verdict
+from enumlint.model.groups import grouped
 
 _FEW_MEMBERS = 3  # with no more, one of them tells two sites apart
 
@@ -35,18 +35,15 @@ class Pairing:
     """Pairs each site and each other finding with the record that it had in an earlier state."""
 
     def __init__(
-        self,
-        state: State,
-        verdicts: list[Verdict],
-        other_findings: list[Finding],
-        other_enums: Iterable[Enum] = (),
+        self, state: State, verdicts: list[Verdict], others: list[Finding], enums: list[Enum]
     ) -> None:
+        """`others` are the findings that belong to no site."""
         self.verdicts = verdicts
-        self.enums = list(other_enums)  # as their own files define them
+        self.enums = enums  # as their own files define them
         self.changes = changes_between(state.enums, (*self.enums, *enums_of(verdicts)))
         self.state = state.renamed(self.changes.values())
         self.members = self.state.members()
-        self.current = [*map(record_of, verdicts), *map(record_of_file, other_findings)]
+        self.current = [*map(record_of, verdicts), *map(record_of_file, others)]
         self.pairs: dict[int, int] = {}  # for an index in `current`, that of its earlier record
         for stage in _STAGES:
             self._match(stage)
@@ -80,10 +77,10 @@ class Pairing:
 
     def _match(self, stage: _Stage) -> None:
         key, records = attrgetter(*stage.fields), self.state.records
-        taken, groups = set(self.pairs.values()), defaultdict(list)
-        for old, record in enumerate(records):
-            if old not in taken:
-                groups[key(record)].append(old)
+        taken = set(self.pairs.values())
+        groups = grouped(
+            (key(record), old) for old, record in enumerate(records) if old not in taken
+        )
         options = [
             (self._distance(records[old], new), records[old].accepted != record.accepted, new, old)
             for new, record in enumerate(self.current)
@@ -111,10 +108,9 @@ class Pairing:
         new = self.current[index]
         enum = self.verdicts[index].site.enum if index < len(self.verdicts) else None
         if not enum or not old.enum:
-            return {"path", "site"} <= set(stage.fields) or (
-                "path" in stage.fields and old.accepted == new.accepted and old.enum == new.enum
-            )
-        shared = self.members[old.enum].intersection(values_by_name(enum))
+            is_the_same = old.accepted == new.accepted and old.enum == new.enum
+            return "path" in stage.fields and ("site" in stage.fields or is_the_same)
+        shared = self.members[old.enum].intersection(enum.values)
         is_same_enum = 2 * len(shared) > len(enum.enumerators)
         slack = stage.slack if len(shared) > _FEW_MEMBERS else 0
         return is_same_enum and self._distance(old, index) <= max(len(shared) // 10, slack)

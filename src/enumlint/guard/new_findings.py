@@ -1,17 +1,15 @@
 """Keeps the findings that a change brought, and adds the gaps that only a change can show."""
 
 from bisect import bisect
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from enumlint.guard.past import Past
 from enumlint.guard.state import Record, State, identities
-from enumlint.model.enums import members_by_name, places_by_name, values_by_name
 from enumlint.model.findings import Finding, Related, Verdict
 from enumlint.model.names import listed
-from enumlint.model.sentinels import sentinels_of
 from enumlint.model.vocabulary import RETIRED
 from enumlint.rules.checklist import unconditional
 from enumlint.rules.findings import frozen, keeping, narrowed, with_details
@@ -37,11 +35,8 @@ class Guard:
         if not enum or not enum.enumerators:
             return []
         fresh = self.past.added.intersection(verdict.strict_gaps).difference(verdict.gaps)
-        nulls = fresh and fresh & sentinels_of(enum).nulls
-        gaps = [
-            *verdict.gaps,
-            *(name for name in sorted(nulls) if not RETIRED.search(name.lower())),
-        ]
+        nulls = fresh and fresh & enum.sentinels.nulls
+        gaps = [*verdict.gaps, *(one for one in sorted(nulls) if not RETIRED.search(one.lower()))]
         last = enum.enumerators[-1].name
         # Only a site with most members is worth a search of the project.
         is_worth_it = last in gaps and (last in self.past.added or len(verdict.handled) > len(gaps))
@@ -53,7 +48,7 @@ class Guard:
     def new_gaps(self) -> list[str]:
         """Those that the user has not accepted, at a site that shows all its entries."""
         verdict, past, site = self.verdict, self.past, self.verdict.site
-        if not site.gap_rule or site.why_open_ended() or verdict.is_ignored:
+        if not site.gap_rule or site.open_ended or verdict.is_ignored:
             return []
         known = {*verdict.excused, *past.old_gaps, *past.handed_on}
         return [name for name in unconditional(site, self._gaps) if name not in known]
@@ -67,15 +62,13 @@ class Guard:
         """Those that a site of its kind can have, in the order of their declaration."""
         verdict = self.verdict
         real = {*verdict.handled, *self._gaps} - self.past.added
-        members = values_by_name(verdict.site.enum) if verdict.site.enum else ()
+        members = verdict.site.enum.values if verdict.site.enum else ()
         return [name for name in members if name in real]
 
     @cached_property
     def had(self) -> set[str]:
-        lacked = set(self.verdict.gaps)
-        return set(self.old_members) - (
-            lacked & self.past.old_gaps if self.past.records else lacked
-        )
+        gaps, past = set(self.verdict.gaps), self.past
+        return set(self.old_members) - (gaps & past.old_gaps if past.records else gaps)
 
     @property
     def share(self) -> float:
@@ -84,7 +77,7 @@ class Guard:
     def neighbours(self, name: str) -> tuple[list[str], list[str]]:
         """The old members above a new one, and those below it. The nearest come first."""
         assert self.verdict.site.enum
-        places = places_by_name(self.verdict.site.enum)
+        places = self.verdict.site.enum.places
         at = bisect(self.old_members, places[name], key=places.__getitem__)
         return self.old_members[:at][::-1], self.old_members[at:]
 
@@ -106,11 +99,8 @@ class Guard:
         if not self.missing_new_members or self.share < GUARDED_SHARE:
             return []
         has_one_gap = len(self.old_members) - len(self.had) <= 1
-        return [
-            name
-            for name in self.missing_new_members
-            if has_one_gap or self.neighbour(name) in self.had
-        ]
+        missing = self.missing_new_members
+        return [name for name in missing if has_one_gap or self.neighbour(name) in self.had]
 
     def why(self) -> tuple[str, str]:
         """An id for `evidence`, and the reason in words."""
@@ -121,9 +111,7 @@ class Guard:
         return "was-nearly-whole", f"it has {share} the {old} older members"
 
 
-def unaccepted(
-    finding: Finding, records: Sequence[Record], old_gaps: Collection[str] = ()
-) -> Finding | None:
+def unaccepted(finding: Finding, records: list[Record], old_gaps: Iterable[str]) -> Finding | None:
     known = {name for record in records for name in record.accepted.get(finding.rule, ())}
     known.update(old_gaps)
     return None if known.issuperset(identities(finding)) else narrowed(finding, known)
@@ -135,7 +123,11 @@ def since(guard: Guard, state: State, keeps_old: bool) -> Verdict:
     if verdict.is_ignored:
         return verdict
     if verdict.status == "unchecked":
-        return _unchecked_since(verdict, records, state, keeps_old)
+        if any(each.status == "unchecked" for each in records):
+            return verdict if keeps_old else keeping(verdict, (), EARLIER)
+        return (
+            _newly_unchecked(verdict) if records or _is_of_known_enum(verdict, state) else verdict
+        )
     no_news = (past.old_gaps | past.handed_on).intersection(verdict.strict_gaps + verdict.gaps)
     new = {each: unaccepted(each, records, no_news) for each in verdict.findings}
     if keeps_old:
@@ -159,18 +151,17 @@ def _guarded(verdict: Verdict, guard: Guard) -> Verdict:
     """Reports its new gaps, whatever the site looks like."""
     past, gaps = guard.past, guard.reported
     site, (evidence, reason) = verdict.site, guard.why()
+    assert site.enum
     findings = list(verdict.findings)
-    reported = {name for each in findings for name in each.enumerators}
-    if names := set(gaps) - reported:
+    if names := set(gaps) - verdict.reported:
         for each in verdict.findings:
             if each.rule == site.gap_rule and set(each.enumerators).issubset(verdict.gaps):
                 names.update(each.enumerators)
                 findings.remove(each)
-        in_order = [name for name in members_by_name(site.enum) if name in names]
+        in_order = [name for name in site.enum.members if name in names]
         findings.insert(0, _on_a_change(gap_finding(site, in_order, reason), past))
-    return replace(
-        verdict, findings=tuple(findings), reason=reason, evidence=(evidence, *verdict.evidence)
-    )
+    verdict = replace(verdict, findings=tuple(findings), reason=reason)
+    return replace(verdict, evidence=(evidence, *verdict.evidence))
 
 
 def _on_a_change(finding: Finding, past: Past) -> Finding:
@@ -178,7 +169,7 @@ def _on_a_change(finding: Finding, past: Past) -> Finding:
     site, finding = finding.site, replace(finding, is_new=True)
     if not site or not site.enum or len(past.added) == len(site.enum.enumerators):
         return finding
-    members = members_by_name(site.enum)
+    members = site.enum.members
     names = [name for name in finding.enumerators if name in past.added]
     if not names and site.traits().is_positional and finding.rule == site.gap_rule:
         # Slots without names show only that the last member has none.
@@ -192,20 +183,12 @@ def _on_a_change(finding: Finding, past: Past) -> Finding:
     return replace(finding, arrivals=arrivals, related=tuple(related))
 
 
-def _unchecked_since(
-    verdict: Verdict, records: list[Record], state: State, keeps_old: bool
-) -> Verdict:
-    if any(each.status == "unchecked" for each in records):
-        return verdict if keeps_old else keeping(verdict, (), EARLIER)
+def _is_of_known_enum(verdict: Verdict, state: State) -> bool:
     names = {entry.name for entry in verdict.site.entries}
-    is_of_known_enum = (
-        names
-        and not state.lists_every_site
-        and any(names.issubset(each.names) for each in state.enums)
-    )
-    if not records and not is_of_known_enum:
-        return verdict
-    finding = with_details(
-        unchecked_finding(verdict.site, verdict.reason), "it was checked before this change"
-    )
-    return replace(verdict, findings=(replace(finding, is_new=True),))
+    enums = state.enums if names and not state.lists_every_site else ()
+    return any(names.issubset(each.names) for each in enums)
+
+
+def _newly_unchecked(verdict: Verdict) -> Verdict:
+    found = replace(unchecked_finding(verdict.site, verdict.reason), is_new=True)
+    return replace(verdict, findings=(with_details(found, "it was checked before this change"),))

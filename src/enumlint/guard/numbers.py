@@ -7,7 +7,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from enumlint.model.changes import EnumChange, Suggestion
-from enumlint.model.enums import Enumerator, members_by_name
+from enumlint.model.enums import Enumerator
 from enumlint.model.findings import Finding, Related
 from enumlint.model.names import counted
 from enumlint.model.sites import Site
@@ -64,7 +64,7 @@ def moved_members(change: EnumChange, checklist: Checklist, context: Context) ->
 
 def with_other_branches(change: EnumChange, written: Sequence[str]) -> EnumChange:
     """A new member under an #if shifts those below it, in the builds that have it."""
-    members, shifted, shift = members_by_name(change.enum), dict[str, tuple[int, int]](), 0
+    members, shifted, shift = change.enum.members, dict[str, tuple[int, int]](), 0
     for name in written:
         if name in change.added_inactive:
             shift += 1
@@ -72,11 +72,9 @@ def with_other_branches(change: EnumChange, written: Sequence[str]) -> EnumChang
             shift = 0
         elif shift and member and member.value is not None and name not in change.added:
             shifted[name] = member.value, member.value + shift
-    return replace(
-        change,
-        renumbered=change.renumbered or shifted,
-        added_inactive=() if change.renumbered else change.added_inactive,
-    )
+    if change.renumbered:
+        return replace(change, added_inactive=())
+    return replace(change, renumbered=shifted)
 
 
 def renumbered(change: EnumChange, names: list[str]) -> Suggestion:
@@ -89,12 +87,11 @@ def renumbered(change: EnumChange, names: list[str]) -> Suggestion:
 
 
 def value_changed(site: StableEnum, change: EnumChange, names: Sequence[str]) -> Finding:
-    members, (old, new) = members_by_name(change.enum), change.renumbered[names[0]]
+    members, (old, new) = change.enum.members, change.renumbered[names[0]]
     others = f", and renumbers {counted(len(names) - 1, 'other member')}" if names[1:] else ""
     fact = f"{site.describe()} changes {names[0]} from {old} to {new}{_builds(change)}{others}"
-    related = [
-        Related(members[name].location, _old_and_new(change, name)) for name in names[:_MOST_SHOWN]
-    ]
+    shown = names[:_MOST_SHOWN]
+    related = [Related(members[name].location, _old_and_new(change, name)) for name in shown]
     why = f"{site.why} says that its numbers must not change"
     found = finding("value-changed", site, fact, names, why, severity="error", related=related)
     return replace(found, end=None)

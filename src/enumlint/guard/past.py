@@ -1,15 +1,17 @@
 """What each site was in an earlier state: which of its gaps are old, and which members are new."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from enumlint.guard.matching import Pairing
 from enumlint.guard.state import Record, with_entry
-from enumlint.model.enums import members_by_name, values_by_name
 from enumlint.model.findings import Verdict
-from enumlint.model.sites import Entry, Site
+from enumlint.model.sites import Site
+from enumlint.project.graph import Project
 from enumlint.syntax.lexer import split_words
+
+_Gains = dict[int, set[str]]  # by the index of a site, the entries that it did not have
 
 
 @dataclass
@@ -33,15 +35,13 @@ def as_one(pasts: Sequence[Past]) -> Past:
     )
 
 
-def pasts_of(
-    pairing: Pairing, is_edited: Callable[[Site], bool], text_of: Callable[[Entry], str]
-) -> list[Past]:
-    """One for each verdict."""
-    pasts = [
-        _past(pairing, pairing.earlier_record(index), verdict, is_edited(verdict.site))
-        for index, verdict in enumerate(pairing.verdicts)
-    ]
-    _follow_splits(pairing, pasts, text_of)
+def pasts_of(pairing: Pairing, edited: set[str] | None, project: Project) -> list[Past]:
+    """One for each verdict. Without `edited`, any file may have been."""
+    pasts = []
+    for index, verdict in enumerate(pairing.verdicts):
+        is_edited = edited is None or verdict.site.stands_in(edited)
+        pasts.append(_past(pairing, pairing.earlier_record(index), verdict, is_edited))
+    _follow_splits(pairing, pasts, project)
     _follow_merges(pairing, pasts)
     return pasts
 
@@ -50,7 +50,7 @@ def _past(pairing: Pairing, record: Record | None, verdict: Verdict, is_edited: 
     enum = verdict.site.enum
     if enum is None:
         return Past([record] if record else [])
-    change, members = pairing.changes[enum], members_by_name(enum)
+    change, members = pairing.changes[enum], enum.members
     if record and record.status == "unchecked" and not change.earlier:
         return Past([record], old_gaps=set(members))  # its enum may only have come within reach
     added = set(change.added)
@@ -65,10 +65,10 @@ def _past(pairing: Pairing, record: Record | None, verdict: Verdict, is_edited: 
     return Past([record], added | replacing, old_gaps, removed=change.removed)
 
 
-def _follow_splits(pairing: Pairing, pasts: list[Past], text_of: Callable[[Entry], str]) -> None:
+def _follow_splits(pairing: Pairing, pasts: list[Past], project: Project) -> None:
     """Entries that went from one site to others are not lost, and those others are not new."""
     verdicts, owners = pairing.verdicts, {old: new for new, old in pairing.pairs.items()}
-    gains: dict[str, dict[int, set[str]]] = defaultdict(dict)
+    gains: dict[str, _Gains] = defaultdict(dict)
     for index, (verdict, past) in enumerate(zip(verdicts, pasts, strict=True)):
         if (enum := verdict.site.enum) and verdict.site.gap_rule:
             own = with_entry(verdict) - past.added
@@ -80,7 +80,7 @@ def _follow_splits(pairing: Pairing, pasts: list[Past], text_of: Callable[[Entry
             continue
         if owner is not None and not verdicts[owner].site.gap_rule:
             continue
-        parts = set(_parts(pairing, record, owner, gains[record.enum], text_of))
+        parts = set(_parts(pairing, record, owner, gains[record.enum], project))
         if not parts:
             continue
         lead = min(parts) if owner is None else owner
@@ -101,37 +101,33 @@ def _follow_merges(pairing: Pairing, pasts: list[Past]) -> None:
         if (enum := verdict.site.enum) and not past.records:
             own = with_entry(verdict) - past.added
             if own and own == set().union(*filter(own.issuperset, deleted[enum.name])):
-                past.old_gaps = values_by_name(enum).keys() - past.added
+                past.old_gaps = enum.values.keys() - past.added
 
 
 def _parts(
-    pairing: Pairing,
-    record: Record,
-    owner: int | None,
-    gains: dict[int, set[str]],
-    text_of: Callable[[Entry], str],
+    pairing: Pairing, record: Record, owner: int | None, gains: _Gains, project: Project
 ) -> Iterator[int]:
     """The sites that gained only what this one gave up. If it is gone, they must have it all."""
     had = record.with_entry(pairing.members[record.enum])
     if owner is None:
         parts = {index: gained for index, gained in gains.items() if gained <= had}
         enums = filter(None, (pairing.verdicts[index].site.enum for index in parts))
-        remaining = had.intersection(name for enum in enums for name in values_by_name(enum))
+        remaining = had.intersection(name for enum in enums for name in enum.values)
         yield from parts if remaining <= set().union(*parts.values()) else ()
         return
     site = pairing.verdicts[owner].site
     lost = had - with_entry(pairing.verdicts[owner])
     for index, gained in gains.items():
-        if gained <= had and gained <= lost | _sent_to(pairing.verdicts[index].site, site, text_of):
+        if gained <= had and gained <= lost | _sent_to(pairing.verdicts[index].site, site, project):
             yield index
 
 
-def _sent_to(part: Site, site: Site, text_of: Callable[[Entry], str]) -> set[str | None]:
+def _sent_to(part: Site, site: Site, project: Project) -> set[str | None]:
     """The members whose arms at `site` call the function of `part`."""
     function, sent, labels = part.name.rpartition("::")[2], set[str | None](), []
     for entry in site.entries:
         labels.append(entry.name)
-        arm = text_of(entry).rstrip()
+        arm = project.texts.source(entry.location.path).code[slice(*entry.span or (0, 0))].rstrip()
         if function in split_words(arm):
             sent.update(labels)
         if not arm.endswith(":"):

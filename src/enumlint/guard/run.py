@@ -1,25 +1,14 @@
 """A whole check: the analysis, compared with an earlier state if there is one."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from enumlint.check.analysis import Analysis, analyse
 from enumlint.check.holding_back import held_back_without_a_change
 from enumlint.check.policy import RuleFilter
-from enumlint.guard import baseline
-from enumlint.guard.comparing import (
-    against_baseline,
-    pairing_with,
-    since_baseline,
-    since_commit,
-    snapshot,
-)
+from enumlint.guard.comparing import since_baseline, since_commit, snapshot
 from enumlint.guard.listers import listers_of
-from enumlint.guard.matching import Pairing
-from enumlint.guard.state import State
 from enumlint.guard.tracing import AffectedEnum, enums_in, possible_homes
 from enumlint.model.enums import Enum
 from enumlint.model.findings import Finding, Verdict
@@ -27,9 +16,6 @@ from enumlint.model.settings import Settings
 from enumlint.rules.catalogue import RULE_IDS
 from enumlint.rules.findings import keeping, with_condition
 from enumlint.workspace.workspace import Workspace
-
-# From the old state, its pairing with the tree, what is new against it, and the files covered.
-Revision = Callable[[State, Pairing, list[Verdict], list[Finding], Callable[[str], bool]], State]
 
 
 def run_check(
@@ -75,26 +61,22 @@ def _as_asked_for(workspace: Workspace, analysis: Analysis) -> Analysis:
         if not verdict.findings:
             return verdict
         found = (
-            verdict.findings if settings.single_config else map(with_condition, verdict.findings)
+            each if settings.single_config else with_condition(each) for each in verdict.findings
         )
-        return structs.replace(verdict, findings=tuple(map(_with_way_to_accept, found)))
+        return replace(verdict, findings=tuple(map(_with_way_to_accept, found)))
 
+    verdicts = (each for each in analysis.verdicts if is_wanted(each.site.path, each.site.enum))
+    others = (
+        each
+        for each in filter(is_selected, analysis.other_findings)
+        if is_wanted(each.location.path, each.site.enum if each.site else None)
+        or (each.location.path in wanted and each.rule == "unchecked-site")
+    )
     return replace(
         analysis,
-        verdicts=[
-            finished(each)
-            for each in analysis.verdicts
-            if is_wanted(each.site.location.path, each.site.enum)
-        ],
-        other_findings=[
-            _with_way_to_accept(each)
-            for each in filter(is_selected, analysis.other_findings)
-            if is_wanted(each.location.path, each.site.enum if each.site else None)
-            or (each.location.path in wanted and each.rule == "unchecked-site")
-        ],
-        suggestions=[
-            each for each in analysis.suggestions if is_wanted(each.location.path, each.enum)
-        ],
+        verdicts=list(map(finished, verdicts)),
+        other_findings=list(map(_with_way_to_accept, others)),
+        suggestions=[one for one in analysis.suggestions if is_wanted(one.location.path, one.enum)],
         inactive=[place for place in analysis.inactive if scope.covers(place.path)],
         vendored_files=0 if analysis.is_partial else len(scope.vendored()),
     )
@@ -103,22 +85,7 @@ def _as_asked_for(workspace: Workspace, analysis: Analysis) -> Analysis:
 def _with_way_to_accept(finding: Finding) -> Finding:
     if not finding.is_new or not finding.remedy:
         return finding
-    return structs.replace(finding, remedy=f"{finding.remedy}, or accept this with --add-ignores")
-
-
-def revise_baseline(
-    workspace: Workspace, path: Path, revise: Revision, keeps_old: bool
-) -> Analysis:
-    """With `keeps_old`, it returns all that the run found, accepted by the baseline or not."""
-    old = baseline.load(path) if path.exists() else State()
-    workspace.scan_ahead()
-    analysis = analyse(workspace, workspace.scope.targets())
-    pairing = pairing_with(old, workspace, analysis)
-    compared = against_baseline(workspace, analysis, pairing, keeps_old)
-    baseline.save(
-        path, revise(old, pairing, compared.verdicts, compared.findings(), workspace.scope.covers)
-    )
-    return replace(compared, unneeded=0, unguarded=0, suggestions=[])
+    return replace(finding, remedy=f"{finding.remedy}, or accept this with --add-ignores")
 
 
 def _with_dependents(workspace: Workspace) -> list[str]:

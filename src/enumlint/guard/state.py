@@ -8,8 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumlint.model.changes import EarlierEnum, EnumChange
-from enumlint.model.enums import Enum, values_by_name
+from enumlint.model.enums import Enum
 from enumlint.model.findings import Finding, Verdict
+from enumlint.model.groups import grouped
 
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -55,10 +56,7 @@ class State(Struct, frozen=True):
 
     def renamed(self, changes: Iterable[EnumChange]) -> "State":
         """With each enum and member under its present name."""
-        by_enum = defaultdict(list)
-        for change in changes:
-            if change.earlier:
-                by_enum[change.earlier.name].append(change)
+        by_enum = grouped((each.earlier.name, each) for each in changes if each.earlier)
         renamings = {
             name: _Renaming(own)
             for name, own in by_enum.items()
@@ -77,7 +75,7 @@ class _Renaming:
     def __init__(self, changes: list[EnumChange]) -> None:
         self._name = changes[0].enum.name
         self._renamed = [pair for each in changes for pair in each.renamed.items()]
-        present = {name for each in changes for name in values_by_name(each.enum)}
+        present = {name for each in changes for name in each.enum.values}
         self._gone = {old for _, old in self._renamed} - present
 
     def _names(self, names: Iterable[str]) -> tuple[str, ...]:
@@ -107,9 +105,8 @@ def identities(finding: Finding) -> tuple[str, ...]:
 
 def with_entry(verdict: Verdict) -> set[str]:
     """The members that have an entry of their own at the site."""
-    entries = verdict.site.entries
-    names = {each.name for each in entries if each.name}
-    if any(not each.name or each.last_value is not None for each in entries):
+    names = verdict.site.names
+    if any(not each.name or each.last_value is not None for each in verdict.site.entries):
         # Slots, numbers and ranges stand for members that they do not name.
         names.update(set(verdict.handled).difference(verdict.site.mentioned))
     return names
@@ -121,7 +118,7 @@ def record_of(verdict: Verdict, accepted: dict[str, tuple[str, ...]] | None = No
     accepted = accepted_by(verdict.findings) if accepted is None else accepted
     is_explained = set(verdict.excused).union(*accepted.values()).issuperset(verdict.gaps)
     record = Record(
-        site.location.path,
+        site.path,
         "::".join(filter(None, [site.scope, site.name])),
         site.kind,
         "whole" if verdict.status == "complete" else verdict.status,
@@ -134,14 +131,13 @@ def record_of(verdict: Verdict, accepted: dict[str, tuple[str, ...]] | None = No
     own = with_entry(verdict)
     if 0 < len(own) < len(verdict.gaps) and not is_explained:
         return replace(record, lacks=(), handles=tuple(sorted(own)))
-    skips = values_by_name(site.enum).keys() - own - set(verdict.gaps)
+    skips = site.enum.values.keys() - own - set(verdict.gaps)
     return replace(record, skips=tuple(sorted(skips)))
 
 
 def record_of_file(finding: Finding) -> Record:
-    return Record(
-        finding.location.path, finding.rule, "file", "unchecked", accepted=accepted_by([finding])
-    )
+    accepted = accepted_by([finding])
+    return Record(finding.location.path, finding.rule, "file", "unchecked", accepted=accepted)
 
 
 def accepted_by(findings: Iterable[Finding]) -> dict[str, tuple[str, ...]]:
@@ -155,10 +151,6 @@ def enums_of(verdicts: Iterable[Verdict]) -> list[Enum]:
     return list(dict.fromkeys(each.site.enum for each in verdicts if each.site.enum))
 
 
-def state_of(
-    verdicts: list[Verdict], other_findings: list[Finding], other_enums: Iterable[Enum] = ()
-) -> State:
-    return State(
-        tuple(map(EarlierEnum.of, (*enums_of(verdicts), *other_enums))),
-        (*map(record_of, verdicts), *map(record_of_file, other_findings)),
-    )
+def state_of(verdicts: list[Verdict], others: list[Finding], enums: Iterable[Enum] = ()) -> State:
+    records = (*map(record_of, verdicts), *map(record_of_file, others))
+    return State(tuple(map(EarlierEnum.of, (*enums_of(verdicts), *enums))), records)

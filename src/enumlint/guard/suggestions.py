@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from enumlint.guard.new_findings import Guard
 from enumlint.model.changes import Suggestion
-from enumlint.model.names import listed, words
-from enumlint.model.vocabulary import lowered
+from enumlint.model.names import listed, lower_words
 
 _MOST = 0.6  # of the members
 _LONGEST_RUN = 3  # of neighbours that count
@@ -58,8 +57,8 @@ def _reason(guard: Guard, name: str) -> _Reason | None:
 @lru_cache(maxsize=1024)
 def _namesakes(name: str, others: tuple[str, ...]) -> list[str]:
     """Those that share the most words with it."""
-    own = set(lowered(words(name)))
-    theirs = {other: set(lowered(words(other))) for other in others}
+    own = set(lower_words(name))
+    theirs = {other: set(lower_words(other)) for other in others}
     likeness = {other: len(own & each) / max(1, len(own | each)) for other, each in theirs.items()}
     most = max(likeness.values(), default=0)
     best = [other for other in others if likeness[other] == most]

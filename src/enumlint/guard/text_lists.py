@@ -5,19 +5,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from enumlint.check.analysis import Analysis
 from enumlint.check.context import ProjectContext
 from enumlint.copies.catalogue import FEWEST_SHARED
 from enumlint.copies.names import is_a_family, parts_of, stems_of
 from enumlint.model import limits
 from enumlint.model.changes import EnumChange, Suggestion
-from enumlint.model.enums import values_by_name
-from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location
 from enumlint.model.names import listed
 from enumlint.model.sites import Site
 from enumlint.project.tree import HEADER_SUFFIXES, UNIT_SUFFIXES
 from enumlint.rules.no_values import is_count
-from enumlint.syntax.encoding import Lines, decode, encode, with_plain_breaks
+from enumlint.syntax.encoding import Lines, encode, plain_text
 from enumlint.syntax.lexer import only_strings, squash_bytes
 from enumlint.workspace.workspace import Workspace
 
@@ -53,7 +52,7 @@ class TextSearch:
         assert change.earlier
         self.change, self._added, self._gone = change, added, change.gone()
         self._old = change.earlier.real_values().keys()
-        stems = stems_of(tuple(values_by_name(change.enum))) | stems_of(change.earlier.names)
+        stems = stems_of(tuple(change.enum.values)) | stems_of(change.earlier.names)
         stems |= {name: _stem_beside(name, stems, self._old) for name in (*added, *change.renamed)}
         self._stems = {name: stems[name] for name in (*self._old, *added, *change.renamed)}
         self._members = {stem: name for name, stem in reversed(self._stems.items())}
@@ -111,11 +110,8 @@ class TextSearch:
 def _is_in_a_sentence(word: re.Match[str], readings: Mapping[str, object]) -> bool:
     """It does not start its line, and other words follow it."""
     following = _TWO_WORDS.match(word.string, word.end())
-    is_first = (
-        not word.string[max(0, word.start() - 40) : word.start()]
-        .rpartition("\n")[2]
-        .strip(" \t-*#|.")
-    )
+    before = word.string[max(0, word.start() - 40) : word.start()].rpartition("\n")[2]
+    is_first = not before.strip(" \t-*#|.")
     return following is not None and not is_first and not readings.get(following[1])
 
 
@@ -139,21 +135,18 @@ def _runs(mentions: list[_Mention]) -> Iterator[list[_Mention]]:
 
 
 def lists_in_text(
-    workspace: Workspace,
-    changes: Iterable[EnumChange],
-    verdicts: list[Verdict],
-    findings: list[Finding],
+    workspace: Workspace, changes: Iterable[EnumChange], analysis: Analysis
 ) -> Iterator[Suggestion]:
     """One for each file and event. In C and C++, only strings count."""
     searches = list(_searches(workspace, changes))
-    reported = {each.site for each in findings if each.site}
-    sites = {*reported, *(each.site for each in verdicts if each.site.gap_rule)}
+    reported = {each.site for each in analysis.findings() if each.site}
+    sites = {*reported, *(each.site for each in analysis.verdicts if each.site.gap_rule)}
     for path, data, squashed in _texts(workspace) if searches else ():
         if not (own := [each for each in searches if each.may_be_in(squashed)]):
             continue
         if workspace.ownership.is_generated(path):
             continue
-        text = with_plain_breaks(decode(data))
+        text = plain_text(data)
         text = only_strings(text) if path.endswith(UNIT_SUFFIXES + HEADER_SUFFIXES) else text
         for search in own:
             found = dict[bool, Suggestion]()
@@ -176,9 +169,7 @@ def _searches(workspace: Workspace, changes: Iterable[EnumChange]) -> Iterator[T
         checklist = context.policy.checklist(enum)
         assert checklist
         real = {each.name for each in checklist.required.values()}
-        added = [
-            name for name in change.added if name in real and not is_count(context, enum, name)
-        ]
+        added = [one for one in change.added if one in real and not is_count(context, enum, one)]
         if (added or change.gone()) and not context.policy.ignores(enum):
             seen.add(enum.identity)
             yield TextSearch(change, added)
@@ -187,9 +178,8 @@ def _searches(workspace: Workspace, changes: Iterable[EnumChange]) -> Iterator[T
 def _texts(workspace: Workspace) -> Iterator[tuple[str, bytes, bytes]]:
     scope, tree = workspace.scope, workspace.project.tree
     texts, sources = workspace.project.texts, set(workspace.project.sources)
-    for path in scope.included(
-        sorted(tree.files, key=lambda name: (scope.ownership.is_test(name), name))
-    ):
+    tests_last = sorted(tree.files, key=lambda name: (scope.ownership.is_test(name), name))
+    for path in scope.included(tests_last):
         workspace.stop_if_stale()
         if scope.ownership.is_vendored(path) or _CHANGELOG.search(path):
             continue

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -10,15 +10,23 @@ from typing import NamedTuple, TypeVar
 from enumlint.copies.constants import constant_runs
 from enumlint.copies.names import keys_of
 from enumlint.copies.site import Copy
-from enumlint.guard.users import definitions_in, enum_texts_in, includes_in, splicers_of, users_of
-from enumlint.model.enums import Enum, values_by_name
-from enumlint.model.facts import Facts, Failure
+from enumlint.guard.users import (
+    Conditions,
+    definitions_in,
+    enum_texts_in,
+    includes_in,
+    splicers_of,
+    users_of,
+)
+from enumlint.model.enums import Enum
+from enumlint.model.facts import Failure
 from enumlint.model.sites import Site
 from enumlint.project.graph import Project
 from enumlint.project.tree import UNIT_SUFFIXES, Edits
 from enumlint.registry import language_of
 from enumlint.semantics.questions import ReadEnums
 from enumlint.syntax.enum_text import enum_texts
+from enumlint.syntax.source import Source
 from enumlint.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -35,10 +43,10 @@ class AffectedEnum(NamedTuple):
 
     @classmethod
     def of(cls, enum: Enum) -> "AffectedEnum":
-        members = (*values_by_name(enum), *enum.inactive_names)
+        members = (*enum.values, *enum.inactive_names)
         values = (math.inf if each.value is None else each.value for each in enum.enumerators)
         highest = max(values, default=0) + len(enum.inactive_names)
-        return cls(enum.location.path, enum.name, members, enum.is_scoped, highest)
+        return cls(enum.path, enum.name, members, enum.is_scoped, highest)
 
 
 @dataclass
@@ -50,32 +58,20 @@ class Trace:
     earlier_enums: list[Enum] = field(default_factory=list)
     present_enums: list[Enum] = field(default_factory=list)
 
-    def has_edited(self, site: Site) -> bool:
-        return not self.files.isdisjoint(files_of(site))
-
     def reaches(self, site: Site) -> bool:
         """Whether the change can have put it at fault."""
-        if (
-            self.has_edited(site)
-            or site.problem
-            or not (site.enum or language_of(site.location.path))
-        ):
+        if site.stands_in(self.files) or site.problem or not (site.enum or language_of(site.path)):
             return True
         if not site.enum:  # a copy or a stub that is not yet paired
-            own = keys_of(tuple(entry.text or "" for entry in site.entries))
+            own = keys_of(site.texts)
             is_declared = isinstance(site, Copy) and bool(site.declared)
-            return is_declared or any(
-                not each.members or own & keys_of(each.members) for each in self.enums
-            )
-        members, home = values_by_name(site.enum), site.enum.location.path
+            lists = (each.members for each in self.enums)
+            return is_declared or any(not each or own & keys_of(each) for each in lists)
+        members, home = site.enum.values, site.enum.path
         return any(
             each.path == home and (not each.members or not members.keys().isdisjoint(each.members))
             for each in self.enums
         )
-
-
-def files_of(site: Site) -> set[str]:
-    return {site.location.path, *(entry.location.path for entry in site.entries)}
 
 
 def trace(workspace: Workspace, edits: Edits) -> Trace:
@@ -83,27 +79,24 @@ def trace(workspace: Workspace, edits: Edits) -> Trace:
     if not edits:
         return found
     workspace.scan_ahead()
-    sources = [name for name in edits if not name.endswith(project.tree.other_suffixes)]
+    sources = [name for name in edits if project.tree.is_c(name)]
 
-    def texts() -> dict[str, set[tuple[str, str]]]:
+    def of_sources(derive: Callable[[Source], T]) -> tuple[list[T], list[T]]:
         read = project.texts.source
-        return {name: set(read(name).derived(definitions_in)) for name in sources}
+        return _in_both_states(
+            workspace, edits, lambda: [read(each).derived(derive) for each in sources]
+        )
 
-    def runs() -> list[Enum]:
-        return [
-            run for name in sources for run in project.texts.source(name).derived(constant_runs)
-        ]
-
-    before, after = _in_both_states(workspace, edits, texts)
-    for name in sources:
-        names = {each for each, _ in before[name] ^ after[name]}
-        found.files.update(users_of(project, name, names))
-    found.files |= _cut_off(workspace, edits) | _by_other_includes(workspace, edits, sources)
+    for name, before, after in zip(sources, *of_sources(definitions_in), strict=True):
+        found.files.update(users_of(project, name, {each.name for each in before ^ after}))
+    for name, old, new in zip(sources, *of_sources(includes_in), strict=True):
+        found.files.update(_by_other_includes(project, name, old, new))
+    found.files |= _cut_off(workspace, edits)
     found.files |= splicers_of(project, found.files)
     _follow_enums(workspace, found)
-    earlier_runs, present_runs = _in_both_states(workspace, edits, runs)
-    found.earlier_enums += earlier_runs
-    found.present_enums += present_runs
+    for earlier, present in zip(*of_sources(constant_runs), strict=True):
+        found.earlier_enums += earlier
+        found.present_enums += present
     _follow_sites(workspace, found)
     return found
 
@@ -127,35 +120,24 @@ def _cut_off(workspace: Workspace, edits: Edits) -> set[str]:
     return {path for header in saw for path in saw[header].difference(project.includers(header))}
 
 
-def _by_other_includes(workspace: Workspace, edits: Edits, sources: list[str]) -> set[str]:
+def _by_other_includes(project: Project, name: str, old: Conditions, new: Conditions) -> Set[str]:
     """Another #if may choose other headers, and a further header may change an enum's macros."""
-    project, found = workspace.project, set[str]()
-
-    def includes() -> dict[str, dict[str, set[str]]]:
-        return {name: includes_in(project.texts.source(name)) for name in sources}
-
-    before, after = _in_both_states(workspace, edits, includes)
-    for name in project.included_files & set(sources):
-        old, new, seeing = before[name], after[name], project.files_that_see(name)
-        if any(old[header] != new[header] for header in old.keys() & new.keys()):
-            found |= seeing
-        elif new.keys() - old.keys():
-            headers = map(project.texts.source, project.included_by([name]))
-            macros = {macro for each in headers for macro in each.macros}
-            in_enums = {path: project.summary(path).enum_identifiers.split() for path in seeing}
-            found.update(path for path in seeing if not macros.isdisjoint(in_enums[path]))
-    return found
+    seeing = project.files_that_see(name) if name in project.included_files else frozenset()
+    if any(old[header] != new[header] for header in old.keys() & new.keys()):
+        return seeing
+    headers = project.included_by([name]) if seeing and new.keys() - old.keys() else ()
+    macros = {macro for each in headers for macro in project.texts.source(each).macros}
+    return {path for path in seeing if macros and macros & set(project.summary(path).enum_words)}
 
 
 def _follow_enums(workspace: Workspace, found: Trace) -> None:
     """An enum may take its values from another, so those that name a changed one are read too."""
     project, seen = workspace.project, set[str]()
-    homes = {name for name in found.files if not name.endswith(project.tree.other_suffixes)}
+    homes = {name for name in found.files if project.tree.is_c(name)}
     while homes:
         seen |= homes
-        (before, old_texts), (after, new_texts) = _in_both_states(
-            workspace, found.edits, partial(_enums_and_texts, workspace, homes)
-        )
+        look = partial(_enums_and_texts, workspace, homes)
+        (before, old_texts), (after, new_texts) = _in_both_states(workspace, found.edits, look)
         found.earlier_enums += before
         found.present_enums += after
         old, new = ({_without_places(enum): enum for enum in each} for each in (before, after))
@@ -174,17 +156,14 @@ def _follow_enums(workspace: Workspace, found: Trace) -> None:
             path
             for enum in changed
             for path, names in users_of(project, enum.path, enum.members).items()
-            if path not in seen
-            and not names.isdisjoint(project.summary(path).enum_identifiers.split())
+            if path not in seen and not names.isdisjoint(project.summary(path).enum_words)
         }
 
 
 def possible_homes(project: Project, paths: Iterable[str]) -> list[str]:
     """The files that may define an enum. In a header, a macro may hide the keyword."""
-    own = (path for path in paths if not path.endswith(project.tree.other_suffixes))
-    return [
-        each for each in own if project.summary(each).has_enum or not each.endswith(UNIT_SUFFIXES)
-    ]
+    own = (path for path in paths if project.tree.is_c(path))
+    return [one for one in own if project.summary(one).has_enum or not one.endswith(UNIT_SUFFIXES)]
 
 
 def enums_in(workspace: Workspace, paths: Iterable[str]) -> list[Enum]:
@@ -204,26 +183,21 @@ def _enums_and_texts(
 
 def _without_places(enum: Enum) -> object:
     members = tuple((each.name, each.key, each.conditions) for each in enum.enumerators)
-    return enum.location.path, enum.name, members, enum.is_truncated
+    return enum.path, enum.name, members, enum.is_truncated
 
 
 def _follow_sites(workspace: Workspace, found: Trace) -> None:
     """A stub follows its binding, a printer its parser, and a registry its calls in any file."""
 
     def contents() -> Counter[tuple[AffectedEnum, object]]:
-        paths = workspace.scope.with_edited((), found.files)
-        return Counter(
-            (
-                AffectedEnum.of(site.enum),
-                (site.name, *((each.name, each.text) for each in site.entries)),
-            )
-            if site.enum
-            else (AffectedEnum(site.location.path), site)
-            for facts in workspace.facts(paths).values()
-            if isinstance(facts, Facts)
-            for site in facts.sites
-            if site.matters_elsewhere()
-        )
+        sites = workspace.sites_in(workspace.scope.with_edited((), found.files))
+        return Counter(_contents(site) for site in sites if site.matters_elsewhere())
 
     before, after = _in_both_states(workspace, found.edits, contents)
     found.enums |= {enum for enum, _ in (before - after) + (after - before)}
+
+
+def _contents(site: Site) -> tuple[AffectedEnum, object]:
+    if not site.enum:
+        return AffectedEnum(site.path), site
+    return AffectedEnum.of(site.enum), (site.name, *((one.name, one.text) for one in site.entries))

@@ -1,63 +1,64 @@
 """The state that a baseline is given by --update-baseline or --prune-baseline."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from enumlint.check.analysis import Analysis, analyse
+from enumlint.guard import baseline
+from enumlint.guard.comparing import against_baseline, pairing_with
 from enumlint.guard.matching import Pairing
 from enumlint.guard.state import Record, State, accepted_by, record_of
 from enumlint.model.changes import EarlierEnum
-from enumlint.model.findings import Finding, Verdict
+from enumlint.model.findings import Verdict
+from enumlint.workspace.workspace import Workspace
 
 
-def updated(
-    old: State,
-    pairing: Pairing,
-    compared: list[Verdict],
-    findings: list[Finding],
-    is_covered: Callable[[str], bool],
-) -> State:
+def revise_baseline(workspace: Workspace, path: Path, accepts_all: bool) -> Analysis:
+    """Updates it, and returns all that it now accepts; or else prunes it."""
+    old = baseline.load(path) if path.exists() else State()
+    workspace.scan_ahead()
+    analysis = analyse(workspace, workspace.scope.targets())
+    pairing = pairing_with(old, workspace, analysis)
+    compared = against_baseline(workspace, analysis, pairing, keeps_old=accepts_all)
+    records = list((_updated if accepts_all else _pruned)(pairing, compared.verdicts))
+    findings = () if accepts_all else compared.findings()
+    failing = {each.site.enum.name for each in findings if each.site and each.site.enum}
+    baseline.save(path, _completed(old, pairing, records, workspace.scope.covers, failing))
+    return replace(compared, unneeded=0, unguarded=0, suggestions=[])
+
+
+def _updated(pairing: Pairing, compared: list[Verdict]) -> Iterator[Record]:
     """Accepts every finding. A site that was guarded stays so, with its gaps accepted."""
-    needed, records = pairing.needed(), list(pairing.current)
-    for index, verdict in enumerate(compared):
-        if verdict.status != "unchecked":
-            found, kept = accepted_by(verdict.findings), needed.get(index, {})
-            accepted = {
-                rule: tuple(sorted({*found.get(rule, ()), *kept.get(rule, ())}))
-                for rule in sorted({*found, *kept})
-            }
-            records[index] = record_of(verdict, accepted)
-    return _completed(old, pairing, records, is_covered, failing=set())
+    needed = pairing.needed()
+    for index, now in enumerate(pairing.current):
+        if now.status != "unchecked":
+            found, kept = accepted_by(compared[index].findings), needed.get(index, {})
+            names = {rule: {*found.get(rule, ()), *kept.get(rule, ())} for rule in found | kept}
+            now = record_of(
+                compared[index], {key: tuple(sorted(names[key])) for key in sorted(names)}
+            )
+        yield now
 
 
-def pruned(
-    old: State,
-    pairing: Pairing,
-    compared: list[Verdict],
-    findings: list[Finding],
-    is_covered: Callable[[str], bool],
-) -> State:
+def _pruned(pairing: Pairing, compared: list[Verdict]) -> Iterator[Record]:
     """Drops what is no longer needed, and guards what is now complete. What fails still fails."""
-    needed, records = pairing.needed(), []
+    needed = pairing.needed()
     for index, now in enumerate(pairing.current):
         earlier, accepted = pairing.earlier_record(index), needed.get(index, {})
-        if index >= len(compared):
-            now = replace(now, accepted=accepted)
-        elif now.status != "unchecked":
-            now = _without_new_gaps(compared[index], earlier, accepted)
+        if now.status != "unchecked":
+            yield _without_new_gaps(compared[index], earlier, accepted)
+        elif index >= len(compared) or (earlier and earlier.status == "unchecked"):
+            yield replace(now, accepted=accepted)
         elif earlier:
-            now = replace(now, accepted=accepted) if earlier.status == "unchecked" else earlier
-        else:
-            continue
-        records.append(now)
-    failing = {each.site.enum.name for each in findings if each.site and each.site.enum}
-    return _completed(old, pairing, records, is_covered, failing)
+            yield earlier
 
 
 def _without_new_gaps(
     verdict: Verdict, earlier: Record | None, accepted: dict[str, tuple[str, ...]]
 ) -> Record:
-    failing = {name for each in verdict.findings for name in each.enumerators}
+    failing = verdict.reported
     gaps = tuple(name for name in verdict.gaps if name not in failing)
     record = record_of(replace(verdict, gaps=gaps), accepted)
     record = replace(record, skips=tuple(name for name in record.skips if name not in failing))

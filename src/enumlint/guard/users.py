@@ -13,6 +13,7 @@ from enumlint.syntax.encoding import encode
 from enumlint.syntax.lexer import IDENTIFIER, split_words
 from enumlint.syntax.source import Source
 
+Conditions = dict[str, set[str]]  # for each header as it is written, what it is included under
 _CONSTANT_OR_ALIAS = re.compile(
     r"\b(?:using|typedef|constexpr|consteval)\b|^[^(]*\bconst\b[^(]*=|\bnamespace\s+\w+\s*="
 )
@@ -30,10 +31,9 @@ def users_of(project: Project, home: str, names: Iterable[str]) -> dict[str, set
             fresh = found - used[user]
             used[user] |= fresh
             if fresh and user in project.included_files:
+                defined = project.texts.source(user).derived(definitions_in)
                 derived = {
-                    each.name
-                    for each in project.texts.source(user).derived(definitions_in)
-                    if not fresh.isdisjoint(split_words(each.text))
+                    each.name for each in defined if not fresh.isdisjoint(split_words(each.text))
                 }
                 queue.append((user, derived - used[user]))
     return dict(used)
@@ -83,8 +83,7 @@ def enum_texts_in(source: Source) -> set[str]:
     return {_text(source, outline.first_offset(each), each.end) for each in enums}
 
 
-def includes_in(source: Source) -> dict[str, set[str]]:
-    """Each header as it is written, with the conditions that it is included under."""
+def includes_in(source: Source) -> Conditions:
     conditions = defaultdict(set)
     for offset, header in source.headers.items():
         conditions[header].add(_text(source, offset, offset))
@@ -104,7 +103,7 @@ def _spans(source: Source) -> Iterator[tuple[str, int, int]]:
 
 def _text(source: Source, start: int, end: int) -> str:
     """With the #if conditions around it, and without its indentation and blank lines."""
-    branch = source.conditionals.branch_at(start)
+    branch = source.branch_at(start)
     conditions = ("0",) if branch.is_disabled else conditions_of(branch)
     lines = (" ".join(line.split()) for line in source.code[start:end].split("\n"))
     return "\n".join([*conditions, *filter(None, lines)])

@@ -4,9 +4,8 @@ import os
 
 from msgspec import Struct
 
-from enumlint.model.enums import Enum, Enumerator, values_by_name
+from enumlint.model.enums import Enum, Enumerator, Sentinels
 from enumlint.model.locations import Location
-from enumlint.model.sentinels import Sentinels
 
 
 class EarlierEnum(Struct, frozen=True, cache_hash=True):
@@ -20,7 +19,7 @@ class EarlierEnum(Struct, frozen=True, cache_hash=True):
     @classmethod
     def of(cls, enum: Enum) -> "EarlierEnum":
         members = tuple((each.name, each.value) for each in enum.enumerators)
-        path = enum.location.path  # one outside the root differs between machines
+        path = enum.path  # one outside the root differs between machines
         return cls(enum.name, members, "" if os.path.isabs(path) else path, enum.inactive_names)
 
     @property
@@ -54,7 +53,7 @@ class EnumChange(Struct, frozen=True):
         if not self.earlier or not (self.removed or self.renamed):
             return {}
         fates = dict.fromkeys(self.removed, "") | {old: new for new, old in self.renamed.items()}
-        absent = self.earlier.real_values().keys() - values_by_name(self.enum).keys()
+        absent = self.earlier.real_values().keys() - self.enum.values.keys()
         return {old: new for old, new in fates.items() if old in absent}
 
     def fate_of(self, old: str) -> str:

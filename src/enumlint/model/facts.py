@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from enumlint.model.locations import Location
-from enumlint.model.sites import Site
+from enumlint.model.sites import Problem, Site
 from enumlint.model.variants import VariantPlan
 
 
@@ -33,3 +33,7 @@ class Failure(Struct, frozen=True):
     cause: str
     traceback: str = ""
     may_be_memory: bool = False  # so that the worker's earlier jobs may be to blame
+
+    def problem(self, what: str) -> Problem:
+        """For a site that needed that file. `what` says why, as in "a.h may bind it"."""
+        return Problem(f"{what}, and could not be read: {self.cause}", is_failure=True)

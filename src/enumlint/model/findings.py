@@ -83,3 +83,12 @@ class Verdict(Struct, frozen=True):
     passed_over: tuple[str, ...] = ()  # members that lack an entry, and were judged no gaps
     evidence: tuple[str, ...] = ()
     silenced: tuple[Silenced, ...] = ()
+
+    @property
+    def reported(self) -> set[str]:
+        """The members that its findings are about."""
+        return {name for finding in self.findings for name in finding.enumerators}
+
+    @property
+    def acceptances(self) -> list[Silenced]:
+        return [each for each in self.silenced if each.is_accepted]

@@ -10,5 +10,8 @@ class Location(Struct, frozen=True, order=True, array_like=True):
     line: int = 1
     column: int = 1
 
+    def is_on(self, path: str, line: int) -> bool:
+        return self.path == path and self.line == line
+
 
 Position = tuple[int, int]  # a line and a column

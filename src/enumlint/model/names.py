@@ -17,6 +17,17 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(name))
 
 
+@lru_cache(maxsize=2**16)
+def lowered(parts: tuple[str, ...]) -> tuple[str, ...]:
+    """Without the `k` that marks a constant."""
+    return tuple(part.lower() for part in (parts[1:] if parts[:1] == ("k",) else parts))
+
+
+@lru_cache(maxsize=2**16)
+def lower_words(name: str) -> tuple[str, ...]:
+    return lowered(words(name))
+
+
 def unqualified(name: str) -> str:
     """A qualified name without its scopes."""
     return name.rpartition("::")[2].strip()
@@ -34,9 +45,13 @@ def is_called_as(callee: str, globs: Iterable[str]) -> bool:
 @lru_cache(maxsize=2**16)
 def squash(text: str) -> str:
     """`text` without case, accents or punctuation, so that `LoopEnd` meets `LOOP_END`."""
-    return _NOT_ALPHANUMERIC.sub(
-        "", text if text.isascii() else unicodedata.normalize("NFKD", text)
-    ).lower()
+    plain = text if text.isascii() else unicodedata.normalize("NFKD", text)
+    return _NOT_ALPHANUMERIC.sub("", plain).lower()
+
+
+def cut(text: str, width: int) -> str:
+    """With no width, all of it stays."""
+    return text if not width or len(text) <= width else text[: max(1, width - 3)] + "..."
 
 
 class Affixes(NamedTuple):
@@ -57,6 +72,10 @@ class Affixes(NamedTuple):
         if self.suffix and parts[-len(self.suffix) :] == self.suffix:
             parts = parts[: -len(self.suffix)] or parts
         return parts
+
+    def bare(self, name: str) -> str:
+        """Its stem as one word, in lower case."""
+        return "".join(self.stem(name)).lower()
 
 
 @lru_cache(maxsize=512)
@@ -88,7 +107,7 @@ def echoes(text: str, name: str, affixes: Affixes) -> bool:
     if squashed in spellings(name, affixes):
         return True
     # A prefix of the string's own, as in "TileType::Left"; with spaces it would be prose.
-    stem = "".join(affixes.stem(name)).lower()
+    stem = affixes.bare(name)
     return " " not in text.strip() and stem in spellings(text, Affixes())
 
 

@@ -1,5 +1,6 @@
 """The constructs that list an enum's members."""
 
+from collections.abc import Collection
 from itertools import dropwhile
 from typing import ClassVar, Literal, NamedTuple
 
@@ -14,6 +15,7 @@ NULL_SLOT = "null"  # the result of an array slot that holds a null pointer
 
 _SMALL_PART = 0.3  # of a function's tokens
 _NEVER_PARSED = "cannot be read from its name"
+_NOT_FOUND = "is not found when it is looked up"
 
 FallbackKind = Literal["absent", "refuses", "placeholder", "value", "other"]
 Reach = Literal["function", "includers", "program"]  # who can index an array
@@ -82,6 +84,11 @@ class Traits(NamedTuple):
     target: Enum | None = None  # the other enum whose members it yields
     title: str = ""  # of a plain list, the name that may say what it holds
 
+    @property
+    def is_searched(self) -> bool:
+        """Its rows are gone through in order, by either of their columns."""
+        return self.is_table and not self.is_map
+
 
 class Site(Struct, frozen=True, kw_only=True, cache_hash=True, omit_defaults=True, tag=True):
     """One construct that lists an enum's members."""
@@ -102,9 +109,32 @@ class Site(Struct, frozen=True, kw_only=True, cache_hash=True, omit_defaults=Tru
     kept_out: tuple[str, ...] = ()  # members that never reach it
     problem: Problem | None = None
     inactive_names: tuple[str, ...] = ()  # identifiers in its inactive #if branches
+    open_ended: str = ""  # why it may hold more entries than can be seen
     macro: str = ""  # the macro whose body holds the site
     conditions: tuple[str, ...] = ()  # of the #if branches around it
     variant: Variant = AS_GIVEN  # the configuration that it was read in
+
+    @property
+    def path(self) -> str:
+        return self.location.path
+
+    @property
+    def names(self) -> set[str]:
+        """The members that its entries name."""
+        return {entry.name for entry in self.entries if entry.name}
+
+    @property
+    def places(self) -> list[Location]:
+        """Its own, and those of its entries."""
+        return [self.location, *(entry.location for entry in self.entries)]
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """The string of each entry, or an empty one."""
+        return tuple(entry.text or "" for entry in self.entries)
+
+    def stands_in(self, paths: Collection[str]) -> bool:
+        return any(place.path in paths for place in self.places)
 
     def describe(self) -> str:
         """A local's own name may be a mere `map` or `t`, and its function's says more."""
@@ -116,10 +146,6 @@ class Site(Struct, frozen=True, kw_only=True, cache_hash=True, omit_defaults=Tru
 
     def consequence(self) -> str:
         """What a gap does when the code runs, as a predicate: `falls to ...`."""
-        return ""
-
-    def why_open_ended(self) -> str:
-        """Why it may hold more entries than can be seen, if so."""
         return ""
 
     def traits(self) -> Traits:
@@ -147,14 +173,8 @@ class Branching(Site, frozen=True, kw_only=True):
         return f"the {noun} in {self.name}" if self.name else f"this {noun}"
 
     def consequence(self) -> str:
-        fallback = self.fallback
-        if not fallback.code:
-            return "is not handled"
-        return (
-            f"reaches {fallback.code}"
-            if fallback.kind == "refuses"
-            else f"falls to {fallback.code}"
-        )
+        verb = "reaches" if self.fallback.kind == "refuses" else "falls to"
+        return f"{verb} {self.fallback.code}" if self.fallback.code else "is not handled"
 
 
 class Switch(Branching, frozen=True, kw_only=True):
@@ -235,13 +255,11 @@ class Table(Site, frozen=True, kw_only=True):
         if self.is_serialiser:
             throws = self.name.endswith("_STRICT")
             return "throws when it is written" if throws else "is written as the first entry"
+        if self.is_called:
+            return "is a call through a null pointer"
         if self.is_designated:
-            return (
-                "is a call through a null pointer"
-                if self.is_called
-                else "has an empty slot, or none"
-            )
-        return _NEVER_PARSED if self.is_parser else "is not found when it is looked up"
+            return "has an empty slot, or none"
+        return _NEVER_PARSED if self.is_parser else _NOT_FOUND
 
 
 class Array(Site, frozen=True, kw_only=True):
@@ -277,7 +295,6 @@ class Binding(Site, frozen=True, kw_only=True):
     gap_rule: ClassVar[str] = "missing-binding"
 
     bound_name: str = ""  # what the other language calls the enum
-    open_ended: str = ""
     unbound_value: str = ""  # what its library does with one
 
     def traits(self) -> Traits:
@@ -291,9 +308,6 @@ class Binding(Site, frozen=True, kw_only=True):
 
     def matters_elsewhere(self) -> bool:
         return bool(self.enum)
-
-    def why_open_ended(self) -> str:
-        return self.open_ended
 
 
 class MemberList(Site, frozen=True, kw_only=True):
@@ -321,7 +335,6 @@ class Calls(MemberList, frozen=True, kw_only=True):
     pasted: tuple[str, str] = ("", "")  # what a macro puts around its argument to make the member
     qualifiers: tuple[str, ...] = ()  # the scopes that its keys are written with
     is_declared: bool = False
-    open_ended: str = ""
 
     def traits(self) -> Traits:
         """Only what follows "all" in its function's name says what it lists."""
@@ -339,14 +352,7 @@ class Calls(MemberList, frozen=True, kw_only=True):
         return f"the list of {self.name} calls{where}"
 
     def consequence(self) -> str:
-        return (
-            "is not found when it is looked up"
-            if self.name.endswith("[]")
-            else "is never passed to it"
-        )
-
-    def why_open_ended(self) -> str:
-        return self.open_ended
+        return _NOT_FOUND if self.name.endswith("[]") else "is never passed to it"
 
 
 class Exports(Calls, frozen=True, kw_only=True):

@@ -1,10 +1,9 @@
 """The words whose meaning enumlint knows. They are matched whole, in lower case."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 
-from enumlint.model.names import names_of_callee, unqualified, words
+from enumlint.model.names import lower_words, names_of_callee, unqualified
 
 COUNTS = frozenset({"count", "cnt", "num", "nr", "total"})
 ENDS = frozenset({"max", "maximum", "end", "last", "bottom", "butt", "limit"})
@@ -29,19 +28,8 @@ PARTNERS = {
 }
 AGGREGATES = frozenset({"sum", "avg", "average", "mean", "median", "min", "prod", "product"})
 # The two ends of a range that is kept for others, as `lo_user` and `hi_user` are.
-RANGE_ENDS = {
-    "lo": "hi",
-    "hi": "lo",
-    "low": "high",
-    "high": "low",
-    "begin": "end",
-    "end": "begin",
-    "first": "last",
-    "last": "first",
-    "min": "max",
-    "max": "min",
-    "start": "end",
-}
+_RANGES = {"lo": "hi", "low": "high", "begin": "end", "first": "last", "min": "max"}
+RANGE_ENDS = _RANGES | {high: low for low, high in _RANGES.items()} | {"start": "end"}
 RANGE_OWNERS = frozenset({"user", "vendor", "os", "proc", "reserved", "custom", "private", "range"})
 SUCCESSES = frozenset({"ok", "okay", "success", "noerror", "noerr"})
 # A first member with one of these names means none, or no problem.
@@ -72,6 +60,11 @@ SAYS_LAST = re.compile(
     r"|\blast (?:unused|entry|element|item|one)\b|^\W*(?:the )?last\W*$"
 )
 NO_CHOICE = frozenset({"default", "auto", "automatic"})
+# A member with one of these words may well share its value with another.
+ALIASES = (LIMITS | COUNTS | NO_CHOICE).union(
+    {"base", "mask", "all", "any", "shift", "size", "bits", "offset"},
+    {"native", "current", "latest", "legacy", "old", "compat", "normal", "standard"},
+)
 # A string in an array that need not be any member's name.
 FILLER = re.compile(r"(?i)^\W*$|\b(?:max|last|end|count|num|other|error|default|n/a)\b|_max|max_")
 # A call with one of these words does not go on with the value.
@@ -112,40 +105,34 @@ PLACEHOLDERS = NULLS | {
 }
 
 
-@lru_cache(maxsize=2**16)
-def lowered(parts: tuple[str, ...]) -> tuple[str, ...]:
-    """Without the `k` that marks a constant."""
-    return tuple(part.lower() for part in (parts[1:] if parts[:1] == ("k",) else parts))
-
-
 def words_of_callee(callee: str) -> tuple[str, ...]:
     """Without the object that it is called on."""
-    return lowered(words(names_of_callee(callee)[1]))
+    return lower_words(names_of_callee(callee)[1])
 
 
 def is_about_names(name: str) -> bool:
     """As `toString` and `op_names` are."""
-    parts = (word.removesuffix("s") for word in lowered(words(unqualified(name))))
+    parts = (word.removesuffix("s") for word in lower_words(unqualified(name)))
     return not STRINGIFIERS.isdisjoint(parts)
 
 
 def is_null_word(text: str) -> bool:
-    return not NULLS.isdisjoint(lowered(words(text)))
+    return not NULLS.isdisjoint(lower_words(text))
 
 
 def is_placeholder(text: str) -> bool:
     """Whether a string or a name stands for no answer: "", "?", "unknown type", kInvalid."""
-    parts = lowered(words(text))
+    parts = lower_words(text)
     return not parts or not PLACEHOLDERS.isdisjoint(parts) or "".join(parts) in ("na", *NULLS)
 
 
 def is_refusal(identifier: str) -> bool:
-    parts = lowered(words(identifier))
+    parts = lower_words(identifier)
     pairs = ("".join(pair) for pair in pairwise(parts))
     return any(word in REFUSALS or word.endswith("assert") for word in (*parts, *pairs))
 
 
 def head_noun(type_name: str) -> str:
     """What a type is by its name: `VerdictList` is a list, and `map_type` a map."""
-    parts = [word for word in lowered(words(unqualified(type_name))) if word not in ("t", "type")]
+    parts = [word for word in lower_words(unqualified(type_name)) if word not in ("t", "type")]
     return parts[-1] if parts else ""

@@ -76,10 +76,8 @@ def _program(path: str) -> str:
 def _implied_by(compiler: str, msvc: bool) -> Flags:
     cross = _CROSS_COMPILER.fullmatch(compiler)
     target = "x86_64-pc-windows-msvc" if msvc else cross[1] if cross else ""
-    return Flags(
-        arguments=(f"--target={target}",) if target else (),
-        language="c++" if "++" in compiler else "",
-    )
+    arguments = (f"--target={target}",) if target else ()
+    return Flags(arguments=arguments, language="c++" if "++" in compiler else "")
 
 
 def _with_lists_split(arguments: Iterable[str]) -> Iterator[str]:
@@ -94,11 +92,7 @@ def _with_lists_split(arguments: Iterable[str]) -> Iterator[str]:
 
 
 def _with_responses(
-    arguments: Iterable[str],
-    folder: Path,
-    tree: Tree,
-    is_windows: bool,
-    being_read: tuple[str, ...],
+    arguments: Iterable[str], folder: Path, tree: Tree, is_windows: bool, within: tuple[str, ...]
 ) -> Iterator[str]:
     remaining = iter(arguments)
     for argument in remaining:
@@ -112,9 +106,9 @@ def _with_responses(
             continue
         for file in files:
             path = tree.name_of(folder / file.replace("\\", "/"))
-            if path not in being_read and len(being_read) < _DEEPEST_RESPONSE:
+            if path not in within and len(within) < _DEEPEST_RESPONSE:
                 words = _split(re.sub(r"[\r\n]", " ", _response(tree, path)), is_windows)
-                yield from _with_responses(words, folder, tree, is_windows, (*being_read, path))
+                yield from _with_responses(words, folder, tree, is_windows, (*within, path))
 
 
 def _response(tree: Tree, name: str) -> str:

@@ -9,8 +9,7 @@ from enumlint.project.commands import flags_of, split_command
 from enumlint.project.flags import Flags
 from enumlint.project.tree import Tree
 
-_FILE_NAME = "compile_commands.json"
-_FLAGS_FILE = "compile_flags.txt"
+DATABASE_FILES = _FILE_NAME, _FLAGS_FILE = "compile_commands.json", "compile_flags.txt"
 
 
 class _Command(msgspec.Struct):
@@ -59,14 +58,13 @@ class Database:
 
 
 def _locate(root: Path, build_dir: Path | None) -> Path | None:
-    if build_dir is None:
-        found = (root / _FILE_NAME, root / "build" / _FILE_NAME, root / _FLAGS_FILE)
-        return next((path for path in found if path.is_file()), None)
-    found = (build_dir, build_dir / _FILE_NAME, build_dir / _FLAGS_FILE)
-    path = next((path for path in found if path.is_file()), None)
-    if path is None:
+    places = [root / _FILE_NAME, root / "build" / _FILE_NAME, root / _FLAGS_FILE]
+    if build_dir:
+        places = [build_dir, build_dir / _FILE_NAME, build_dir / _FLAGS_FILE]
+    path = next((each.absolute() for each in places if each.is_file()), None)
+    if build_dir and not path:
         raise InputError(f"no {_FILE_NAME} in {build_dir}")
-    return path.absolute()
+    return path
 
 
 def _load_flags(path: Path, tree: Tree) -> Flags:
@@ -83,17 +81,11 @@ def _load(path: Path) -> list[_Command]:
         commands = msgspec.json.decode(text, type=list[_Command])
     except (OSError, msgspec.DecodeError) as error:
         raise InputError(f"{path} is not a usable compile database: {error}") from error
-    for command in commands:
-        if any(
-            "\0" in text
-            for text in (
-                command.directory,
-                command.file,
-                command.command or "",
-                *(command.arguments or ()),
-            )
+    for each in commands:
+        if "\0" in "".join(
+            [each.directory, each.file, each.command or "", *(each.arguments or ())]
         ):
-            raise InputError(f"{path}: the entry for {command.file!r} holds a NUL character")
-        if not command.arguments and not command.command:
-            raise InputError(f"{path}: {command.file} has neither 'arguments' nor 'command'")
+            raise InputError(f"{path}: the entry for {each.file!r} holds a NUL character")
+        if not each.arguments and not each.command:
+            raise InputError(f"{path}: {each.file} has neither 'arguments' nor 'command'")
     return commands

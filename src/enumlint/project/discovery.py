@@ -10,6 +10,7 @@ from pathspec import GitIgnoreSpec
 from enumlint.project.git import Git
 from enumlint.project.tree import CACHE_FOLDER, Tree, ignore_spec, is_valid_pattern
 
+_VENV = "pyvenv.cfg"  # it marks a virtual environment
 _CLOSED = re.compile(r"could not open directory '(.*?)/?': (.*)")
 _LITTER = re.compile(r"(?:^|/)\.[#_][^/]*$")  # Emacs's locks and macOS's resource forks
 
@@ -39,9 +40,7 @@ def _add_from_git(tree: Tree, git: Git, prefix: str, is_tracked_only: bool) -> b
         return False
     for folder, cause in _CLOSED.findall(os.fsdecode(done.stderr)):
         tree.closed_folders[prefix + folder] = cause
-    environments = tuple(
-        name.removesuffix("pyvenv.cfg") for name in names if name.endswith("/pyvenv.cfg")
-    )
+    environments = [name.removesuffix(_VENV) for name in names if name.endswith(f"/{_VENV}")]
     for name in names:
         if name.startswith((*environments, f"{CACHE_FOLDER}/")) or _LITTER.search(name):
             continue
@@ -82,7 +81,7 @@ def walk(tree: Tree, top: str) -> None:
             continue
         names = {entry.name for entry in entries}
         if prefix != start and (
-            "pyvenv.cfg" in names or (".git" in names and _is_a_worktree(tree, prefix))
+            _VENV in names or (".git" in names and _is_a_worktree(tree, prefix))
         ):
             continue  # a virtual environment holds other projects' headers and stubs
         if ".gitignore" in names:

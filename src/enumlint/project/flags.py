@@ -88,10 +88,11 @@ def read_flags(
 
     def located(kind: str, path: str) -> str:
         # A leading `=` stands for the sysroot.
+        is_in_sysroot = path[:1] == "=" and sysroot
         full = (
-            os.path.join(tree.root / sysroot, path[1:].lstrip("/"))
-            if path[:1] == "=" and sysroot
-            else os.path.join(folder, path.removeprefix("="))
+            f"{tree.root / sysroot}/{path[1:]}"
+            if is_in_sysroot
+            else folder / path.removeprefix("=")
         )
         return (QUOTED_ONLY if kind == "-iquote" else "") + tree.name_of(full)
 

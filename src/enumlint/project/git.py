@@ -32,15 +32,13 @@ class Git(NamedTuple):
     def run(self, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         """If git is not installed, it fails as it does outside a repository."""
         misleading = self._misleading_variables()
-        inherited = {name: value for name, value in os.environ.items() if name not in misleading}
+        env = {
+            name: value for name, value in os.environ.items() if name not in misleading
+        } | _NO_FETCH
         command = [_program(), *_SAFE, *arguments]
         try:
             return subprocess.run(
-                command,
-                cwd=self.folder,
-                input=given,
-                capture_output=True,
-                env=inherited | _NO_FETCH,
+                command, cwd=self.folder, input=given, capture_output=True, env=env
             )
         except OSError:
             return subprocess.CompletedProcess(command, 1, b"", b"git is not installed")

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from msgspec import structs
 
+from enumlint.model.groups import grouped, reachable
 from enumlint.project.database import Database
 from enumlint.project.flags import Flags
 from enumlint.project.includes import USUAL_SEARCH, HeaderSearch, Resolver, header_stem, is_standard
@@ -26,6 +27,7 @@ from enumlint.project.tree import (
 from enumlint.syntax.summary import Summary, why_not_text
 
 Includes = dict[str, str | None]  # each header as written, and the file that it means
+_Search = tuple[tuple[str, ...], HeaderSearch]  # with the include path
 Summariser = Callable[[str, bytes], Summary]  # from a digest and its content
 
 
@@ -39,9 +41,7 @@ class Project:
         self._digests: dict[str, str] = {}
         self.texts = Texts(self.text_bytes)
         self._summaries: dict[str, Summary] = {}
-        self._includes: dict[tuple[tuple[str, ...], HeaderSearch], dict[str, Includes]] = (
-            defaultdict(dict)
-        )
+        self._includes: dict[_Search, dict[str, Includes]] = defaultdict(dict)
         self._seeing: dict[str, frozenset[str]] = {}
         self._nearest_units: dict[str, str | None] = {}
 
@@ -96,25 +96,21 @@ class Project:
 
     @cached_property
     def _includers(self) -> dict[str, list[str]]:
-        includers = defaultdict(list)
         files = self.tree.files
-        own = reachable(self._named_sources(), lambda name: files & set(self._headers_of(name)))
-        for name in sorted(own):
-            for header in self._headers_of(name):
-                includers[header].append(name)
-        return dict(includers)
+        own = reachable(self._named_sources(), lambda name: files & set(self.headers_of(name)))
+        return dict(
+            grouped((header, name) for name in sorted(own) for header in self.headers_of(name))
+        )
 
-    def _headers_of(self, name: str) -> Iterator[str]:
+    def headers_of(self, name: str) -> Iterator[str]:
         return filter(None, self.includes(name, self.flags.include_dirs, USUAL_SEARCH).values())
 
     @cached_property
     def headers_by_enumerator(self) -> dict[str, list[str]]:
-        headers = defaultdict(list)
-        for name in self.sources:
-            if name.endswith(HEADER_SUFFIXES + MODULE_SUFFIXES):
-                for word in self.summary(name).enum_identifiers.split():
-                    headers[word].append(name)
-        return headers
+        headers = (
+            name for name in self.sources if name.endswith(HEADER_SUFFIXES + MODULE_SUFFIXES)
+        )
+        return grouped((word, name) for name in headers for word in self.summary(name).enum_words)
 
     def digest(self, name: str) -> str:
         """Stands for a file's content, or for the reason that it cannot be read."""
@@ -129,12 +125,10 @@ class Project:
         if name not in self._summaries:
             try:
                 data = self.tree.read(name)
-                is_c = not name.endswith(self.tree.other_suffixes)
-                self._summaries[name] = (
-                    self.summarise(self.digest(name), data)
-                    if is_c
-                    else Summary(problem=why_not_text(data))
-                )
+                if self.tree.is_c(name):
+                    self._summaries[name] = self.summarise(self.digest(name), data)
+                else:
+                    self._summaries[name] = Summary(problem=why_not_text(data))
             except UnreadableError as error:
                 self._summaries[name] = Summary(problem=str(error))
         return self._summaries[name]
@@ -219,7 +213,7 @@ class Project:
 
     def included_by(self, names: Iterable[str]) -> set[str]:
         """`names`, and all that they include."""
-        return reachable(names, self._headers_of)
+        return reachable(names, self.headers_of)
 
     def includers(self, header: str, suffixes: str | tuple[str, ...] = "") -> Iterator[str]:
         """The files that include `header`: direct ones first, and among them the nearest."""
@@ -265,12 +259,3 @@ class Project:
     def _is_all_c(self) -> bool:
         units = [name for name in self.tree.files if name.endswith(UNIT_SUFFIXES)]
         return bool(units) and all(name.endswith(C_SUFFIXES) for name in units)
-
-
-def reachable(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
-    """`start`, and all that any number of steps lead to."""
-    found, fresh = set[str](), set(start)
-    while fresh := fresh - found:
-        found |= fresh
-        fresh = {name for each in fresh for name in step(each)}
-    return found

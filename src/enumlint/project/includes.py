@@ -4,9 +4,10 @@ import os
 import posixpath
 import re
 import sysconfig
-from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from enumlint.model.groups import grouped
 from enumlint.project.flags import QUOTED_ONLY
 from enumlint.project.tree import Tree, is_under
 
@@ -56,45 +57,41 @@ class Resolver:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._real_names = _through_links(tree)
-        self._by_file_name: dict[str, list[str]] = defaultdict(list)
-        for name in (*tree.files, *self._real_names):
-            self._by_file_name[name.rpartition("/")[2].lower()].append(name)
+        names = (*tree.files, *self._real_names)
+        self._by_file_name = grouped((name.rpartition("/")[2].lower(), name) for name in names)
         self._nearest: dict[str, dict[str, str]] = {}
         self._found: dict[tuple[str, str], str | None] = {}
 
     def resolve(
         self, header: str, includer: str, include_dirs: tuple[str, ...], search: HeaderSearch
     ) -> str | None:
-        """Beside the includer, on the include path, nearest in the tree, then on the system."""
         if header[:1] not in ('"', "<") or len(header) < 3:
             return None
+        found = self._candidates(header, includer, include_dirs, search)
+        return next((each for each in found if each and each != includer), None)
+
+    def _candidates(
+        self, header: str, includer: str, include_dirs: tuple[str, ...], search: HeaderSearch
+    ) -> Iterator[str | None]:
+        """Beside the includer, on the include path, nearest in the tree, then on the system."""
         written, folder = header[1:-1].replace("\\", "/"), includer.rpartition("/")[0]
+        is_own = not includer.startswith(_SYSTEM_FOLDERS)
         for place in (QUOTED_ONLY + folder, *include_dirs):
-            if place.startswith(QUOTED_ONLY) and header[0] != '"':
-                continue
-            if (
-                found := self._look(place.removeprefix(QUOTED_ONLY), written)
-            ) and found != includer:
-                return found
-        if not is_standard(header) and not includer.startswith(_SYSTEM_FOLDERS):
+            if header[0] == '"' or not place.startswith(QUOTED_ONLY):
+                yield self._look(place.removeprefix(QUOTED_ONLY), written)
+        if is_own and not is_standard(header):
             # A generated header is absent from a bare checkout, but its template is not.
-            found = self._infer(written, folder) or self._infer(f"{written}.in", folder)
-            if found and found != includer:
-                return found
+            yield self._infer(written, folder) or self._infer(f"{written}.in", folder)
         for place in _system_folders(search.sysroot) if search.use_system else ():
-            if (found := self._look(place, written)) and found != includer:
-                return found
-        while search.drop_prefixes and "/" in written and not includer.startswith(_SYSTEM_FOLDERS):
+            yield self._look(place, written)
+        while search.drop_prefixes and is_own and "/" in written:
             written = written.partition("/")[2]
-            if (found := self._infer(written, folder)) and found != includer:
-                return found
-        return None
+            yield self._infer(written, folder)
 
     def is_installed(self, header: str, sysroot: str) -> bool:
         written = header[1:-1].replace("\\", "/")
-        return is_standard(header) or any(
-            self._look(place, written) for place in _system_folders(sysroot)
-        )
+        found = (self._look(place, written) for place in _system_folders(sysroot))
+        return is_standard(header) or any(found)
 
     def _look(self, folder: str, written: str) -> str | None:
         if (folder, written) not in self._found:
@@ -118,7 +115,7 @@ class Resolver:
         matches = [name for name in namesakes if f"/{name}".endswith(tail)]
         # Code from Windows and macOS may spell it in another case.
         matches = matches or [
-            name for name in namesakes if f"/{name.lower()}".endswith(tail.lower())
+            name for name in namesakes if f"/{name}".lower().endswith(tail.lower())
         ]
         best: dict[str, str] = {}
         for name in sorted(matches, key=_preference):

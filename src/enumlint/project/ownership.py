@@ -31,6 +31,7 @@ _GENERATED = re.compile(
     rb"|(?:file|header|code) (?:is|was) generated|generated (?:by|automatically)|made by GNU Bison"
 )
 _HEADER_BYTES = 4000
+OWNERSHIP_FILES = (".gitattributes", ".gitmodules")
 
 
 @lru_cache(maxsize=64)
@@ -49,17 +50,12 @@ class Ownership:
         self._vendored = None if vendored is None else ignore_spec(vendored)
         self._tests = None if tests is None else ignore_spec(tests)
         self._checks_all = vendored is not None and not vendored
-        self._known: dict[str, bool] = {}
-
-    def is_vendored(self, name: str) -> bool:
-        """A folder's name ends in a slash."""
-        if name not in self._known:
-            self._known[name] = (
-                not self._checks_all and not os.path.isabs(name) and self._is_vendored(name)
-            )
-        return self._known[name]
+        self.is_vendored = cache(self._is_vendored)
 
     def _is_vendored(self, name: str) -> bool:
+        """A folder's name ends in a slash."""
+        if self._checks_all or os.path.isabs(name):
+            return False
         if (marked := self._is_marked(name, "vendored")) is not None:
             return marked
         if name.startswith(self._submodules):
@@ -73,6 +69,10 @@ class Ownership:
         if self._tests is not None:
             return self._tests.match_file(name)
         return _looks_like_a_test(name)
+
+    def is_own(self, name: str) -> bool:
+        """Not a test, which tries every value, nor another project's code."""
+        return not self.is_test(name) and not self.is_vendored(name)
 
     def is_foreign(self, name: str) -> bool:
         """Whether its content is decided elsewhere: it is installed, vendored or generated."""

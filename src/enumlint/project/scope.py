@@ -1,26 +1,22 @@
 """Chooses the files that findings are wanted for."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from functools import cache
 
 from enumlint.project.graph import Project
 from enumlint.project.ownership import Ownership
 from enumlint.project.tree import ignore_spec, is_under
 
 
-@dataclass(frozen=True)
 class Scope:
-    project: Project
-    paths: tuple[str, ...]  # files and folders, as the tree names them
-    exclude: tuple[str, ...]
-    ownership: Ownership
-    _covered: dict[str, bool] = field(default_factory=dict, init=False, compare=False)
-    _own: dict[frozenset[str], list[str]] = field(default_factory=dict, init=False, compare=False)
-
-    def covers(self, name: str) -> bool:
-        if name not in self._covered:
-            self._covered[name] = self._covers(name)
-        return self._covered[name]
+    def __init__(
+        self, project: Project, paths: Sequence[str], exclude: Sequence[str], ownership: Ownership
+    ) -> None:
+        """`paths` are files and folders, as the tree names them."""
+        self.project, self.paths, self.ownership = project, paths, ownership
+        self._excluded = ignore_spec(exclude) if exclude else None
+        self._own: dict[frozenset[str], list[str]] = {}
+        self.covers = cache(self._covers)
 
     def _covers(self, name: str) -> bool:
         """Vendored code is checked only for a path that itself lies in it."""
@@ -37,25 +33,18 @@ class Scope:
         return [name for name in others if any(is_under(name, path) for path in self.paths)]
 
     def own_files_that_see(self, home: str) -> list[str]:
-        """Not tests, which try every value, nor other projects' code."""
-        is_test, is_vendored = self.ownership.is_test, self.ownership.is_vendored
         if (names := self.project.files_that_see(home)) not in self._own:
-            self._own[names] = sorted(
-                name for name in names if not is_test(name) and not is_vendored(name)
-            )
+            self._own[names] = sorted(filter(self.ownership.is_own, names))
         return self._own[names]
 
     def included(self, names: Sequence[str]) -> list[str]:
-        if not self.exclude:
-            return list(names)
-        excluded = ignore_spec(self.exclude).match_file
-        return [name for name in names if not excluded(name)]
+        return [name for name in names if not (self._excluded and self._excluded.match_file(name))]
 
     def candidates(self) -> list[str]:
         """Every file of the project that can be checked and is not excluded."""
         tree = self.project.tree
         named = (path for path in self.paths if path in tree.files and path.endswith(tree.suffixes))
-        others = (name for name in tree.files if name.endswith(tree.other_suffixes))
+        others = (name for name in tree.files if not tree.is_c(name))
         return self.included(sorted({*self.project.sources, *others, *named}))
 
     def with_edited(self, paths: Iterable[str], edited: Collection[str]) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Set
 
 from enumlint.model.enums import Enum
-from enumlint.syntax.encoding import decode, with_plain_breaks
+from enumlint.syntax.encoding import plain_text
 from enumlint.syntax.lexer import identifiers_in, squash_bytes
 from enumlint.syntax.source import Source
 
@@ -52,7 +52,7 @@ class Texts:
     def written(self, name: str) -> str:
         """With its comments, at the same offsets as its source's code."""
         if name not in self._written:
-            self._written[name] = with_plain_breaks(decode(self._read(name)))
+            self._written[name] = plain_text(self._read(name))
         return self._written[name]
 
     def lines(self, name: str, first: int, last: int) -> str:
@@ -70,7 +70,7 @@ class Texts:
 
     def first_line(self, enum: Enum) -> int:
         """That of its keyword. Clang places it at its name, which may be on the next line."""
-        path, line = enum.location.path, enum.location.line
+        path, line = enum.path, enum.location.line
         return line - bool(_ENDS_IN_ENUM.search(self.code_on(path, line - 1)))
 
     def comments_around(self, name: str, first: int, last: int) -> str:

@@ -76,11 +76,13 @@ class Tree:
     def name_of(self, path: str | Path) -> str:
         real = os.path.realpath(os.path.join(self.root, path))
         # On Windows, the drive and the folders may be written in either case.
-        is_inside = os.path.normcase(os.path.join(real, "")).startswith(
-            os.path.normcase(self._prefix)
-        )
+        is_inside = os.path.normcase(real + os.sep).startswith(os.path.normcase(self._prefix))
         name = (real[len(self._prefix) :] or ".") if is_inside else real
         return name.replace(os.sep, "/")
+
+    def is_c(self, name: str) -> bool:
+        """Or C++, rather than another language."""
+        return not name.endswith(self.other_suffixes)
 
     def set_edits(self, edits: Edits) -> set[str]:
         """Puts `edits` in place of the earlier ones, and returns the files that differ."""

@@ -1,11 +1,17 @@
 """What an arm of a switch or a chain does."""
 
 from enumlint.model import vocabulary
-from enumlint.model.names import unqualified, words
+from enumlint.model.names import lower_words, unqualified
 from enumlint.model.sites import FallbackKind
-from enumlint.model.vocabulary import lowered
+from enumlint.model.vocabulary import is_refusal
 from enumlint.reading.rows import Row
-from enumlint.syntax import expressions
+from enumlint.syntax.expressions import (
+    constant_in,
+    looks_constant,
+    name_in,
+    only_string,
+    strings_in,
+)
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.statements import CONTROLS, final_jump, statements
 from enumlint.syntax.tokens import Stream
@@ -22,20 +28,15 @@ def outcome(stream: Stream, body: range) -> Row:
     row = Row(body, jump=jump, does_more=len(work) > 1 + (jump == "return"))
     if not work or _refuses(stream, work[-1]) or stream.text[work[-1].start] in CONTROLS:
         return row
-    is_short = len(work) <= _MOST_STEPS and not any(
-        stream.text[step.start] in CONTROLS for step in work
-    )
-    if is_short:
-        row = row._replace(
-            texts=tuple(text for step in work for text in strings_made_in(stream, step))
-        )
+    if len(work) <= _MOST_STEPS and CONTROLS.isdisjoint(stream.text[step.start] for step in work):
+        texts = (text for step in work for text in strings_made_in(stream, step))
+        row = row._replace(texts=tuple(texts))
     value = _yielded(stream, work)
     if value is None:
         is_one_step = len(work) == 1 or (len(work) == 2 and row.jump == "return")
-        text = expressions.only_string(stream, work[0]) if is_one_step else None
-        return row._replace(
-            text=text, result=None if text is None or " " in text.strip() else f'"{text}"'
-        )
+        text = only_string(stream, work[0]) if is_one_step else None
+        is_a_name = text is not None and " " not in text.strip()
+        return row._replace(text=text, result=f'"{text}"' if is_a_name else None)
     row = value_row(stream, value, row)
     # A constant at the end of much other work is a status, and no conversion.
     return row if len(work) <= 2 or row.text else row._replace(result=None)
@@ -43,10 +44,10 @@ def outcome(stream: Stream, body: range) -> Row:
 
 def value_row(stream: Stream, value: range, row: Row) -> Row:
     return row._replace(
-        key=expressions.name_in(stream, value),
-        text=expressions.only_string(stream, value),
+        key=name_in(stream, value),
+        text=only_string(stream, value),
         texts=row.texts or tuple(strings_made_in(stream, value)),
-        result=expressions.constant_in(stream, value),
+        result=constant_in(stream, value),
     )
 
 
@@ -57,7 +58,7 @@ def _only_leaves(stream: Stream, step: range) -> bool:
 
 def _refuses(stream: Stream, step: range) -> bool:
     head = stream.texts(range(step.start, max(step.start + 1, stream.after_name(step.start))))
-    return any(map(vocabulary.is_refusal, head))
+    return any(map(is_refusal, head))
 
 
 def _yielded(stream: Stream, work: list[range]) -> range | None:
@@ -66,18 +67,16 @@ def _yielded(stream: Stream, work: list[range]) -> range | None:
     if stream.text[last.start] not in ("return", "co_return"):
         return _assigned(stream, last) if len(work) == 1 else None
     returned = last[1:]
-    if len(work) == 1 or expressions.strings_in(stream, returned):
+    if len(work) == 1 or strings_in(stream, returned):
         return returned
     assigned = _assigned(stream, work[-2])
-    if assigned and (
-        expressions.strings_in(stream, assigned) or _is_named_constant(stream, assigned)
-    ):
+    if assigned and (strings_in(stream, assigned) or _is_named_constant(stream, assigned)):
         return assigned
     return returned if _is_named_constant(stream, returned) else assigned
 
 
 def _is_named_constant(stream: Stream, value: range) -> bool:
-    return expressions.looks_constant(expressions.name_in(stream, value))
+    return looks_constant(name_in(stream, value))
 
 
 def _assigned(stream: Stream, step: range) -> range | None:
@@ -86,10 +85,7 @@ def _assigned(stream: Stream, step: range) -> range | None:
 
 
 def fallback_kind(stream: Stream, fallback: Row) -> FallbackKind:
-    if any(
-        word.isidentifier() and vocabulary.is_refusal(word)
-        for word in stream.texts(fallback.extent)
-    ):
+    if any(map(is_refusal, filter(str.isidentifier, stream.texts(fallback.extent)))):
         return "refuses"
     answer = fallback.result if fallback.text is None else fallback.text
     if answer is None:
@@ -103,10 +99,9 @@ def telling_step(stream: Stream, fallback: Row) -> range:
     start = fallback.extent.start
     is_labelled = stream.text[start : start + 2] == ["default", ":"]
     steps = statements(stream, fallback.extent[2:] if is_labelled else fallback.extent)
-    if refusal := next(
-        (step for step in steps if any(map(vocabulary.is_refusal, stream.texts(step)))), None
-    ):
-        return refusal
+    for step in steps:
+        if any(map(is_refusal, stream.texts(step))):
+            return step
     work = [step for step in steps if not _only_leaves(stream, step)] or steps
     if not work:
         return range(0)
@@ -116,13 +111,13 @@ def telling_step(stream: Stream, fallback: Row) -> range:
 
 def strings_made_in(stream: Stream, span: range) -> list[str]:
     """A macro that nothing defines, around a lone name, is taken to make a string of it."""
-    if strings := expressions.strings_in(stream, span):
+    if strings := strings_in(stream, span):
         return strings
     return [
         stream.text[stream.partner[at + 1] - 1]
         for at in span
         if stream.text[at + 1] == "("
         if looks_like_macro(stream.text[at]) or stream.text[at].startswith("__")
-        if not vocabulary.STRINGIFIERS.isdisjoint(lowered(words(stream.text[at])))
-        if expressions.name_in(stream, stream.inside(at + 1))
+        if not vocabulary.STRINGIFIERS.isdisjoint(lower_words(stream.text[at]))
+        if name_in(stream, stream.inside(at + 1))
     ]

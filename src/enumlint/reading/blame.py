@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from enumlint.model.names import words
-from enumlint.model.vocabulary import lowered
+from enumlint.model.names import lower_words
 from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.unit import Unit
 
@@ -14,23 +13,19 @@ _SAYS_NOTHING = frozenset({"h", "hpp", "hh", "hxx", "include", "inc", "lib"})
 
 def likely_header(unit: Unit, expansion: Expansion, names: Sequence[str], home: str) -> str:
     """By the words that it shares with them, then by how surely and how nearly it is included."""
-    hints = Counter(word for name in names[:20] for word in dict.fromkeys(lowered(words(name))[:3]))
+    hints = Counter(word for name in names[:20] for word in dict.fromkeys(lower_words(name)[:3]))
 
     def rank(missing: tuple[str, str]) -> tuple[bool, float, bool, bool]:
         includer, header = missing
         is_compiled = _is_compiled(unit, expansion, includer, header)
-        return (
-            is_compiled is not False,
-            _likeness(header, hints),
-            includer == home,
-            bool(is_compiled),
-        )
+        likeness = _likeness(header, hints)
+        return is_compiled is not False, likeness, includer == home, bool(is_compiled)
 
     return max(unit.absent_headers, key=rank, default=("", ""))[1]
 
 
 def _likeness(header: str, hints: Counter[str]) -> float:
-    parts = set(lowered(words(header))) - _SAYS_NOTHING
+    parts = set(lower_words(header)) - _SAYS_NOTHING
     return sum(
         count * max((_overlap(hint, part) for part in parts), default=0)
         for hint, count in hints.items()
@@ -54,4 +49,4 @@ def _is_compiled(unit: Unit, expansion: Expansion, includer: str, header: str) -
         return any(map(expansion.is_live, offsets))
     # The first branch of a header is taken for its guard.
     branches = source.conditionals.branches[1:]
-    return None if any(source.conditionals.branch_at(at) in branches for at in offsets) else True
+    return None if any(source.branch_at(at) in branches for at in offsets) else True

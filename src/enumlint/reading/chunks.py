@@ -47,9 +47,8 @@ def _within_reach(unit: Unit, declarations: Iterable[Declaration]) -> Iterator[D
         return
     bottom = unit.target_text.count("\n") + 1 - margins.bottom if margins else 0
     for each in declarations:
-        first, last = (
-            source.locate(at).line for at in (source.outline.first_offset(each), each.end)
-        )
+        first = source.locate(source.outline.first_offset(each)).line
+        last = source.locate(each.end).line
         is_held = bisect_left(lines, first) < bisect_right(lines, last)
         if is_held or (margins and last > margins.top and first <= bottom):
             yield each

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from enumlint.model.enums import members_by_name
 from enumlint.reading.listing import Candidate
 from enumlint.semantics.questions import Questions
 from enumlint.semantics.unit import Unit
@@ -38,12 +37,8 @@ class _Entries:
         rows = [row.extent for row in candidate.listing.rows]
         words = [_words_in(stream, row) for row in rows]
         counts = Counter(word for each in words for word in each)
-        self._own = [
-            (word, at)
-            for each in words
-            for word, at in each.items()
-            if 2 * counts[word] <= len(rows) > 1
-        ]
+        rare = {word for word, count in counts.items() if 2 * count <= len(rows) > 1}
+        self._own = [(word, at) for each in words for word, at in each.items() if word in rare]
         self._subscripts = [
             (_expression_before(stream, at), stream.spell(stream.inside(at)))
             for row in rows
@@ -51,10 +46,8 @@ class _Entries:
             if stream.text[at] == "[" and stream.text[at - 1].isidentifier()
         ]
         candidate.questions.keep(_words_of_types(candidate))
-        asked = [
-            *(self._name_at(at) for _, at in self._own),
-            *(each for pair in self._subscripts for each in pair if each),
-        ]
+        asked = [self._name_at(at) for _, at in self._own]
+        asked += (each for pair in self._subscripts for each in pair if each)
         candidate.ask(list(dict.fromkeys(asked)) or ["0"])
 
     def _name_at(self, at: int) -> str:
@@ -63,18 +56,15 @@ class _Entries:
 
     def doubts(self) -> Iterator[str]:
         candidate, text = self._candidate, self._candidate.stream.text
-        conditions = set(candidate.placement()["conditions"])
+        conditions = set(candidate.placed().conditions)
         for word, at in self._own:
             answer = candidate.answer(name := self._name_at(at))
-            if (
-                text[at] != word
-                or text[at - 1] in _MEMBER
-                or (answer.is_known and not answer.enumerator)
-            ):
+            is_another_thing = answer.is_known and not answer.enumerator
+            if text[at] != word or text[at - 1] in _MEMBER or is_another_thing:
                 yield f"{word} is no member of an enum, so a person must choose it"
             elif not answer.enum or not answer.enumerator:
                 yield f"{name} is not declared"
-            elif not conditions.issuperset(members_by_name(answer.enum)[word].conditions):
+            elif not conditions.issuperset(answer.enum.members[word].conditions):
                 yield f"{name} exists only under an #if"
         for container, index in self._subscripts:
             declared = candidate.answer(container).type_name

@@ -75,21 +75,6 @@ class Lookup(Protocol):
     ) -> dict[str, R | Failure]: ...
 
 
-class FileReader(NamedTuple):
-    """Reads sites that are spread over several declarations of a file."""
-
-    read: Callable[[Unit, list[Chunk], list[Chunk]], Iterable[Site]]  # as written, and expanded
-    starts: Callable[[Stream], Iterable[int]]  # where likely sites begin
-
-
-class TextReader(NamedTuple):
-    """Finds sites in the text as written, where a macro's own name and arguments can be seen."""
-
-    declarations: Callable[[Unit], Collection[Declaration]]  # those that may hold one
-    # Places them among the expanded tokens, where the shape's own `find` would not see them.
-    find: Callable[[Unit, Chunk], Iterable[Listing]] = lambda unit, chunk: ()
-
-
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Feature(Generic[S]):
     site_types: tuple[type[S], ...]
@@ -110,16 +95,17 @@ class Shape(Feature[S]):
 
     # Cheap tests of text that must pass wherever `find` finds a site. A false yes costs only time.
     trigger: Callable[[str], bool] = lambda code: False
-    macro_trigger: Callable[[str], bool] = lambda body: False
-
+    macro_trigger: Callable[[str], bool] | None = None  # for a macro's body, if that needs another
     find: Callable[[Stream], Iterable[Listing]] = lambda stream: ()
     # May turn any listing into another, or into none, knowing the files of the unit.
-    revise: Callable[[Listing, Stream, list[Source]], Listing | None] = (
-        lambda listing, stream, sources: listing
-    )
-    file_reader: FileReader | None = None
-
-    text_reader: TextReader | None = None
+    revise: Callable[[Listing, Stream, list[Source]], Listing | None] = lambda same, *_: same
+    # For sites that only the text as written shows: the declarations that may hold one,
+    # and their places among the expanded tokens.
+    declarations: Callable[[Unit], Collection[Declaration]] = lambda unit: ()
+    find_by_text: Callable[[Unit, Chunk], Iterable[Listing]] = lambda unit, chunk: ()
+    # For sites that span declarations, which it gets as written and expanded; and where they begin.
+    read_file: Callable[[Unit, list[Chunk], list[Chunk]], Iterable[Site]] | None = None
+    starts: Callable[[Stream], Iterable[int]] = lambda stream: ()
     kept_macros: str = ""  # a pattern for the library macros that `find` must see unexpanded
     prelude: str = ""  # C++ that stands in for them
 

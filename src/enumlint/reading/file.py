@@ -1,12 +1,12 @@
 """Reads the sites of one file."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
 from enumlint.model.facts import Directive, Facts
-from enumlint.model.sites import Chain, Site, Table
+from enumlint.model.groups import grouped
+from enumlint.model.sites import Site
 from enumlint.model.variants import VariantPlan
 from enumlint.reading.branches.likely_sites import (
     has_dormant_text,
@@ -43,50 +43,36 @@ def read_file(
     ]
     sites = list(_distinct(_without_parts(_resolved(candidates))))
     for shape in shapes:
-        if shape.file_reader:
-            sites += shape.file_reader.read(unit, written, expanded)
+        sites += shape.read_file(unit, written, expanded) if shape.read_file else ()
     dormant = [chunk for chunk in written if has_dormant_text(unit, chunk, expansion)]
-    starts = {
-        chunk.stream.tokens[at].start for chunk in dormant for at in finder.likely_starts(chunk)
-    }
+    starts = {one.stream.tokens[at].start for one in dormant for at in finder.likely_starts(one)}
     plan = VariantPlan()
     if with_plan:
-        likely_sites = [
-            likely for chunk in dormant for likely in likely_sites_as_written(unit, finder, chunk)
+        likely = [
+            each for chunk in dormant for each in likely_sites_as_written(unit, finder, chunk)
         ]
+        likely += sites_that_may_vary(unit, sites, candidates)
         unsettled = [target.locate(chunk.stream.tokens[0].start) for chunk in dormant]
         unsettled += (site.location for site in sites if site.problem or not site.enum)
-        unsettled += {
-            each.location for each in candidates if each.listing.may_be_a_site(unit)
-        }.difference(site.location for site in sites)
-        plan = plan_variants(
-            unit, [*likely_sites, *sites_that_may_vary(unit, sites, candidates)], unsettled
-        )
-    return Facts(
-        tuple(sites),
-        tuple(
-            directive
-            for directive in unit.directives
-            if directive.problem
-            or (
-                expansion.is_live(target.line_offset(directive.target_line))
-                and not _is_moot(directive, candidates, sites)
-            )
-        ),
-        tuple(sorted({target.locate(offset) for offset in starts if expansion.is_dormant(offset)})),
-        plan,
-        tuple(read_errors(unit, candidates)) if with_errors else (),
-    )
+        hoped = {each.location for each in candidates if each.listing.may_be_a_site(unit)}
+        unsettled += hoped.difference(site.location for site in sites)
+        plan = plan_variants(unit, likely, unsettled)
+    directives = [
+        each
+        for each in unit.directives
+        if each.problem or expansion.is_live(target.line_offset(each.target_line))
+        if each.problem or not _is_moot(each, candidates, sites)
+    ]
+    inactive = sorted({target.locate(at) for at in starts if expansion.is_dormant(at)})
+    errors = read_errors(unit, candidates) if with_errors else ()
+    return Facts(tuple(sites), tuple(directives), tuple(inactive), plan, tuple(errors))
 
 
 def _is_moot(directive: Directive, candidates: list[Candidate], sites: list[Site]) -> bool:
     """An `ignore` on what only looks like a site may be needed with other headers or flags."""
     line = directive.target_line
     is_on_listing = any(each.location.line == line for each in candidates)
-    is_in_site = any(
-        line in (site.location.line, *(entry.location.line for entry in site.entries))
-        for site in sites
-    )
+    is_in_site = any(place.line == line for site in sites for place in site.places)
     return directive.action == "ignore" and is_on_listing and not is_in_site
 
 
@@ -112,20 +98,15 @@ def _resolved(candidates: list[Candidate]) -> list[Site]:
 
 def _without_parts(sites: list[Site]) -> list[Site]:
     """Two chains in one function that each leave the rest to the other are one site, the longer."""
-    mentioning = defaultdict(list)
-    for site in sites:
-        if site.mentioned:
-            mentioning[site.kind, site.name, site.enum].append(site)
+    longest_first = sorted(sites, key=lambda site: -len(site.entries))
+    groups = grouped(
+        ((one.kind, one.name, one.enum), one) for one in longest_first if one.mentioned
+    )
 
     def is_part(site: Site) -> bool:
         names = {entry.name for entry in site.entries}
-        group = sorted(
-            mentioning[site.kind, site.name, site.enum], key=lambda each: -len(each.entries)
-        )
-        return any(
-            names <= set(other.mentioned)
-            for other in takewhile(lambda each: each is not site, group)
-        )
+        longer = takewhile(lambda each: each is not site, groups[site.kind, site.name, site.enum])
+        return any(names <= set(other.mentioned) for other in longer)
 
     return [site for site in sites if not (site.mentioned and is_part(site))]
 
@@ -135,8 +116,7 @@ def _distinct(sites: list[Site]) -> Iterator[Site]:
     seen = set()
     for site in sorted(sites, key=lambda site: site.location):
         names = tuple(entry.name or entry.text for entry in site.entries)
-        is_parser = isinstance(site, Chain | Table) and site.is_parser
-        key = site.macro or site.location, type(site), is_parser, site.enum, names
+        key = site.macro or site.location, type(site), site.traits().direction, site.enum, names
         if key not in seen:
             seen.add(key)
             yield site

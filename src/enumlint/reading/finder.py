@@ -21,7 +21,7 @@ class Finder:
         self._unit = unit
         self._shapes = shapes
         self._listings: dict[tuple[Stream, Shape[Any]], list[Listing]] = {}
-        self._text_readers = [shape.text_reader for shape in shapes if shape.text_reader]
+        self._chosen = {each for shape in shapes for each in shape.declarations(unit)}
 
     def chunks(self) -> list[Chunk]:
         """The declarations that hold a listing as written, or may once macros are expanded."""
@@ -34,16 +34,15 @@ class Finder:
         return list(chunks if wants_everything(unit) else filter(self.is_promising, chunks))
 
     def is_promising(self, chunk: Chunk) -> bool:
-        text = self._unit.target.code[chunk.declaration.start : chunk.declaration.end]
+        (declaration, stream), source = chunk, self._unit.target
+        text, bare = source.code[declaration.start : declaration.end], source.text_of(declaration)
         return (
-            chunk.declaration in self._chosen
-            or any(
-                self._is_wanted(each, chunk.stream) for each in self.listings(chunk.stream, text)
-            )
-            or not chunk.stream.places.keys().isdisjoint(self._site_macros)
-            or self._is_for_a_file_reader(chunk)
-            or self._has_macro_in_list(chunk.stream)
-            or self._has_disabled_text(chunk.declaration)
+            declaration in self._chosen
+            or any(self._is_wanted(each, stream) for each in self.listings(stream, text))
+            or not stream.places.keys().isdisjoint(self._site_macros)
+            or any(shape.read_file and shape.trigger(bare) for shape in self._shapes)
+            or self._has_macro_in_list(stream)
+            or self._has_disabled_text(declaration)
         )
 
     def _is_wanted(self, listing: Listing, stream: Stream) -> bool:
@@ -67,20 +66,13 @@ class Finder:
 
     def wanted_listings(self, chunk: Chunk) -> list[Listing]:
         """All or none, since some are rival readings of the same tokens."""
-        listings = list(self._revised_listings(chunk))
+        listings, sources = list(self.as_written(chunk)), self._unit.sources
+        for shape in self._shapes:
+            listings = [
+                one for each in listings if (one := shape.revise(each, chunk.stream, sources))
+            ]
         is_wanted = not self._unit.is_brief or any(each.may_be_reported() for each in listings)
         return listings if is_wanted else []
-
-    def _revised_listings(self, chunk: Chunk) -> Iterator[Listing]:
-        stream = chunk.stream
-        for listing in self.listings(stream):
-            revised: Listing | None = listing
-            for shape in self._shapes:
-                revised = revised and shape.revise(revised, stream, self._unit.sources)
-            if revised:
-                yield revised
-        for reader in self._text_readers:
-            yield from reader.find(self._unit, chunk)
 
     def likely_starts(self, chunk: Chunk) -> Iterator[int]:
         """Where sites seem to begin, by their tokens alone."""
@@ -89,18 +81,12 @@ class Finder:
         yield from self.starts_across_declarations(chunk.stream)
 
     def starts_across_declarations(self, stream: Stream) -> Iterator[int]:
-        for shape in self._shapes:
-            if shape.file_reader:
-                yield from shape.file_reader.starts(stream)
+        return (at for shape in self._shapes for at in shape.starts(stream))
 
     def as_written(self, chunk: Chunk) -> Iterator[Listing]:
         yield from self.listings(chunk.stream)
-        for reader in self._text_readers:
-            yield from reader.find(self._unit, chunk)
-
-    @cached_property
-    def _chosen(self) -> set[Declaration]:
-        return {each for reader in self._text_readers for each in reader.declarations(self._unit)}
+        for shape in self._shapes:
+            yield from shape.find_by_text(self._unit, chunk)
 
     @cached_property
     def _site_macros(self) -> set[str]:
@@ -109,19 +95,12 @@ class Finder:
         makers = set().union(*(source.derived(_site_macros_in) for source in unit.sources))
         return makers and unit.macros_leading_to(makers) & unit.target.words
 
-    def _is_for_a_file_reader(self, chunk: Chunk) -> bool:
-        text = self._unit.target.outline.bare[chunk.declaration.start : chunk.declaration.end]
-        return any(shape.file_reader and shape.trigger(text) for shape in self._shapes)
-
     def _has_disabled_text(self, declaration: Declaration) -> bool:
         """What stands under `#if 0` need not parse, and may hide the listing around it."""
         source = self._unit.target
-        lines = (
-            source.outline.preprocessor_lines_in(*declaration.bodies[0])
-            if declaration.bodies
-            else ()
-        )
-        return any(source.conditionals.branch_at(line.end).is_disabled for line in lines)
+        body = declaration.bodies[0] if declaration.bodies else (0, 0)
+        lines = source.outline.preprocessor_lines_in(*body)
+        return any(source.branch_at(line.end).is_disabled for line in lines)
 
     def _has_macro_in_list(self, stream: Stream) -> bool:
         """Whether a macro may turn an initialiser into rows."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import ClassVar, TypedDict
+from typing import ClassVar
 
-from enumlint.model.enums import Enum, affixes_of, members_by_name
-from enumlint.model.locations import Location, Position
-from enumlint.model.names import HINTING_ECHO, echo_share, spellings, squash, unqualified
+from enumlint.model.enums import Enum
+from enumlint.model.locations import Location
+from enumlint.model.names import HINTING_ECHO, cut, echo_share, spellings, squash, unqualified
 from enumlint.model.sites import Entry, Problem, Site
 from enumlint.reading.blame import likely_header
 from enumlint.reading.rows import Row
@@ -27,23 +27,30 @@ from enumlint.syntax.outline import Declaration
 from enumlint.syntax.tokens import Stream
 
 _LONGEST_QUOTE = 60
+_ADD_A_FOLDER = "add its folder with -I, or a compile database with -p"
 
 
 @dataclass(kw_only=True)
 class Listing(ABC):
     """What a shape makes of a construct before any name in it is resolved."""
 
-    name: str
-    first: int  # the token that findings sit on
-    head_last: int  # the last token before its entries
+    name: str = ""
     extent: range
-    anchor: int  # where its names are looked up; alternative readings share it
     rows: list[Row]
+    # Each of these tokens is by default the first of the extent.
+    first: int = -1  # findings sit on it
+    head_last: int = -1  # the last before its entries
+    anchor: int = -1  # where its names are looked up; alternative readings share it
     unknown_macro: str = ""  # it stands where entries stand
 
     is_open_at_end: ClassVar[bool] = False  # no bracket ends it, so entries may follow under #if
     is_positional: ClassVar[bool] = False  # an entry too few shifts the others
     stands_apart: ClassVar[bool] = False  # it is no rival to other readings of its tokens
+
+    def __post_init__(self) -> None:
+        for token in ("first", "head_last", "anchor"):
+            if getattr(self, token) < 0:
+                setattr(self, token, self.extent.start)
 
     @abstractmethod
     def ask(self, candidate: "Candidate") -> None:
@@ -82,18 +89,6 @@ class Listing(ABC):
         return echo_share([(row.word, row.text) for row in self.rows if row.key])
 
 
-class Placement(TypedDict):
-    """The fields of a site that are known without resolving a name."""
-
-    name: str
-    location: Location
-    end: Position
-    scope: str
-    inactive_names: tuple[str, ...]
-    macro: str
-    conditions: tuple[str, ...]
-
-
 @dataclass
 class Candidate:
     """A listing in its file, where clang can be asked about its names."""
@@ -128,34 +123,33 @@ class Candidate:
         if files := self.unit.files_with_members(texts, share):
             yield from self.questions.enums_in(files)
 
-    def placement(self, enum: Enum | None = None) -> Placement:
+    def placed(self, enum: Enum | None = None) -> Site:
+        """The fields that are known without resolving a name."""
         listing, tokens, source = self.listing, self.stream.tokens, self.unit.target
         function = function_name(self.stream, listing.first)
-        is_named_by_function = listing.name == function
         owner = [self.declaration.owner] if self.declaration.owner else []
-        opener, head_last = (
-            tokens[listing.extent.start],
-            tokens[min(listing.head_last, len(tokens) - 1)],
-        )
-        return Placement(
-            name="::".join([*owner, listing.name]) if is_named_by_function else listing.name,
+        opener, inactive = tokens[listing.extent.start], set(self._inactive_names(enum))
+        inactive |= set(self._inactive_members(enum, inactive) if enum and inactive else ())
+        return Site(
+            name="::".join([*owner, function]) if listing.name == function else listing.name,
             location=self.location,
-            end=source.position_after(head_last.end - 1),
-            scope="" if is_named_by_function else "::".join(filter(None, [*owner, function])),
-            inactive_names=tuple(sorted(set(self._inactive_names(enum)))),
+            end=source.position_after(tokens[min(listing.head_last, len(tokens) - 1)].end - 1),
+            scope="" if listing.name == function else "::".join(filter(None, [*owner, function])),
+            enum=enum,
+            inactive_names=tuple(sorted(inactive)),
             macro=opener.macro if opener.end == self.source_span[1] else "",
-            conditions=conditions_of(source.conditionals.branch_at(tokens[listing.first].start)),
+            conditions=conditions_of(source.branch_at(tokens[listing.first].start)),
         )
 
     def _inactive_names(self, enum: Enum | None) -> Iterator[str]:
         """Without the members that cannot exist when their branch is taken."""
-        outline, members = self.unit.target.outline, members_by_name(enum) if enum else {}
+        outline, members = self.unit.target.outline, enum.members if enum else {}
         start, end = self.source_span
         if self.listing.is_open_at_end:
             end = self.declaration.end
         for one, following in pairwise(outline.preprocessor_lines_in(start, end)):
             if self.expansion.is_dormant(one.end):
-                needs = conditions_of(self.unit.target.conditionals.branch_at(one.end))
+                needs = conditions_of(self.unit.target.branch_at(one.end))
                 text = outline.bare[one.end : following.start]
                 for own in enum_texts(text):  # a fragment may also hold the members themselves
                     text = text.replace(f"{{{own.body}}}", "")
@@ -163,16 +157,15 @@ class Candidate:
                     if name not in members or not are_opposed(members[name].conditions, needs):
                         yield name
 
-    def inactive_members(self, enum: Enum, names: tuple[str, ...]) -> Iterator[str]:
+    def _inactive_members(self, enum: Enum, names: set[str]) -> Iterator[str]:
         """Those whose entries a macro of the live ones would paste together from `names`."""
         tokens = self.stream.tokens
         macros = {tokens[row.extent.start].macro for row in self.listing.rows if row.extent}
         if not macros.isdisjoint(names):
-            stems = {squash(name) for name in names}
-            affixes = affixes_of(enum)
-            for member in enum.enumerators:
-                if not stems.isdisjoint(spellings(member.name, affixes)):
-                    yield member.name
+            stems = set(map(squash, names))
+            yield from (
+                one for one in enum.members if stems.intersection(spellings(one, enum.affixes))
+            )
 
     def entry(self, row: Row) -> Entry:
         tokens, source = self.stream.tokens, self.unit.target
@@ -180,11 +173,9 @@ class Candidate:
         last = max(first, min(row.extent.stop, len(tokens)) - 1)
         start, end = source.own_offset(tokens[first].start), source.own_offset(tokens[last].end - 1)
         word = row.word
-        named = (tokens[at] for at in row.extent if self.stream.text[at] == word)
+        named = (tokens[at] for at in row.extent if tokens[first].macro and tokens[at].text == word)
         return Entry(
-            source.locate(
-                next(named, tokens[first]).at if tokens[first].macro else tokens[first].at
-            ),
+            source.locate(next(named, tokens[first]).at),
             source.position_after(tokens[last].end - 1),
             text=row.text,
             result=row.result,
@@ -199,11 +190,9 @@ class Candidate:
 
     def share_of_function(self) -> float:
         """Of the innermost function or lambda, which may be what the site is for."""
-        stream, extent = self.stream, self.listing.extent
+        stream, text, extent = self.stream, self.stream.text, self.listing.extent
         blocks = [at for at in stream.enclosing(extent.start) if at in stream.blocks]
-        lambdas = [
-            at for at in blocks if "]" in (stream.text[at - 1], stream.text[stream.before(at) - 1])
-        ]
+        lambdas = [at for at in blocks if "]" in (text[at - 1], text[stream.before(at) - 1])]
         body = stream.inside(next(iter(lambdas), blocks[-1])) if blocks else extent
         return round(len(extent) / max(len(extent), len(body)), 2)
 
@@ -216,18 +205,16 @@ class Candidate:
             code = self.stream.spell(span)
         else:
             code = " ".join(self.unit.target.outline.bare[tokens[0].start : tokens[-1].end].split())
-        code = storable(code).rstrip("; ")
-        return code if len(code) <= _LONGEST_QUOTE else f"{code[: _LONGEST_QUOTE - 3]}..."
+        return cut(storable(code).rstrip("; "), _LONGEST_QUOTE)
 
     def is_a_variable(self, name: str) -> bool:
         """Whether a name that clang lost, with its type, is declared nearby as a variable."""
-        return not looks_constant(name) and (
-            self.unit.target.has_run_time_declaration(name)
-            or any(
-                at < self.listing.extent.stop and self.stream.is_declared_at(at)
-                for at in self.stream.find(name)
-            )
-        )
+        source, before = self.unit.target, range(self.listing.extent.stop)
+        if looks_constant(name):
+            return False
+        scopes = source.dependencies.with_word(name) if name in source.words else ()
+        is_local = any(map(self.stream.is_declared_at, self.stream.find_in(name, before)))
+        return is_local or any(name in scope.run_time for scope in scopes)
 
     def is_generic(self, expression: str) -> bool:
         """Whether an expression that clang lost names a template parameter."""
@@ -250,17 +237,16 @@ class Candidate:
             return self.undeclared(f"the macro {macro}", [macro])
         return None
 
+    def unknown_value(self, enum: Enum, base: str) -> Problem:
+        return self.undeclared(
+            f"the value {base} in {enum.name}", IDENTIFIER.findall(base), enum.path
+        )
+
     def undeclared(self, what: str, names: Sequence[str], home: str = "") -> Problem:
         """Says that `what` is not declared. `home` is the file that needs it, if not the target."""
         identifiers = tuple(dict.fromkeys(map(unqualified, names)))
         header = likely_header(self.unit, self.expansion, names, home or self.unit.job.path)
-        if not header:
-            return Problem(
-                f"{what} is not declared; give its header with --extra-arg=-include, or use -D",
-                identifiers,
-            )
-        message = (
-            f"{what} is not declared, and {header} could not be found; "
-            "add its folder with -I, or a compile database with -p"
-        )
-        return Problem(message, identifiers, header=header)
+        advice = "; give its header with --extra-arg=-include, or use -D"
+        if header:
+            advice = f", and {header} could not be found; {_ADD_A_FOLDER}"
+        return Problem(f"{what} is not declared{advice}", identifiers, header=header)

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -12,26 +11,15 @@ from enumlint.model.names import ANY_ECHO, HINTING_ECHO, unqualified
 from enumlint.model.sites import Entry, Fallback, Problem, Site
 from enumlint.model.vocabulary import is_about_names
 from enumlint.reading.arms import fallback_kind, telling_step
-from enumlint.reading.listing import Candidate, Listing, Placement
+from enumlint.reading.listing import Candidate, Listing
 from enumlint.reading.rows import Row
 from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.syntax.expressions import looks_constant
-from enumlint.syntax.lexer import IDENTIFIER
 
 _MOST_ROWS_SEARCHED = 500
 
 Answered = dict[str, Answer]  # by expression
-
-
-class Resolved(Placement):
-    """The fields that all sites have."""
-
-    enum: Enum | None
-    entries: tuple[Entry, ...]
-    mentioned: tuple[str, ...]
-    kept_out: tuple[str, ...]
-    problem: Problem | None
 
 
 @dataclass(kw_only=True)
@@ -44,15 +32,12 @@ class KeyedListing(Listing):
     has_constant_keys: bool = False
 
     @abstractmethod
-    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Site: ...
+    def site(self, candidate: Candidate, site: Site, answered: Answered) -> Site: ...
 
     def may_be_reported(self) -> bool:
         named = sum(bool(row.text or row.last_key) for row in self.rows)
-        may_be_names = (
-            self.echo() >= ANY_ECHO
-            or is_about_names(self.name)
-            or not any(row.word.isidentifier() for row in self.rows)
-        )
+        has_members = any(row.word.isidentifier() for row in self.rows)
+        may_be_names = self.echo() >= ANY_ECHO or is_about_names(self.name) or not has_members
         return named >= ANY_ECHO * len(self.rows) and may_be_names
 
     def expressions(self) -> list[str]:
@@ -72,9 +57,8 @@ class KeyedListing(Listing):
         if not self.is_mostly(unknown) or self.echo() < HINTING_ECHO:
             return False
         # Tables of named functions look the same, but their names seldom match exactly.
-        return any(
-            looks_constant(row.key) or row.key == row.text for row in self.rows if not row.names
-        )
+        plain = (row for row in self.rows if not row.names)
+        return any(looks_constant(row.key) or row.key == row.text for row in plain)
 
     def is_mostly(self, keys: list[str]) -> bool:
         return len(keys) * 2 > len(self.rows)
@@ -99,41 +83,26 @@ class KeyedListing(Listing):
         enum = self._enum(answered, subject)
         if enum is None and not self.may_be_about_an_enum(unknown, subject):
             return None
-        placement = candidate.placement(enum)
         entries = tuple(self._entry(candidate, row, enum, answered) for row in self.rows)
-        if enum and placement["inactive_names"]:
-            placement["inactive_names"] += tuple(
-                candidate.inactive_members(enum, placement["inactive_names"])
-            )
-        mentioned, kept_out = (
-            self._beside_entries(candidate, enum, entries) if enum else (set(), set())
-        )
-        fields = Resolved(
-            **placement,
-            enum=enum,
-            entries=entries,
-            mentioned=tuple(sorted(mentioned)),
-            kept_out=tuple(sorted(kept_out - mentioned)),
-            problem=self._problem(candidate, enum, unknown, answered),
-        )
-        return self.site(candidate, fields, answered)
+        problem = self._problem(candidate, enum, unknown, answered)
+        site = replace(candidate.placed(enum), entries=entries, problem=problem)
+        return self.site(candidate, self._with_mentions(candidate, site), answered)
 
-    def _beside_entries(
-        self, candidate: Candidate, enum: Enum, entries: Sequence[Entry]
-    ) -> tuple[set[str], set[str]]:
+    def _with_mentions(self, candidate: Candidate, site: Site) -> Site:
+        members, entries = site.enum.enumerators if site.enum else (), site.entries
         values = {entry.value for entry in entries} - {None}
-        handled = {entry.name for entry in entries if entry.name}
-        handled |= {each.name for each in enum.enumerators if each.value in values}
-        if len(handled) == len(enum.enumerators):
-            return set(), set()
-        around = Surroundings(candidate, enum, handled)
+        handled = site.names | {each.name for each in members if each.value in values}
+        if not site.enum or len(handled) == len(members):
+            return site
+        around = Surroundings(candidate, site.enum, handled)
         self.look_around(around)
         names = around.mentioned
         for row, entry in zip(self.rows, entries, strict=True):
             if entry.name is None and (len(row.names) > 1 or entry.value is None):
                 names.update(name for name in map(unqualified, row.names) if name in around.members)
                 names.update(around.spelled_by(row.text or ""))
-        return names - handled, around.kept_out - handled
+        mentioned, kept_out = sorted(names - handled), sorted(around.kept_out - handled - names)
+        return replace(site, mentioned=tuple(mentioned), kept_out=tuple(kept_out))
 
     def _entry(
         self, candidate: Candidate, row: Row, enum: Enum | None, answered: Answered
@@ -151,14 +120,12 @@ class KeyedListing(Listing):
             last_value=last.value,
         )
 
-    def resolved_fallback(
-        self, candidate: Candidate, enum: Enum | None, answered: Answered
-    ) -> Fallback:
+    def resolved_fallback(self, candidate: Candidate, site: Site, answered: Answered) -> Fallback:
         if self.fallback is None:
             return Fallback()
         kind = fallback_kind(candidate.stream, self.fallback)
         code = candidate.quoted(telling_step(candidate.stream, self.fallback))
-        return Fallback(kind, self._entry(candidate, self.fallback, enum, answered), code)
+        return Fallback(kind, self._entry(candidate, self.fallback, site.enum, answered), code)
 
     def _answer(self, candidate: Candidate, expression: str) -> Answer:
         """Clang's answer; or where it lost the declaration, what the tokens show of it."""
@@ -172,11 +139,8 @@ class KeyedListing(Listing):
     def _guessed_from_names(self, candidate: Candidate) -> Answered:
         """Clang cannot look into `Box<T>::Mode`, so take the one enum that has all the names."""
         names = {unqualified(row.key) for row in self.rows}
-        fitting = [
-            enum
-            for enum in candidate.enums_with_members(names, share=1)
-            if names <= {each.name for each in enum.enumerators}
-        ]
+        enums = candidate.enums_with_members(names, share=1)
+        fitting = [enum for enum in enums if names <= enum.members.keys()]
         if len(fitting) != 1:
             return {}
         return {row.key: Answer.naming(fitting[0], unqualified(row.key)) for row in self.rows}
@@ -206,14 +170,10 @@ class KeyedListing(Listing):
             return candidate.undeclared(name, [*unknown, name] if name != "its enum" else [])
         if enum.is_truncated and not candidate.unit.absent_headers:
             advice = "look for a syntax error in it, or define its macros with -D"
-            return Problem(
-                f"part of {enum.name} could not be read; {advice}",
-                (unqualified(enum.name), *map(unqualified, unknown)),
-            )
+            names = tuple(map(unqualified, (enum.name, *unknown)))
+            return Problem(f"part of {enum.name} could not be read; {advice}", names)
         if enum.is_truncated:
-            return candidate.undeclared(
-                f"part of {enum.name}", [enum.name, *unknown], enum.location.path
-            )
+            return candidate.undeclared(f"part of {enum.name}", [enum.name, *unknown], enum.path)
         # `Day::Typo` is simply no member, but a bare name may be a macro from a missing header.
         doubtful = [name for name in unknown if "::" not in name or not enum.is_scoped]
         if doubtful and candidate.unit.absent_headers:
@@ -228,14 +188,10 @@ class KeyedListing(Listing):
             if not answer.is_known or answer.enumerator or answer.is_local or len(row.names) > 1:
                 continue
             if unknown_bases and (answer.value is not None or answer.made_from):
-                names = IDENTIFIER.findall(unknown_bases[0])
-                return candidate.undeclared(
-                    f"the value {unknown_bases[0]} in {enum.name}", names, enum.location.path
-                )
+                return candidate.unknown_value(enum, unknown_bases[0])
             if answer.value is None and answer.enum == enum and not row.text:
-                return Problem(
-                    f"the value of {row.key} is not known until it runs", can_be_mended=False
-                )
+                message = f"the value of {row.key} is not known until it runs"
+                return Problem(message, can_be_mended=False)
         return None
 
 

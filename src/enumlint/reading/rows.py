@@ -11,7 +11,7 @@ from enumlint.model.names import (
     echoes,
     unqualified,
 )
-from enumlint.syntax import expressions
+from enumlint.syntax.expressions import name_in, names_in
 from enumlint.syntax.tokens import Stream
 
 _FEWEST_FRAMED = 3
@@ -40,9 +40,9 @@ class Row(NamedTuple):
         return unqualified(self.names[0] if self.names else self.key)
 
     def keyed(self, stream: Stream, key: range) -> "Row":
-        if name := expressions.name_in(stream, key):
+        if name := name_in(stream, key):
             return self._replace(key=name)
-        return self._replace(key=stream.spell(key), names=tuple(expressions.names_in(stream, key)))
+        return self._replace(key=stream.spell(key), names=tuple(names_in(stream, key)))
 
 
 def with_names_chosen(rows: list[Row]) -> list[Row]:
@@ -54,14 +54,13 @@ def with_names_chosen(rows: list[Row]) -> list[Row]:
         next((at for at, text in enumerate(row.texts) if echoes(text, row.word, affixes)), None)
         for row in rows
     ]
-    votes = Counter(
-        (at, len(row.texts)) for row, at in zip(rows, places, strict=True) if at is not None
-    )
+    placed = list(zip(rows, places, strict=True))
+    votes = Counter((at, len(row.texts)) for row, at in placed if at is not None)
     if votes.total() * 2 <= len(rows):
         return rows
     usual_place, usual_count = votes.most_common(1)[0][0]
     chosen = []
-    for row, at in zip(rows, places, strict=True):
+    for row, at in placed:
         place = usual_place if at is None and len(row.texts) == usual_count else at
         chosen.append(row if place is None else row._replace(text=row.texts[place]))
     return chosen
@@ -78,11 +77,10 @@ def _without_frame(rows: list[Row]) -> list[Row]:
         row._replace(text=" ".join(row.text.split()[before : -after or None])) if row.text else row
         for row in rows
     ]
-    pairs = [(row.word, row.text) for row in bare if row.text]
-    is_better = echo_share(pairs) > max(
-        NAME_TABLE_ECHO, echo_share([(row.word, row.text) for row in rows if row.text])
+    new, old = (
+        echo_share([(row.word, row.text) for row in each if row.text]) for each in (bare, rows)
     )
-    return bare if is_better else rows
+    return bare if new > max(NAME_TABLE_ECHO, old) else rows
 
 
 def without_shared_names(rows: list[Row]) -> list[Row]:

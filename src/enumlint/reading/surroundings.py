@@ -1,19 +1,20 @@
 """The members that a site's construct deals with outside its entries. They are no gaps."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
 from operator import attrgetter
 
 from enumlint.model import vocabulary
-from enumlint.model.enums import Enum, members_by_name
+from enumlint.model.enums import Enum
+from enumlint.model.groups import grouped
 from enumlint.model.names import Affixes, squash, words
+from enumlint.model.vocabulary import is_refusal
 from enumlint.reading.listing import Candidate
-from enumlint.syntax import expressions
 from enumlint.syntax.declarations import initialiser_of
+from enumlint.syntax.expressions import core, strings_in
 from enumlint.syntax.mentions import Mention, Role, mentions_in
-from enumlint.syntax.statements import final_jump, statement_end, statements
+from enumlint.syntax.statements import final_jump, statement_at, statement_end, statements
 from enumlint.syntax.tokens import Stream
 
 _MOST_USERS = 20
@@ -22,17 +23,15 @@ _MOST_USERS = 20
 class Surroundings:
     def __init__(self, candidate: Candidate, enum: Enum, handled: Collection[str]) -> None:
         self.stream = candidate.stream
-        self.members = members_by_name(enum)
+        self.members = enum.members
         self.function = candidate.stream.body_around(candidate.listing.extent.start)
         self._candidate = candidate
         self._handled = handled
         self.mentioned: set[str] = set()
         self.kept_out: set[str] = set()  # these never reach the site
         keys = [name for row in candidate.listing.rows for name in row.names or [row.key]]
-        self._qualifiers = {
-            *enum.name.split("::"),
-            *(key.split("::")[-2] for key in keys if "::" in key),
-        }
+        self._qualifiers = {key.split("::")[-2] for key in keys if "::" in key}
+        self._qualifiers.update(enum.name.split("::"))
         if not enum.is_scoped or any("::" not in key for key in keys):
             self._qualifiers.add("")
 
@@ -49,7 +48,7 @@ class Surroundings:
         """Any member that they name, or that a string in them spells."""
         self.note_mentions(spans)
         for span in spans:
-            for text in expressions.strings_in(self.stream, span):
+            for text in strings_in(self.stream, span):
                 self.mentioned.update(self.spelled_by(text))
 
     def note_named_rows(self, rows: Sequence[range]) -> None:
@@ -60,21 +59,16 @@ class Surroundings:
             if last >= row.start and (name := stream.text[last]) not in self.members:
                 self.note_initialiser(name)
                 if (first := stream.find(name)[0]) < last and stream.is_declared_at(first):
-                    self.note_mentions([range(first, statement_end(stream, first))])
-                self.mentioned.update(
-                    each for word in words(name) for each in self.spelled_by(word)
-                )
+                    self.note_mentions([statement_at(stream, first)])
+                self.mentioned.update(*map(self.spelled_by, words(name)))
 
     def spelled_by(self, text: str) -> list[str]:
         return self._by_spelling.get(squash(text), [])
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[str]]:
-        affixes, owners = Affixes.shared_by(self.members), defaultdict(list)
-        for name in self.members:
-            owners[squash(name)].append(name)
-            owners["".join(affixes.stem(name)).lower()].append(name)
-        return owners
+        bare = Affixes.shared_by(self.members).bare
+        return grouped((form, name) for name in self.members for form in (squash(name), bare(name)))
 
     def outside(self, spans: Iterable[range], whole: range | None = None) -> list[range]:
         """The rest of the function, or of `whole`."""
@@ -88,16 +82,12 @@ class Surroundings:
     def variables_of(self, subject: range) -> set[str]:
         """The variable that an expression starts with, and the one that this is a copy of."""
         variable = self._first_variable(subject)
-        source = (
-            self._first_variable(initialiser_of(self.stream, variable, subject.start))
-            if variable
-            else ""
-        )
-        return {variable, source} - {""}
+        source = initialiser_of(self.stream, variable, subject.start) if variable else range(0)
+        return {variable, self._first_variable(source)} - {""}
 
     def _first_variable(self, span: range) -> str:
-        core = self.stream.texts(expressions.core(self.stream, span))
-        return next((word for word in core if word.isidentifier() and word != "this"), "")
+        bare = self.stream.texts(core(self.stream, span))
+        return next((word for word in bare if word.isidentifier() and word != "this"), "")
 
     def note_tests(self, spans: list[range], subject: range | None) -> None:
         """The members that tests in `spans` set apart. Without a `subject`, any test counts."""
@@ -124,13 +114,17 @@ class Surroundings:
         for stream in (self.stream, *self._other_users(name)):
             for at in stream.find(name):
                 if stream.text[at + 1] in ("[", ".", "->") and may_add(stream, at):
-                    added = self.mentions(range(at, statement_end(stream, at)), stream)
+                    added = self.mentions(statement_at(stream, at), stream)
                     self.mentioned.update(each.name for each in added)
 
     def note_initialiser(self, name: str) -> None:
         """The members that the container `name` starts with, if it is declared outside."""
+        self.mentioned.update(*self._in_declarations_of(name))
+
+    def _in_declarations_of(self, name: str) -> Iterator[set[str]]:
+        """The members that each of them names."""
         for stream in self._candidate.unit.declarations_of(name):
-            self.mentioned.update(each.name for each in self.mentions(range(len(stream)), stream))
+            yield {each.name for each in self.mentions(stream.whole, stream)}
 
     def note_lookups(self, name: str) -> None:
         """The members that other functions deal with before they read `name`."""
@@ -147,14 +141,9 @@ class Surroundings:
 
     def _beyond(self, test: Mention) -> list[str]:
         """The members on the side of a bound where the site has no entries."""
-        ranks = {
-            name: (member.value or 0, at) for at, (name, member) in enumerate(self.members.items())
-        }
-        bound = ranks[test.name]
-        if test.operator in ("<=", ">"):
-            low = [name for name in ranks if ranks[name] <= bound]
-        else:
-            low = [name for name in ranks if ranks[name] < bound]
+        ranks = {each.name: (each.value or 0, at) for at, each in enumerate(self.members.values())}
+        low = [name for name in ranks if ranks[name] < ranks[test.name]]
+        low += [test.name] if test.operator in ("<=", ">") else []
         if set(self._handled) <= set(low):
             return [name for name in ranks if name not in low]
         return low if set(low).isdisjoint(self._handled) else []
@@ -167,26 +156,20 @@ class Surroundings:
             callee = stream.after_name(keyword + 2) - 1
             if text[callee + 1] != "(":
                 continue
-            arm = range(stream.after(keyword + 1), statement_end(stream, stream.after(keyword + 1)))
+            arm = statement_at(stream, stream.after(keyword + 1))
             is_whole_test = stream.after(callee + 1) == arm.start - 1
             if not is_whole_test or not final_jump(stream, statements(stream, arm)):
                 continue
             if self.variables_of(stream.inside(callee + 1)) & self.variables_of(subject):
-                for helper in self._candidate.unit.declarations_of(text[callee]):
-                    self.kept_out.update(
-                        each.name for each in self.mentions(range(len(helper)), helper)
-                    )
+                self.kept_out.update(*self._in_declarations_of(text[callee]))
 
     def note_delegate(self, fallback: range, subject: range) -> None:
         """The members that `default: return other(subject);` deals with, if they are all others."""
         stream = self.stream
         for opener in stream.find_in("(", fallback)[:1]:
-            is_given_it = self.variables_of(subject).intersection(
-                stream.texts(stream.inside(opener))
-            )
+            is_given_it = self.variables_of(subject) & set(stream.texts(stream.inside(opener)))
             if is_given_it and stream.text[stream.after(opener)] == ";":
-                for helper in self._candidate.unit.declarations_of(stream.text[opener - 1]):
-                    names = {each.name for each in self.mentions(range(len(helper)), helper)}
+                for names in self._in_declarations_of(stream.text[opener - 1]):
                     self.kept_out |= names if names.isdisjoint(self._handled) else set()
 
 
@@ -203,7 +186,7 @@ def _diverts(stream: Stream, test: int, site: int) -> bool:
     for opener in _parentheses_around(stream, test) if test < site else ():
         if stream.text[opener - 1] == "if":
             return site < statement_end(stream, opener - 1) or _leaves(stream, test, site)
-        if vocabulary.is_refusal(stream.text[opener - 1]):
+        if is_refusal(stream.text[opener - 1]):
             return True
     return False
 
@@ -212,7 +195,7 @@ def _leaves(stream: Stream, test: int, site: int) -> bool:
     """Whether it is the test of an `if` that jumps away before the site."""
     for opener in _parentheses_around(stream, test):
         if stream.text[opener - 1] == "if":
-            arm = range(stream.after(opener), statement_end(stream, stream.after(opener)))
+            arm = statement_at(stream, stream.after(opener))
             return site not in arm and bool(final_jump(stream, statements(stream, arm)))
     return False
 

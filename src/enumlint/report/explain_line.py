@@ -1,6 +1,5 @@
 """`explain FILE:LINE`: finds the sites at a line, or says why there is none."""
 
-from collections.abc import Callable
 from contextlib import closing
 
 from click import style
@@ -9,7 +8,7 @@ from enumlint.guard.run import run_check
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.findings import Verdict
 from enumlint.model.locations import Location
-from enumlint.model.sites import Array, Branching, Calls, Site
+from enumlint.model.sites import Array, Calls, Site
 from enumlint.report.explain_site import Account, account_of, entries_at
 from enumlint.report.view import View, fitted
 from enumlint.semantics.unit import Job
@@ -18,27 +17,26 @@ from enumlint.workspace.tasks import NOT_TAKEN, DescribeLine
 from enumlint.workspace.workspace import Workspace
 
 
-def explain_line(
-    workspace: Workspace, place: Location, where: Callable[[Location], str]
-) -> list[Account]:
-    """The workspace is about that file alone. `where` writes a place as the reader knows it."""
+def explain_line(workspace: Workspace, place: Location, view: View) -> list[Account]:
+    """The workspace is about that file alone."""
     (job,), facts = workspace.survey([place.path]), workspace.facts([place.path])[place.path]
     if isinstance(facts, Failure):
         return [Account(place, "this file was not checked", [("because", facts.cause)])]
     verdicts = _shown(run_check(workspace).verdicts)
-    if not _at(verdicts, place) and any(
-        isinstance(site, Calls) and entries_at(site, place) for site in facts.sites
-    ):
+    has_a_call = any(isinstance(site, Calls) and entries_at(site, place) for site in facts.sites)
+    if has_a_call and not _at(verdicts, place):
         # A registry sits at its first call, which may be in any file.
         root = workspace.project.tree.root
         with closing(open_workspace(root, workspace.settings, [str(root)])) as whole:
             verdicts = _shown(run_check(whole).verdicts)
     if found := _at(verdicts, place):
-        return [account_of(each, place, workspace, job, where) for each in found]
+        return [account_of(each, place, workspace, job, view) for each in found]
     rows = [("because", _why_no_site(workspace, job, facts, place))]
-    lines = [each.site.location for each in verdicts if each.site.location.path == place.path]
+    lines = [each.site.location for each in verdicts if each.site.path == place.path]
     if lines:
-        rows.append(("nearest", where(min(lines, key=lambda each: abs(each.line - place.line)))))
+        rows.append(
+            ("nearest", view.place(min(lines, key=lambda each: abs(each.line - place.line))))
+        )
     return [Account(place, "there is no site here", rows)]
 
 
@@ -48,7 +46,7 @@ def _shown(verdicts: list[Verdict]) -> list[Verdict]:
 
 def _at(verdicts: list[Verdict], place: Location) -> list[Verdict]:
     """Those that start at the line or have an entry there; else the innermost around it."""
-    in_file = [each for each in verdicts if each.site.location.path == place.path]
+    in_file = [each for each in verdicts if each.site.path == place.path]
     starting = [each for each in in_file if each.site.location.line == place.line]
     listing = [each for each in verdicts if entries_at(each.site, place)]
     around = [each for each in in_file if _is_around(each.site, place.line)]
@@ -57,15 +55,15 @@ def _at(verdicts: list[Verdict], place: Location) -> list[Verdict]:
 
 def _is_around(site: Site, line: int) -> bool:
     if isinstance(site, Calls):  # other code may stand between them
-        own = (each for each in site.entries if each.location.path == site.location.path)
+        own = (each for each in site.entries if each.location.path == site.path)
         return any(each.end and each.location.line <= line <= each.end[0] for each in own)
-    fallback = site.fallback.entry if isinstance(site, Branching) else None
+    fallback = site.traits().fallback.entry
     ends = [each.end[0] for each in (site, fallback, *site.entries) if each and each.end]
     return site.location.line <= line <= max(ends, default=0)
 
 
 def _why_no_site(workspace: Workspace, job: Job[Facts], facts: Facts, place: Location) -> str:
-    if place.path.endswith(workspace.project.tree.other_suffixes):
+    if not workspace.project.tree.is_c(place.path):
         return "nothing here was paired with a C or C++ enum"
     if any(each.line == place.line for each in facts.inactive):
         return NOT_TAKEN

@@ -1,6 +1,6 @@
 """The account of one site: what was read, the reason, and what would change the verdict."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from enumlint.check.directives import ignore_request
@@ -12,6 +12,7 @@ from enumlint.model.locations import Location
 from enumlint.model.names import listed
 from enumlint.model.sites import Array, Branching, Entry, Site, Switch
 from enumlint.registry import comment_mark_of
+from enumlint.report.view import View
 from enumlint.rules.checklist import Checklist
 from enumlint.semantics.unit import Job
 from enumlint.syntax.conditions import all_of
@@ -37,28 +38,27 @@ def account_of(
     asked: Location,
     workspace: Workspace,
     job: Job[Facts],
-    where: Callable[[Location], str],
+    view: View,
 ) -> Account:
     site = verdict.site
     checklist = Policy(workspace).checklist(site.enum)
     rows = []
     if site.enum:
-        rows.append(("enum", f"{site.enum.name}, declared at {where(site.enum.location)}"))
+        rows.append(("enum", f"{site.enum.name}, declared at {view.place(site.enum.location)}"))
         rows.append(("resolved", "; ".join(_resolution(site, job))))
     if site.conditions:
         rows.append(("when", all_of(site.conditions)))
     if own := entries_at(site, asked)[:_MOST_ENTRIES]:
         rows.append(("this line", ", ".join(map(_entry, own))))
     rows += [*_contents(verdict, checklist), *_outcome(verdict)]
-    if workspace.ownership.is_vendored(site.location.path):
+    if workspace.ownership.is_vendored(site.path):
         rows.append(("note", "this file is vendored, so it is checked only when it is named"))
     rows += _remedies(verdict)
     return Account(site.location, site.describe(), rows)
 
 
 def entries_at(site: Site, place: Location) -> list[Entry]:
-    line = place.path, place.line
-    return [each for each in site.entries if (each.location.path, each.location.line) == line]
+    return [each for each in site.entries if each.location.is_on(place.path, place.line)]
 
 
 def _resolution(site: Site, job: Job[Facts]) -> Iterator[str]:
@@ -84,30 +84,23 @@ def _resolution(site: Site, job: Job[Facts]) -> Iterator[str]:
 
 def _contents(verdict: Verdict, checklist: Checklist | None) -> Iterator[Row]:
     site = verdict.site
-    if site.entries:
-        yield (
-            "entries",
-            f"{len(site.entries)}: {listed(list(map(_entry, site.entries)), _MOST_ENTRIES)}",
-        )
+    if entries := list(map(_entry, site.entries)):
+        yield "entries", f"{len(entries)}: {listed(entries, _MOST_ENTRIES)}"
     if verdict.gaps:
         yield "lacks", listed(verdict.gaps, _MOST_ENTRIES)
         if consequence := site.consequence():
             yield "a gap", consequence
     if not checklist or not site.gap_rule:
         return
-    named = {*(entry.name for entry in site.entries), *verdict.gaps}
+    named = site.names.union(verdict.gaps)
     keys = {key for entry in site.entries for key in checklist.keys_of(entry)}
     listed_values = {name for key in keys for name in checklist.aliases.get(key, ())}
-    served = (
-        set(verdict.handled) - listed_values - set(site.mentioned)
-        if isinstance(site, Branching)
-        else ()
-    )
+    served = set(verdict.handled) - listed_values - set(site.mentioned)
     for names, why in (
         (checklist.markers, "a marker or a declared sentinel"),
         (checklist.nulls, "a null value, which only --strict asks for"),
         (site.mentioned, "dealt with outside the entries"),
-        (served, "the fallback stands for it"),
+        (served if isinstance(site, Branching) else (), "the fallback stands for it"),
         (site.kept_out, "never reaches the site"),
         (set(site.inactive_names), "has an entry under an #if"),
     ):
@@ -134,18 +127,13 @@ def _outcome(verdict: Verdict) -> Iterator[Row]:
 
 def _remedies(verdict: Verdict) -> Iterator[Row]:
     site = verdict.site
-    mark = comment_mark_of(site.location.path)
+    mark = comment_mark_of(site.path)
     above = f"above line {site.location.line}"
-    accepting = list(dict.fromkeys(each.by for each in verdict.silenced if each.is_accepted))
+    accepting = list(dict.fromkeys(each.by for each in verdict.acceptances))
     if verdict.findings:
         yield "to silence", f"`{mark} enumlint: {ignore_request(verdict.findings)}` {above}"
     if accepting:
         yield "to report", f"take it out of {' and '.join(accepting)}"
-    elif (
-        not verdict.findings
-        and not verdict.is_ignored
-        and site.gap_rule
-        and not site.why_open_ended()
-    ):
+    elif not verdict.findings and not verdict.is_ignored and site.gap_rule and not site.open_ended:
         label = "to guard" if verdict.status == "complete" else "to report"
         yield label, f"`{mark} enumlint: complete` {above} makes every gap a finding"

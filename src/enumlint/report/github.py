@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from enumlint.model.findings import Finding
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.report.view import View, printable
 
@@ -15,16 +16,16 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 def render(view: View) -> str:
     notices = (
         _annotation(view, "notice", "suggestion", each.location, each.message)
-        for each in view.suggestions[:_MOST_SHOWN]
+        for each in view.analysis.suggestions[:_MOST_SHOWN]
     )
     return _warnings(view) + "".join(notices)
 
 
 def _warnings(view: View) -> str:
-    firsts, repeats = _by_site(view.findings)
+    by_site = grouped(((each.site or each).location, each) for each in view.findings).values()
+    firsts, repeats = [own[0] for own in by_site], [each for own in by_site for each in own[1:]]
     arrivals = list(_arrivals(view))
-    own = [_command(view, each, each.location, _with_notes(each)) for each in firsts]
-    rest = [_command(view, each, each.location, _with_notes(each)) for each in repeats]
+    own, rest = ([_with_notes(view, each) for each in group] for group in (firsts, repeats))
     if len(own) + len(arrivals) <= _MOST_SHOWN:
         return "".join([*own, *arrivals, *rest])
     # The last warning that GitHub shows names every site that gets none.
@@ -37,27 +38,16 @@ def _warnings(view: View) -> str:
     return "".join([*shown, *own, *arrivals[len(shown) :], *rest])
 
 
-def _with_notes(finding: Finding) -> str:
-    return "\n".join([finding.message, *finding.notes])
-
-
-def _by_site(findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
-    """The first finding of each site, and the others."""
-    seen, firsts, repeats = set[object](), list[Finding](), list[Finding]()
-    for finding in findings:
-        site = finding.site.location if finding.site else finding.location
-        (repeats if site in seen else firsts).append(finding)
-        seen.add(site)
-    return firsts, repeats
+def _with_notes(view: View, finding: Finding) -> str:
+    return _command(view, finding, finding.location, "\n".join([finding.message, *finding.notes]))
 
 
 def _arrivals(view: View) -> Iterator[str]:
     """Annotates each new enumerator's line, since a pull request shows only changed lines."""
     broken: dict[tuple[str, int], list[tuple[Location, Finding]]] = defaultdict(list)
     for finding in view.findings:
-        for place in {
-            each.location.line: each.location for each in reversed(finding.arrivals)
-        }.values():
+        by_line = {each.location.line: each.location for each in reversed(finding.arrivals)}
+        for place in by_line.values():
             broken[place.path, place.line].append((place, finding))
     for _, group in sorted(broken.items()):
         message = "\n".join(f"{_place(view, finding)}: {finding.message}" for _, finding in group)

@@ -14,9 +14,8 @@ def render(view: View) -> str:
     for finding in view.findings:
         path, site = view.repository_path(finding.location.path), finding.site
         # Reports are compared across branches, so a line number must not be part of this.
-        identity = ascii(
-            (path, finding.rule, site and (site.scope, site.name), finding.enumerators)
-        )
+        name = site and (site.scope, site.name)
+        identity = ascii((path, finding.rule, name, finding.enumerators))
         seen[identity] += 1
         entries.append(
             {

@@ -2,6 +2,7 @@
 
 import json
 
+from enumlint.check.analysis import Analysis
 from enumlint.model.changes import Suggestion
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.locations import Location
@@ -12,14 +13,17 @@ VERSION = 1
 
 
 def render(view: View) -> str:
-    report = {
-        "version": VERSION,
-        "findings": [_finding(view, finding) for finding in view.findings],
-        "suggestions": [_suggestion(view, each) for each in view.suggestions],
-        "sites": [_site(view, verdict) for verdict in view.verdicts],
-        "inactive": [place_fields(view, location) for location in view.inactive],
-    }
-    return json.dumps(report, indent=2) + "\n"
+    listed = view.analysis if view.lists_sites else Analysis()
+    return as_json(
+        findings=[_finding(view, finding) for finding in view.findings],
+        suggestions=[_suggestion(view, each) for each in view.analysis.suggestions],
+        sites=[_site(view, verdict) for verdict in listed.listed_verdicts()],
+        inactive=[place_fields(view, location) for location in listed.inactive],
+    )
+
+
+def as_json(**fields: object) -> str:
+    return json.dumps({"version": VERSION, **fields}, indent=2) + "\n"
 
 
 def place_fields(view: View, location: Location) -> dict[str, object]:

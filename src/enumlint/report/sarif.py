@@ -15,11 +15,8 @@ _MARKUP = str.maketrans({mark: f"\\{mark}" for mark in "\\[]"} | {"{": "{{", "}"
 def render(view: View) -> str:
     from importlib import metadata  # slow to import, and every run loads this module
 
-    driver = {
-        "name": "enumlint",
-        "version": metadata.version("enumlint"),
-        "rules": [_rule(rule) for rule in RULE_IDS],
-    }
+    rules = [_rule(rule) for rule in RULE_IDS]
+    driver = {"name": "enumlint", "version": metadata.version("enumlint"), "rules": rules}
     run = {
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
@@ -59,21 +56,17 @@ def _result(view: View, finding: Finding) -> dict[str, object]:
         ],
     }
     if finding in view.fixes:
-        replacements = [
-            {
-                "deletedRegion": _region(place, (place.line, place.column)),
-                "insertedContent": {"text": text},
-            }
-            for place, text in view.fixes[finding]
-        ]
-        change = {
-            "artifactLocation": _artifact(view, finding.location),
-            "replacements": replacements,
-        }
-        result["fixes"] = [
-            {"description": {"text": "Add the missing entries"}, "artifactChanges": [change]}
-        ]
+        result["fixes"] = [_fix(view, finding)]
     return result
+
+
+def _fix(view: View, finding: Finding) -> dict[str, object]:
+    replacements = [
+        {"deletedRegion": _region(at, (at.line, at.column)), "insertedContent": {"text": text}}
+        for at, text in view.fixes[finding]
+    ]
+    change = {"artifactLocation": _artifact(view, finding.location), "replacements": replacements}
+    return {"description": {"text": "Add the missing entries"}, "artifactChanges": [change]}
 
 
 def _plain(text: str) -> str:

@@ -48,9 +48,7 @@ def summary_line(analysis: Analysis) -> str:
 
 
 def _wanted_headers(analysis: Analysis) -> str:
-    problems = (
-        each.site.problem for each in analysis.listed_verdicts() if each.status == "unchecked"
-    )
+    problems = (one.site.problem for one in analysis.listed_verdicts() if one.status == "unchecked")
     headers = Counter(problem.header for problem in problems if problem and problem.header)
     wanted = [f"{count} without {header}" for header, count in headers.most_common(_MOST_HEADERS)]
     return f" ({', '.join(wanted)})" if wanted else ""

@@ -10,6 +10,7 @@ from enumlint.model.findings import Finding
 from enumlint.model.locations import Location
 from enumlint.registry import comment_mark_of
 from enumlint.report.view import View, printable
+from enumlint.rules.catalogue import RULE_IDS
 
 _COLOURS = {"warning": "yellow", "error": "red"}
 _WIDEST_EXCERPT = 160
@@ -18,6 +19,16 @@ _MOST_SUGGESTED = 5
 
 def concise(view: View) -> str:
     return "".join(_headline(view, finding) + "\n" for finding in view.findings)
+
+
+def msvc(view: View) -> str:
+    """The format that MSBuild and Visual Studio recognise."""
+    lines = []
+    for each in view.findings:
+        place = f"{view.path(each.location.path)}({each.location.line},{each.location.column})"
+        code = f"EL{RULE_IDS.index(each.rule) + 1:03}"
+        lines.append(f"{place}: {each.severity} {code}: {each.message} [{each.rule}]")
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def full(view: View) -> str:
@@ -55,8 +66,8 @@ def _aside(label: str, text: str) -> str:
 
 def _suggestions(view: View) -> Iterator[str]:
     """A short list, and then the commands that show every place."""
-    places = [each for each in view.suggestions if each.kind == "place"]
-    others = [each for each in view.suggestions if each.kind != "place"]
+    places = [each for each in view.analysis.suggestions if each.kind == "place"]
+    others = [each for each in view.analysis.suggestions if each.kind != "place"]
     shown = places[:_MOST_SUGGESTED]
     for each in (*others[:_MOST_SUGGESTED], *shown):
         place = style(printable(view.place(each.location)) + ":", bold=True)

@@ -4,15 +4,16 @@ import os
 import re
 import textwrap
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from click import unstyle
 
-from enumlint.model.changes import Suggestion
-from enumlint.model.findings import Finding, Verdict
+from enumlint.check.analysis import Analysis
+from enumlint.model.findings import Finding
 from enumlint.model.locations import Location, Position
 from enumlint.project.tree import Tree, UnreadableError
-from enumlint.syntax.encoding import decode, with_plain_breaks
+from enumlint.syntax.encoding import plain_text
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NARROWEST = 20
@@ -33,17 +34,19 @@ def _relative(path: str, folder: str) -> str:
 @dataclass
 class View:
     tree: Tree
-    findings: list[Finding]
-    verdicts: list[Verdict]
-    inactive: list[Location] = field(default_factory=list)
+    analysis: Analysis = field(default_factory=Analysis)
     absolute_paths: bool = False
     width: int = 0  # of the terminal; zero where there is none
-    suggestions: list[Suggestion] = field(default_factory=list)
+    lists_sites: bool = True
     fixable: set[Finding] = field(default_factory=set)
     fixes: dict[Finding, list[tuple[Location, str]]] = field(default_factory=dict)
     _here: str = field(default_factory=lambda: os.path.realpath(os.getcwd()))
     _paths: dict[str, str] = field(default_factory=dict)
     _lines: dict[str, list[str]] = field(default_factory=dict)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return self.analysis.findings()
 
     def path(self, name: str) -> str:
         if name not in self._paths:
@@ -76,7 +79,7 @@ class View:
                 data = self.tree.read(location.path)
             except UnreadableError:
                 data = b""
-            text = "" if b"\0" in data else with_plain_breaks(decode(data))
+            text = "" if b"\0" in data else plain_text(data)
             self._lines[location.path] = text.split("\n")
         lines = self._lines[location.path]
         return lines[location.line - 1].rstrip() if location.line <= len(lines) else ""
@@ -90,7 +93,3 @@ def fitted(label: str, text: str, width: int) -> list[str]:
     room = max(width - indent, _NARROWEST)
     first, *rest = textwrap.wrap(text, room, break_on_hyphens=False) or [text]
     return [label + first, *(" " * indent + line for line in rest)]
-
-
-def cut(text: str, width: int) -> str:
-    return text if not width or len(text) <= width else text[: max(1, width - 3)] + "..."

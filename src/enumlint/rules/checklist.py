@@ -5,11 +5,9 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from enumlint.model import vocabulary
-from enumlint.model.enums import Enum, Enumerator, Key, places_by_name
-from enumlint.model.names import Affixes, echoes, squash, unqualified
-from enumlint.model.sentinels import sentinels_of
+from enumlint.model.enums import Enum, Enumerator, Key
+from enumlint.model.names import Affixes, echoes, lowered, squash, unqualified
 from enumlint.model.sites import Entry, Site
-from enumlint.model.vocabulary import lowered
 
 
 class Checklist:
@@ -17,7 +15,7 @@ class Checklist:
 
     def __init__(self, enum: Enum, declared_sentinels: Collection[str] = ()) -> None:
         self.enum = enum
-        members, sentinels = enum.enumerators, sentinels_of(enum)
+        members, sentinels = enum.enumerators, enum.sentinels
         self.by_name = {member.name: member for member in members}
         unusable = (member.name for member in members if member.is_unusable)
         self.markers = sentinels.markers.union(unusable, declared_sentinels)
@@ -53,9 +51,13 @@ class Checklist:
     def is_echoed(self, key: Key, text: str | None) -> bool:
         return any(echoes(text, name, self.affixes) for name in self.aliases.get(key, ()) if text)
 
+    def is_name_of(self, name: str, text: str | None) -> bool:
+        """Or of one of its aliases."""
+        return self.is_echoed(self.key(name), text)
+
     def in_order(self, members: Iterable[Enumerator]) -> tuple[str, ...]:
         names = (member.name for member in members)
-        return tuple(sorted(names, key=places_by_name(self.enum).__getitem__))
+        return tuple(sorted(names, key=self.enum.places.__getitem__))
 
 
 class Tally(NamedTuple):

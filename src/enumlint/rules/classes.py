@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from enumlint.model.names import unqualified, words
-from enumlint.model.vocabulary import MEMBER_NOUNS, is_about_names, lowered
+from enumlint.model.names import lower_words, lowered, unqualified, words
+from enumlint.model.vocabulary import MEMBER_NOUNS, is_about_names
 from enumlint.rules.situation import Situation
 
 HALF, MOST, THREE_QUARTERS, NEARLY_ALL = 0.5, 0.6, 0.75, 0.8  # of the members
@@ -80,7 +80,7 @@ def _is_spelled_out(situation: Situation) -> bool:
 
 def _is_called_all(situation: Situation) -> bool:
     """As `kAllInks` is, and `kAllDarkInks` is not."""
-    parts = lowered(words(unqualified(situation.traits.title)))
+    parts = lower_words(unqualified(situation.traits.title))
     own = lowered((*words(situation.checklist.enum.name), *situation.checklist.affixes.prefix))
     stems = (re.sub(r"(?:i?e)?s$", "", each) for each in parts if each not in MEMBER_NOUNS)
     has_no_other_word = all(any(word.startswith(stem) for word in own) for stem in stems)

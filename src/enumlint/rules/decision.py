@@ -22,9 +22,8 @@ class Intent(NamedTuple):
     needs_change: bool = False
 
     def because(self, cause: str, why: str, must_be_complete: bool = False) -> "Intent":
-        return Intent(
-            must_be_complete, f"{cause.replace('-', ' ')}: {why}", (cause, *self.evidence)
-        )
+        reason = f"{cause.replace('-', ' ')}: {why}"
+        return Intent(must_be_complete, reason, (cause, *self.evidence))
 
 
 def decide(situation: Situation, demand: Demand, is_faulty: bool) -> Intent:
@@ -32,7 +31,7 @@ def decide(situation: Situation, demand: Demand, is_faulty: bool) -> Intent:
     site, gaps, intent = situation.site, situation.tally.gaps, _by_class(situation)
     if not is_faulty:
         return intent
-    if why := site.why_open_ended():
+    if why := site.open_ended:
         return intent.because("open-ended", why)
     is_conditional = gaps and not situation.traits.is_positional and not unconditional(site, gaps)
     if is_conditional and demand != "strict":

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection
 
 from enumlint.model.enums import ANONYMOUS
-from enumlint.model.names import Affixes, words
-from enumlint.model.vocabulary import SAYS_INTERNAL, SAYS_UNUSED, lowered
+from enumlint.model.names import Affixes, lowered, words
+from enumlint.model.vocabulary import SAYS_INTERNAL, SAYS_UNUSED
 from enumlint.rules import no_values
 from enumlint.rules.classes import FEW_GAPS, THREE_QUARTERS
-from enumlint.rules.situation import Situation
+from enumlint.rules.situation import Situation, is_produced
 
 FOR_EXPORTS = ("count", "bound", "never-produced")  # another language needs every other member
 _MOST_SAMPLED = 24  # members, whose uses stand for those of all
@@ -43,7 +43,7 @@ def _set_aside(situation: Situation) -> Collection[str]:
 
 def _parses_a_vocabulary(situation: Situation) -> bool:
     """A lexer's keywords are some of its tokens, and the code around it makes the others."""
-    gaps, path = situation.tally.gaps, situation.site.location.path
+    gaps, path = situation.tally.gaps, situation.site.path
     uses = situation.uses_of_gaps.values() if situation.is_parser else ()
     made = sum(any(use.produces and use.location.path == path for use in own) for own in uses)
     return situation.is_parser and (len(gaps) > FEW_GAPS or made >= FEW_GAPS - 1)
@@ -55,7 +55,7 @@ def _never_produced(situation: Situation) -> Collection[str]:
     if situation.is_parser or not context.is_foreign(enum):
         return ()
     uses = situation.uses_of_gaps | context.uses(enum, tally.handled[:_MOST_SAMPLED])
-    idle = {name for name, own in uses.items() if not any(use.produces for use in own)}
+    idle = {name for name, own in uses.items() if not is_produced(own)}
     # Where hardly any member is produced, the values come from outside.
     return idle if len(idle) < THREE_QUARTERS * len(uses) or len(tally.gaps) > FEW_GAPS else ()
 

@@ -81,6 +81,17 @@ def keeping(
     return replace(verdict, findings=kept, silenced=(*verdict.silenced, *silenced))
 
 
+def without_gaps(verdict: Verdict, excused: Collection[str]) -> tuple[Finding, ...]:
+    """Its findings, of which those on gaps are narrowed."""
+    rule = verdict.site.gap_rule
+    found = (narrowed(each, excused) if each.rule == rule else each for each in verdict.findings)
+    return tuple(filter(None, found))
+
+
+def excusing(verdict: Verdict, names: Collection[str], by: str) -> Verdict:
+    return keeping(verdict, filter(None, (narrowed(each, names) for each in verdict.findings)), by)
+
+
 def with_condition(found: Finding) -> Finding:
     """Says under which #if it holds. Call it last, once its members are final."""
     if not (site := found.site):
@@ -95,11 +106,9 @@ def with_condition(found: Finding) -> Finding:
     else:
         options = (f"({each})" if " and " in each else each for each in by_condition)
         shared = all_of(site.conditions)
-        condition = (
-            shared if "" in by_condition else all_of([*site.conditions, " or ".join(options)])
-        )
+        condition = all_of([*site.conditions, "" if "" in by_condition else " or ".join(options)])
         own = [
-            f"for {listed(names)}, only when {each}" for each, names in by_condition.items() if each
+            f"for {listed(by_condition[each])}, only when {each}" for each in by_condition if each
         ]
         found = with_details(found, *own[:_MOST_CONDITIONS])
     fact = f"{found.fact} when {shared}" if shared else found.fact

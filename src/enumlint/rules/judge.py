@@ -13,7 +13,7 @@ from enumlint.rules.findings import finding, why_reported
 from enumlint.rules.round_trips import printed_gaps, unreadable_names
 from enumlint.rules.situation import Context, Situation
 from enumlint.rules.unchecked import unchecked, would_be_judged
-from enumlint.rules.wrong_names import misnamed, wrong_name_finding
+from enumlint.rules.wrong_names import wrong_names
 
 COMPLETE = "it handles every member"
 _REACHABLE = "it handles every member that can reach it"
@@ -41,11 +41,7 @@ def judge(site: Site, criteria: Criteria) -> Verdict:
     repeats = list(_repeats(site))
     repeated = [entry for entry, _ in repeats]
     findings = [duplicate_finding(site, *pair) for pair in repeats]
-    findings += [
-        wrong_name_finding(site, each)
-        for each in misnamed(site.entries, checklist, context)
-        if each.entry not in repeated
-    ]
+    findings += wrong_names(situation, site.entries, repeated)
     faulted = {each.location for each in findings}
     findings += [each for each in unreadable_names(situation) if each.location not in faulted]
     if intent.evidence in ((), ("subset",)) and (printed := printed_gaps(situation)):
@@ -56,7 +52,7 @@ def judge(site: Site, criteria: Criteria) -> Verdict:
         name
         for name in (gaps if demand == "strict" else unconditional(site, gaps))
         if name not in intent.excused
-        if not any(checklist.is_echoed(checklist.key(name), entry.text) for entry in repeated)
+        if not any(checklist.is_name_of(name, entry.text) for entry in repeated)
     ]
     if intent.must_be_complete and reported:
         found = with_producer(gap_finding(site, reported, intent.reason), situation)
@@ -76,7 +72,7 @@ def judge(site: Site, criteria: Criteria) -> Verdict:
 
 def _without_entry(site: Site, checklist: Checklist) -> tuple[str, ...]:
     """The members that have none of their own, apart from plain markers and aliases."""
-    named = {entry.name for entry in site.entries}
+    named = site.names
     values = {entry.value for entry in site.entries if entry.name} - {None}
     members = checklist.enum.enumerators
     return tuple(
@@ -119,10 +115,6 @@ def duplicate_finding(site: Site, entry: Entry, first: Entry) -> Finding:
         name, what = entry.text or "", f'binds the Python name "{entry.text}"'
     else:
         name, what = entry.name or "", f"has the key {entry.name}"
-    fact, related = (
-        f"{site.describe()} {what} twice",
-        [Related(first.location, "the first is here")],
-    )
-    return finding(
-        "duplicate-entry", site, fact, [name], severity="error", entry=entry, related=related
-    )
+    fact, related = f"{site.describe()} {what} twice", Related(first.location, "the first is here")
+    found = finding("duplicate-entry", site, fact, [name], entry=entry, related=[related])
+    return replace(found, severity="error")

@@ -6,14 +6,14 @@ from itertools import takewhile
 from operator import or_
 
 from enumlint.model.enums import Enum
-from enumlint.model.names import Affixes, words
-from enumlint.model.vocabulary import MEMBER_LISTS, NO_CHOICE, NOTHINGS, SAYS_LAST, lowered
-from enumlint.rules.situation import Context, Situation
+from enumlint.model.names import Affixes, lower_words, lowered, words
+from enumlint.model.vocabulary import MEMBER_LISTS, NO_CHOICE, NOTHINGS, SAYS_LAST
+from enumlint.rules.situation import Context, Situation, is_produced
 
 
 def is_count(context: Context, enum: Enum, name: str) -> bool:
     """It stands last, and sizes an array, ends a loop, says that it stays last, or is a plural."""
-    parts, last = lowered(words(name)), enum.enumerators[-1]
+    parts, last = lower_words(name), enum.enumerators[-1]
     if name != last.name and not name.lower().endswith("s"):
         return False
     prefix = Affixes.shared_by(each.name for each in enum.enumerators if each.name != name).prefix
@@ -21,7 +21,7 @@ def is_count(context: Context, enum: Enum, name: str) -> bool:
         return bool(prefix) and "".join(parts) == "".join(lowered(prefix)) + "s"
     uses = context.uses(enum, [name])[name]
     nouns = MEMBER_LISTS.union(f"{word}s" for word in lowered((*words(enum.name), *prefix)))
-    is_plural = not nouns.isdisjoint(parts[-1:]) and not any(use.produces for use in uses)
+    is_plural = not nouns.isdisjoint(parts[-1:]) and not is_produced(uses)
     says_so = bool(SAYS_LAST.search(context.comment_on(last)))
     return is_plural or says_so or any(use.counts for use in uses)
 
@@ -31,9 +31,7 @@ def counts(situation: Situation) -> Collection[str]:
     context, checklist, tally = situation.context, situation.checklist, situation.tally
     found = [name for name in tally.gaps if is_count(context, checklist.enum, name)]
     if situation.traits.direction == "exported":  # which needs whatever the code hands to it
-        return [
-            name for name in found if not any(use.produces for use in situation.uses_of_gaps[name])
-        ]
+        return [name for name in found if not is_produced(situation.uses_of_gaps[name])]
     names, handled = list(checklist.by_name), set(tally.handled)
     tail = list(takewhile(lambda name: name not in handled, reversed(names)))[::-1]
     if not 0 < len(tail) < len(names):
@@ -73,15 +71,12 @@ def no_choices(situation: Situation) -> Collection[str]:
     members, gaps = situation.checklist.enum.enumerators, situation.tally.gaps
     first, negative = members[0].name, [each.name for each in members if (each.value or 0) < 0]
     found = [gap for gap in gaps if not NO_CHOICE.isdisjoint(situation.stem(gap)[-1:])]
-    is_initial = (
-        situation.is_parser
-        and gaps == (first,)
-        and (
-            situation.stem(first)[:1] == ("no",)
-            or any(use.kind == "returned" for use in situation.uses_of_gaps[first])
-        )
-    )
+    is_initial = situation.is_parser and gaps == (first,) and _is_a_starting_value(situation, first)
     found += [first] if is_initial or "".join(situation.stem(first)) in NOTHINGS else []
-    return (negative if len(negative) == 1 else []) + (
-        [] if situation.traits.is_positional else found
-    )
+    found = [] if situation.traits.is_positional else found
+    return found + (negative if len(negative) == 1 else [])
+
+
+def _is_a_starting_value(situation: Situation, name: str) -> bool:
+    uses = situation.uses_of_gaps[name]
+    return situation.stem(name)[:1] == ("no",) or any(use.kind == "returned" for use in uses)

@@ -34,9 +34,7 @@ def _partners(situation: Situation) -> Iterator[Situation]:
 
 def _own_parsers(printer: Situation) -> list[Situation]:
     """The parsers that no other printer fits better, since an enum may have several spellings."""
-    traits = printer.traits
-    is_read_both_ways = traits.is_table and not traits.is_map
-    if printer.is_parser or is_read_both_ways or traits.is_incidental:
+    if printer.is_parser or printer.traits.is_searched or printer.traits.is_incidental:
         return []
     return [
         parser
@@ -71,17 +69,10 @@ def unreadable_names(printer: Situation) -> Iterator[Finding]:
         return
     site, checklist = printer.site, printer.checklist
     # An entry that was understood only in part may take any of its strings.
-    accepted = {
-        text.lower()
-        for each in parsers
-        for entry in each.site.entries
-        for text in (entry.text, *entry.hints)
-        if text
-    }
+    entries = [entry for each in parsers for entry in each.site.entries]
+    accepted = {text.lower() for each in entries for text in (each.text, *each.hints) if text}
     unclear = {name for each in parsers for name in each.site.mentioned}
-    read_as = {
-        entry.name: entry for each in parsers for entry in reversed(each.site.entries) if entry.text
-    }
+    read_as = {one.name: one for each in parsers for one in reversed(each.site.entries) if one.text}
     for entry in site.entries:
         if not entry.name or not entry.text or entry.shares_arm or entry.name in unclear:
             continue

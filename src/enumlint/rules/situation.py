@@ -1,6 +1,6 @@
 """All that the judge may look at."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -8,10 +8,10 @@ from typing import Protocol
 from msgspec import Struct
 
 from enumlint.model.enums import Enum, Enumerator, Key
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
-from enumlint.model.names import NAME_TABLE_ECHO, Affixes, unqualified
+from enumlint.model.names import NAME_TABLE_ECHO, Affixes, lowered, unqualified
 from enumlint.model.sites import Entry, Site, Traits
-from enumlint.model.vocabulary import lowered
 from enumlint.rules.checklist import Checklist, Tally
 from enumlint.syntax.mentions import UseKind
 
@@ -29,6 +29,10 @@ class Use(Struct, frozen=True, array_like=True):
     @property
     def counts(self) -> bool:
         return self.kind in ("size", "loop")
+
+
+def is_produced(uses: Iterable[Use]) -> bool:
+    return any(use.produces for use in uses)
 
 
 class Context(Protocol):
@@ -73,11 +77,8 @@ class Situation:
     @cached_property
     def entries(self) -> dict[Key, list[Entry]]:
         """By the values that they handle."""
-        entries: dict[Key, list[Entry]] = {}
-        for entry in self.site.entries:
-            for key in self.checklist.keys_of(entry):
-                entries.setdefault(key, []).append(entry)
-        return entries
+        keys_of = self.checklist.keys_of
+        return grouped((key, entry) for entry in self.site.entries for key in keys_of(entry))
 
     @cached_property
     def results(self) -> list[str]:
@@ -91,9 +92,7 @@ class Situation:
     @cached_property
     def namesakes(self) -> Affixes | None:
         """If most members yield a constant of the same name, what those start and end with."""
-        entries = (
-            each for each in self.site.entries if each.name and each.result and not each.text
-        )
+        entries = (one for one in self.site.entries if one.name and one.result and not one.text)
         pairs = [(self.stem(each.name or ""), unqualified(each.result or "")) for each in entries]
         affixes = Affixes.shared_by(result for _, result in pairs)
         alike = sum("".join(own) == "".join(lowered(affixes.stem(other))) for own, other in pairs)

@@ -16,24 +16,16 @@ def unchecked(site: Site, is_reported: bool) -> Verdict:
 def would_be_judged(site: Site) -> bool:
     """Whether an unresolved site would have been held to be complete, as far as can be told."""
     traits = site.traits()
-    if (
-        (site.problem and not site.problem.can_be_mended)
-        or site.why_open_ended()
-        or site.does_work()
-    ):
+    if (site.problem and not site.problem.can_be_mended) or site.open_ended or site.does_work():
         return False
     if traits.form == "binding" or not site.entries:
         return True
     pairs = [(entry.name, entry.text) for entry in site.entries if entry.name]
-    is_wide = (
-        traits.is_table and not traits.is_map and not all(each.result for each in site.entries)
-    )
-    if is_wide:
+    if traits.is_searched and not all(each.result for each in site.entries):
         # Wide records of other things (menu items, callbacks) often echo loosely.
         pairs = [(name, text) for name, text in pairs if squash(text or "") == squash(name)]
-    return (
-        len(pairs) >= (2 if traits.takes_any_value else 3) and echo_share(pairs) >= NAME_TABLE_ECHO
-    )
+    fewest = 2 if traits.takes_any_value else 3
+    return len(pairs) >= fewest and echo_share(pairs) >= NAME_TABLE_ECHO
 
 
 def unchecked_finding(site: Site, problem: str) -> Finding:

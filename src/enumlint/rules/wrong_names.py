@@ -4,6 +4,7 @@ import difflib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,12 +12,11 @@ from msgspec.structs import replace
 from enumlint.model import vocabulary
 from enumlint.model.enums import Key
 from enumlint.model.findings import NAMES, Finding
-from enumlint.model.names import spellings, squash, words
-from enumlint.model.sites import Entry, Site
-from enumlint.model.vocabulary import lowered
+from enumlint.model.names import lower_words, spellings, squash, words
+from enumlint.model.sites import Entry
 from enumlint.rules.checklist import Checklist
 from enumlint.rules.findings import finding
-from enumlint.rules.situation import Context
+from enumlint.rules.situation import Context, Situation
 
 _FEWEST_ENTRIES = 3
 _WORKING_ARMS = 0.25  # for each named one; with more, its strings are not meant as names
@@ -28,9 +28,18 @@ class Misnamed(NamedTuple):
     owner: str  # the enumerator that the string does name, if any
 
 
-def misnamed(entries: Sequence[Entry], checklist: Checklist, context: Context) -> list[Misnamed]:
-    suspects = _suspects(entries, checklist)
-    return [each for each in suspects if not _is_its_own_name(each, checklist, context)]
+def wrong_names(
+    situation: Situation, entries: Sequence[Entry], repeated: Sequence[Entry] = ()
+) -> Iterator[Finding]:
+    site, checklist = situation.site, situation.checklist
+    for wrong in _suspects(entries, checklist):
+        if wrong.entry not in repeated and not _is_its_own_name(
+            wrong, checklist, situation.context
+        ):
+            doubt = f"is the name of {wrong.owner}" if wrong.owner else "looks like a misspelling"
+            fact = f'{site.describe()} calls {NAMES} "{wrong.entry.text}", which {doubt}'
+            found = finding("wrong-name", site, fact, [wrong.name], entry=wrong.entry)
+            yield replace(found, needs_change=not wrong.owner)
 
 
 def _is_its_own_name(wrong: Misnamed, checklist: Checklist, context: Context) -> bool:
@@ -64,22 +73,16 @@ def _suspects(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misnam
         return
     # Where many arms do other work, as in a code generator, the strings are another language's.
     working = [
-        each
-        for each in entries
-        if each.name and not (each.text or each.result or each.joins_default)
+        one for one in entries if one.name and not (one.text or one.result or one.joins_default)
     ]
     if len(working) > _WORKING_ARMS * len(named):
         return
     dropped = _usual_drop(named, checklist)
-    owners = {
-        _expected(member.name, dropped, checklist): member for member in checklist.required.values()
-    }
+    expected = partial(_expected, dropped=dropped, checklist=checklist)
+    owners = {expected(member.name): member for member in checklist.required.values()}
     # Strings with a prefix of their own belong to some other vocabulary.
-    is_exact = (
-        2 * sum(squash(entry.text or "") in owners for *_, entry in named)
-        >= len(echoed)
-        >= _FEWEST_ENTRIES
-    )
+    exact = sum(squash(entry.text or "") in owners for *_, entry in named)
+    is_exact = 2 * exact >= len(echoed) >= _FEWEST_ENTRIES
     is_case_telling = len(set(map(str.lower, checklist.by_name))) < len(checklist.by_name)
     suspects = []
     for _, name, entry in odd:
@@ -92,19 +95,11 @@ def _suspects(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misnam
             continue
         if text in owners and not _is_a_variant(name, owners[text].name) and not is_borrowed:
             suspects.append(Misnamed(entry, name, owners[text].name))
-        elif (
-            is_exact
-            and text not in owners
-            and not _is_a_caption(entry.text or "", name)
-            and _is_a_slip(text, _expected(name, dropped, checklist))
-        ):
-            suspects.append(Misnamed(entry, name, ""))
+        elif is_exact and text not in owners and _is_a_slip(text, expected(name)):
+            suspects += [] if _is_a_caption(entry.text or "", name) else [Misnamed(entry, name, "")]
     # One change of spelling in several entries is a convention.
-    changes = {
-        each: _changes(squash(each.entry.text or ""), _expected(each.name, dropped, checklist))
-        for each in suspects
-        if not each.owner
-    }
+    slips = (each for each in suspects if not each.owner)
+    changes = {each: _changes(squash(each.entry.text or ""), expected(each.name)) for each in slips}
     counts = Counter(changes.values())
     meant = [each for each, change in changes.items() if counts[change] > 1]
     suspects = [each for each in suspects if each not in meant]
@@ -127,7 +122,7 @@ def _usual_drop(named: list[tuple[Key, str, Entry]], checklist: Checklist) -> in
 
 def _expected(name: str, dropped: int, checklist: Checklist) -> str:
     whole = squash(name)
-    stem = "".join(checklist.affixes.stem(name)).lower()
+    stem = checklist.affixes.bare(name)
     return stem if len(whole) - len(stem) == dropped else whole[dropped:]
 
 
@@ -138,10 +133,8 @@ def _is_a_variant(name: str, owner: str) -> bool:
 
 def _is_a_caption(text: str, name: str) -> bool:
     """`OPEN_FILE` may be shown as "Open a file", and `COPY_FILE` as "Copies file"."""
-    extra = set(lowered(words(text))) - set(lowered(words(name)))
-    return " " in text.strip() and all(
-        len(word) <= 2 or word.endswith(("s", "ed")) for word in extra
-    )
+    extra = set(lower_words(text)) - set(lower_words(name))
+    return " " in text.strip() and all(len(one) <= 2 or one.endswith(("s", "ed")) for one in extra)
 
 
 def _americanised(word: str) -> str:
@@ -170,10 +163,3 @@ def _is_a_slip(text: str, expected: str) -> bool:
     changed = max(len(text), len(expected)) - sum(block.size for block in blocks)
     is_shorter = len(text) < len(expected)
     return changed <= 1 + (len(expected) >= 10) and (len(expected) >= 6 or not is_shorter)
-
-
-def wrong_name_finding(site: Site, wrong: Misnamed) -> Finding:
-    doubt = f"is the name of {wrong.owner}" if wrong.owner else "looks like a misspelling"
-    fact = f'{site.describe()} calls {NAMES} "{wrong.entry.text}", which {doubt}'
-    found = finding("wrong-name", site, fact, [wrong.name], entry=wrong.entry)
-    return replace(found, needs_change=not wrong.owner)

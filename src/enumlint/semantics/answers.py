@@ -6,7 +6,7 @@ from functools import cached_property
 
 from clang.cindex import Cursor, CursorKind, SourceLocation, TypeKind
 
-from enumlint.model.enums import Enum, values_by_name
+from enumlint.model.enums import Enum
 from enumlint.semantics import libclang
 from enumlint.semantics.enums import EnumReader
 from enumlint.semantics.libclang import ENUM, ENUMERATOR, REFERENCE, kind, kinds
@@ -99,7 +99,7 @@ class Answers:
             return Answer(is_generic=any(kind(part) in _TYPE_NAMES for part in parts))
         declaration = canonical.get_declaration()
         made_from = self._made_from(parts, _MOST_INDIRECTIONS)
-        is_made_up = made_from and values_by_name(made_from[0]).get(made_from[1]) is None
+        is_made_up = made_from and made_from[0].values.get(made_from[1]) is None
         return Answer(
             is_known=True,
             enum=self.enums.read(declaration) if kind(declaration) == ENUM else None,
@@ -108,12 +108,12 @@ class Answers:
             is_local=target is not None and _is_local(target),
             made_from=made_from,
             is_class=canonical.kind == TypeKind.RECORD,
-            variable=self._variable(target)
-            if target is not None and kind(target) == _VARIABLE
-            else None,
+            variable=self._variable(target),
         )
 
-    def _variable(self, declaration: Cursor) -> Declared:
+    def _variable(self, declaration: Cursor | None) -> Declared | None:
+        if declaration is None or kind(declaration) != _VARIABLE:
+            return None
         definition, parent = declaration.get_definition(), declaration.semantic_parent
         is_member = kind(parent) in _CLASSES
         place = self.enums.locate(definition) if definition is not None else None

@@ -2,22 +2,15 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from clang.cindex import (
-    AvailabilityKind,
-    Cursor,
-    CursorKind,
-    Diagnostic,
-    SourceLocation,
-    TypeKind,
-    conf,
-)
+from clang import cindex
+from clang.cindex import Cursor, CursorKind, Diagnostic, SourceLocation, TypeKind
 from msgspec.structs import replace
 
-from enumlint.model.enums import Enum, Enumerator, values_by_name
+from enumlint.model.enums import Enum, Enumerator
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.semantics import libclang
 from enumlint.semantics.libclang import ENUMERATOR, REFERENCE, kind, kinds
@@ -60,9 +53,7 @@ class EnumBody:
         places = [libclang.file_and_offset(member.location) for member in members]
         end = libclang.file_and_offset(definition.extent.end)
         self._is_made_by_macro = libclang.file_and_offset(definition.location) in places
-        starts = defaultdict(list)
-        for file, offset in sorted({*places, end}, key=lambda place: place[1]):
-            starts[file].append(offset)
+        starts = grouped(sorted({*places, end}, key=lambda place: place[1]))
         fragments = starts.keys() - {end[0]}
         self._fragment_errors = [error for file in fragments for _, error in errors.get(file, ())]
         self._members = []
@@ -107,14 +98,14 @@ class EnumBody:
                 name,
                 None,
                 locate(member.cursor),
-                is_mask=bool(siblings) and "Or" in _operators(member.parts),
+                is_mask=bool(siblings) and any(map(_is_bitwise_or, member.parts)),
                 is_derived=bool(siblings),
                 is_unusable=self._is_unusable(member),
                 is_explicit=bool(member.parts or member.written or is_lost),
             )
             if not enumerator.is_explicit:
                 enumerator = _following(enumerator, previous, 1)
-            elif len(named) == len(siblings) == 1 and _is_plain_name(member.parts):
+            elif len(named) == len(siblings) == 1 and set(map(kind, member.parts)) <= _WRAPPERS:
                 enumerator = _following(enumerator, siblings[0], 0)
             elif (value := self._value(member, named, siblings, read)) is not None:
                 enumerator = replace(enumerator, value=value)
@@ -134,9 +125,8 @@ class EnumBody:
         has_own_error = member.errors and member.written is not None
         if not parts or has_own_error or any(each.value is None for each in siblings):
             return None
-        if (
-            any(part.type.kind == TypeKind.DEPENDENT for part in parts[:2])
-            and not self._in_template
+        if not self._in_template and any(
+            each.type.kind == TypeKind.DEPENDENT for each in parts[:2]
         ):
             return None
         # The standard library's classes are only stand-ins, and others may have lost fields.
@@ -147,13 +137,13 @@ class EnumBody:
         if self._in_template:  # clang leaves every value at zero until it is instantiated
             return None if named else libclang.evaluate(parts[0])
         if self._is_unsigned:
-            return int(conf.lib.clang_getEnumConstantDeclUnsignedValue(member.cursor))
-        return int(conf.lib.clang_getEnumConstantDeclValue(member.cursor))
+            return int(cindex.conf.lib.clang_getEnumConstantDeclUnsignedValue(member.cursor))
+        return int(cindex.conf.lib.clang_getEnumConstantDeclValue(member.cursor))
 
     def _is_unusable(self, member: _Member) -> bool:
         places = [attribute.location for attribute in member.attributes]
         return bool(places) and (
-            member.cursor.availability == AvailabilityKind.NOT_AVAILABLE
+            member.cursor.availability == cindex.AvailabilityKind.NOT_AVAILABLE
             or any(_UNUSED.match(self._text_at(at), at.offset) for at in places)
         )
 
@@ -182,20 +172,12 @@ def _is_unknown_elsewhere(
     reference: Cursor, member: _Member, read: Callable[[Cursor], Enum | None]
 ) -> bool:
     target = reference.referenced
-    if (
-        target is None
-        or kind(target) != ENUMERATOR
-        or target.semantic_parent == member.cursor.semantic_parent
-    ):
+    if target is None or kind(target) != ENUMERATOR:
         return False
-    enum = read(target.semantic_parent)
-    return enum is not None and values_by_name(enum).get(target.spelling) is None
+    home = target.semantic_parent
+    enum = read(home) if home != member.cursor.semantic_parent else None
+    return enum is not None and enum.values.get(target.spelling) is None
 
 
-def _is_plain_name(parts: list[Cursor]) -> bool:
-    return all(kind(part) in _WRAPPERS for part in parts)
-
-
-def _operators(parts: list[Cursor]) -> set[str]:
-    binary = CursorKind.BINARY_OPERATOR.value
-    return {part.binary_operator.name for part in parts if kind(part) == binary}
+def _is_bitwise_or(part: Cursor) -> bool:
+    return kind(part) == CursorKind.BINARY_OPERATOR.value and str(part.binary_operator.name) == "Or"

@@ -1,7 +1,7 @@
 """Reads enums from clang's tree."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 
@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from enumlint.model import vocabulary
 from enumlint.model.enums import ANONYMOUS, Enum, shared
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.model.names import words
-from enumlint.model.sentinels import Sentinels
 from enumlint.semantics import libclang
 from enumlint.semantics.enum_body import EnumBody, Errors
 from enumlint.semantics.libclang import ENUM, ENUMERATOR, kind, kinds
@@ -75,7 +75,9 @@ class EnumReader:
         known = {} if key is None else self._unit.memory.of(self.locate(definition).path).enums
         if key not in known:
             known[key] = shared(self._read_afresh(definition, _members(definition)))
-        return shared(self._doubted(known[key]))
+        # A member may be a macro from an absent header, which lists the real ones.
+        is_doubted = _has_list_macro(known[key]) and self._unit.absent_headers
+        return shared(replace(known[key], is_truncated=True)) if is_doubted else known[key]
 
     def _key(self, definition: Cursor) -> object:
         """Most units see a header's enum just as the last one did. None if other files count."""
@@ -86,27 +88,11 @@ class EnumReader:
             return None
         # Only a preprocessor line can move the members.
         places = map(libclang.line_and_column, _members(definition)) if b"#" in written else ()
-        return (
-            self._name(definition),
-            self.locate(definition),
-            definition.enum_type.get_canonical().kind,
-            self._errors_within(definition),
-            printed,
-            tuple(places),
-        )
-
-    def _doubted(self, enum: Enum) -> Enum:
-        """A member may be a macro from an absent header, which lists the real ones."""
-        if _has_list_macro(enum) and self._unit.absent_headers:
-            return replace(enum, is_truncated=True)
-        return enum
-
-    def _errors_within(self, definition: Cursor) -> tuple[int, ...]:
-        file, start = libclang.file_and_offset(definition.extent.start)
-        _, end = libclang.file_and_offset(definition.extent.end)
-        return tuple(
-            offset - start for offset, _ in self._errors.get(file, ()) if start <= offset <= end
-        )
+        file, start = libclang.file_and_offset(extent.start)
+        end = libclang.file_and_offset(extent.end)[1]
+        errors = (at - start for at, _ in self._errors.get(file, ()) if start <= at <= end)
+        base = definition.enum_type.get_canonical().kind
+        return self._name(definition), self.locate(definition), base, printed, *errors, *places
 
     def _read_afresh(self, definition: Cursor, members: list[Cursor]) -> Enum:
         in_template = any(kind(scope) in _TEMPLATES for scope in _parents(definition))
@@ -124,28 +110,26 @@ class EnumReader:
     def _with_conditions(self, enum: Enum) -> Enum:
         def branch_at(place: Location) -> Branch:
             source = self._unit.memory.source(place.path)
-            return source.conditionals.branch_at(source.lines.starts[place.line - 1])
+            return source.branch_at(source.lines.starts[place.line - 1])
 
-        if not enum.location.path or not all(each.location.path for each in enum.enumerators):
+        if not enum.path or not all(each.location.path for each in enum.enumerators):
             return enum
         home = branch_at(enum.location)
         members = tuple(
             replace(each, conditions=conditions_of(branch_at(each.location), within=home))
             for each in enum.enumerators
         )
-        source = self._unit.memory.source(enum.location.path)
-        start = source.lines.offset(enum.location.line, enum.location.column)
+        source = self._unit.memory.source(enum.path)
+        start = source.offset_of(enum.location)
         others = set(conditional_members(source, source.declaration_at(start)))
         others -= {each.name for each in members}
         return replace(enum, enumerators=members, inactive_names=tuple(sorted(others)))
 
     @cached_property
     def _errors(self) -> Errors:
-        errors = defaultdict(list)
-        for diagnostic in libclang.diagnostics(self._parsed.tree):
-            file, offset = libclang.file_and_offset(diagnostic.location)
-            errors[file].append((offset, diagnostic))
-        return errors
+        found = libclang.diagnostics(self._parsed.tree)
+        placed = ((libclang.file_and_offset(each.location), each) for each in found)
+        return grouped((file, (offset, each)) for (file, offset), each in placed)
 
     def _text(self, place: SourceLocation) -> bytes:
         return self._parsed.texts.get(place.file.name, b"") if place.file else b""
@@ -156,11 +140,8 @@ class EnumReader:
         before = text[max(0, extent.start.offset - 80) : extent.start.offset]
         if _TYPEDEF_BEFORE.search(before) and (alias := _NAME_AFTER.match(text, extent.end.offset)):
             name = alias[1].decode()
-        scopes = [
-            scope.spelling
-            for scope in _parents(definition)
-            if kind(scope) in _SCOPES and not scope.is_anonymous()
-        ]
+        around = (each for each in _parents(definition) if kind(each) in _SCOPES)
+        scopes = [each.spelling for each in around if not each.is_anonymous()]
         return "::".join([*reversed(scopes), name])
 
 
@@ -196,7 +177,5 @@ def _has_list_macro(enum: Enum) -> bool:
         return False
     is_all_capitals = len(members) > 1 and all(looks_like_macro(each.name) for each in members)
     has_own_prefix = 2 * firsts.most_common(1)[0][1] > len(members)
-    markers = Sentinels(members).markers
-    return (has_own_prefix or not is_all_capitals) and any(
-        each.name not in markers for each in suspects
-    )
+    are_markers = all(each.name in enum.sentinels.markers for each in suspects)
+    return (has_own_prefix or not is_all_capitals) and not are_markers

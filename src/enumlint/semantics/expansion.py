@@ -5,12 +5,12 @@ own place among the file's preprocessor lines, and is read back from the diagnos
 """
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from enumlint.model.groups import grouped
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.brackets import find_closer
 from enumlint.syntax.conditions import expression_of
@@ -38,9 +38,9 @@ class Expansion:
         tokens = {chunk: chunk.tokens for chunk in chunks}
         self._calls = {chunk: list(self._calls_in(chunk.tokens)) for chunk in chunks}
         if any(
-            self._spans_branches(chunk.tokens, call.span)
-            for chunk, calls in self._calls.items()
-            for call in calls
+            self._spans_branches(one.tokens, each.span)
+            for one in chunks
+            for each in self._calls[one]
         ):
             self._ask([])  # an #if within a macro's arguments must be settled first
             tokens = {chunk: self._live(chunk.tokens) for chunk in chunks}
@@ -69,9 +69,8 @@ class Expansion:
         for span, spelling in self._calls[chunk] if live is chunk.tokens else self._calls_in(live):
             answer = self._answers.get(str(live[span.start].start))
             if answer is not None and answer != spelling:
-                tokens += live[position : span.start] + _placed(
-                    answer, live[span.start : span.stop]
-                )
+                tokens += live[position : span.start]
+                tokens += _placed(answer, live[span.start : span.stop])
                 position = span.stop
         return tokens + live[position:]
 
@@ -162,10 +161,8 @@ def _spelled(tokens: list[Token]) -> str:
 def _placed(expansion: str, written: list[Token]) -> list[Token]:
     """The tokens of an expansion. One that echoes an argument is placed at that argument."""
     start, end, macro = written[0].start, written[-1].end, written[0].text
-    places = defaultdict(list)
-    for token in written[1:]:
-        if len(token.text) > 1 or token.text.isalpha():
-            places[token.text].append(token.start)
+    given = (each for each in written[1:] if len(each.text) > 1 or each.text.isalpha())
+    places = grouped((each.text, each.start) for each in given)
     tokens, last = [], start
     for text in _without_pragmas(token_texts(expansion)):
         at = start

@@ -43,9 +43,8 @@ def spelling(cursor: Cursor) -> str:
 def line_and_column(cursor: Cursor) -> tuple[int, int]:
     """As `Cursor.location`, without the cost of looking up its file."""
     line, column, library = ctypes.c_uint(), ctypes.c_uint(), cindex.conf.lib
-    library.clang_getInstantiationLocation(
-        library.clang_getCursorLocation(cursor), None, line, column, None
-    )
+    place = library.clang_getCursorLocation(cursor)
+    library.clang_getInstantiationLocation(place, None, line, column, None)
     return line.value, column.value
 
 
@@ -73,9 +72,8 @@ def parse(main: str, files: Mapping[str, bytes], arguments: Sequence[str]) -> Tr
     try:
         return _index().parse(main, arguments, list(files.items()), _INCOMPLETE | _KEEP_GOING)
     except cindex.TranslationUnitLoadError as error:
-        raise ParserError(
-            "libclang gave up on it: it crashed, ran out of memory or rejected a flag"
-        ) from error
+        cause = "libclang gave up on it: it crashed, ran out of memory or rejected a flag"
+        raise ParserError(cause) from error
 
 
 def diagnostics(unit: TranslationUnit, last: int | None = None) -> Iterator[cindex.Diagnostic]:

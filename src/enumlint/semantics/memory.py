@@ -29,11 +29,9 @@ class Remembered:
     @cached_property
     def enum_words(self) -> frozenset[str]:
         """The identifiers in its enums, and in the macros and fragments that may list them."""
-        source, words = self.source, set(self.summary.enum_identifiers.split())
-        if words:
-            words.update(
-                *(source.macros[word].identifiers for word in words & source.macros.keys())
-            )
+        source, words = self.source, set(self.summary.enum_words)
+        for word in words & source.macros.keys() if words else ():
+            words |= source.macros[word].identifiers
         if source.name.endswith(FRAGMENT_SUFFIXES):
             words |= set(IDENTIFIER.findall(source.code)) - source.tested_names
         return frozenset(words)
@@ -70,7 +68,7 @@ class Memory:
         known = self._files[source.name]
         key = frozenset(needed), *includes.values()
         if key not in known.slices:
-            text = render_code(source, includes, cuts(source, needed), 0, len(source.code))
+            text = render_code(source, includes, cuts(source, needed))
             known.slices[key] = text
             known.size += len(text)
             self.size += len(text)

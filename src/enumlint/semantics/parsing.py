@@ -11,9 +11,9 @@ from clang.cindex import TranslationUnit
 from enumlint.project.flags import Flags
 from enumlint.semantics import libclang, rendering
 from enumlint.semantics.needs import needed_declarations
-from enumlint.semantics.rendering import Rewrite, cuts, fences, memory_path
+from enumlint.semantics.rendering import Rewrite, cuts, fences, memory_path, render_code
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.decorations import DEVICE_QUALIFIERS
+from enumlint.syntax.decorations import DEVICE_QUALIFIERS, decorations, real_names
 from enumlint.syntax.lexer import split_words
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
@@ -48,9 +48,7 @@ class Parsed(NamedTuple):
 
 def preprocess(unit: Unit, extra_lines: Iterable[tuple[int, str]], preamble: str) -> list[str]:
     """Clang's messages on the preprocessor lines alone, with `extra_lines` among the target's."""
-    texts = {
-        source.name: unit.memory.macros_text(source, includes) for source, includes in unit.headers
-    }
+    texts = {each.name: unit.memory.macros_text(each, includes) for each, includes in unit.headers}
     texts[unit.job.path] = rendering.render_macros(unit.target, unit.target_includes, extra_lines)
     tree = _parse(unit, texts, preamble.encode()).tree
     return [diagnostic.spelling for diagnostic in libclang.diagnostics(tree)]
@@ -85,25 +83,16 @@ def parse(
     """Keeps the target's `whole` declarations, all that `names` need, and the types of `homes`."""
     target = unit.target
     if unit.job.plain:
-        texts = {
-            source.name: rendering.render_code(
-                source, includes, fences(source), 0, len(source.code)
-            )
-            for source, includes in unit.headers
-        }
+        texts = {each.name: render_code(each, found, fences(each)) for each, found in unit.headers}
         rewrites = [*rewrites, *fences(target)]
     else:
         needed = needed_declarations(unit, names, homes)
-        texts = {
-            source.name: unit.memory.sliced_text(source, includes, needed[source])
-            for source, includes in unit.headers
-        }
+        sliced = unit.memory.sliced_text
+        texts = {each.name: sliced(each, found, needed[each]) for each, found in unit.headers}
         rewrites = [*rewrites, *cuts(target, needed[target], whole)]
-    texts[target.name] = rendering.render_code(
-        target, unit.target_includes, rewrites, 0, len(target.code)
-    )
-    decorations, absent = _decorations(unit)
-    preamble = _prelude(unit) + decorations
+    texts[target.name] = render_code(target, unit.target_includes, rewrites)
+    definitions, absent = _decorations(unit)
+    preamble = _prelude(unit) + definitions
     parsed = _parse(unit, texts, preamble, absent)
     # Recovering from an error, clang may swallow a brace. Left open, that scope would
     # take in all the files that follow.
@@ -133,7 +122,7 @@ def _uses_std(source: Source) -> bool:
 
 def _clashes_with_prelude(source: Source) -> set[str]:
     enums = (each for each in source.outline.declarations if each.is_enum)
-    text = " ".join(source.outline.bare[each.start : each.end] for each in enums)
+    text = " ".join(source.text_of(each) for each in enums)
     return _prelude_templates().intersection(split_words(text))
 
 
@@ -154,8 +143,10 @@ def _decorations(unit: Unit) -> tuple[bytes, bytes]:
     """
     found = dict(DEVICE_QUALIFIERS)
     for source in unit.sources:
-        found |= source.decorations
-    for name in set().union(*(source.real_names & found.keys() for source in unit.sources)):
+        found |= source.derived(decorations)
+    for name in set().union(
+        *(source.derived(real_names) & found.keys() for source in unit.sources)
+    ):
         del found[name]
     tested = set().union(*(source.tested_names & found.keys() for source in unit.sources))
     first, late = [], []
@@ -174,11 +165,8 @@ def _parse(unit: Unit, texts: dict[str, bytes], preamble: bytes, absent: bytes =
     files = {memory_path(name): text for name, text in texts.items()}
     files[rendering.ABSENT_HEADER] = absent
     first = [*unit.project.forced_includes(job.flags), job.start]
-    files[_MAIN] = (
-        _own_header("limits.h")
-        + preamble
-        + rendering.to_bytes("".join(f'#include "{memory_path(name)}"\n' for name in first))
-    )
+    includes = "".join(f'#include "{memory_path(name)}"\n' for name in first)
+    files[_MAIN] = _own_header("limits.h") + preamble + rendering.to_bytes(includes)
     return Parsed(libclang.parse(_MAIN, files, _arguments(job.flags)), files)
 
 

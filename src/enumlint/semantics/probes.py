@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
-from enumlint.model.enums import Enum, values_by_name
+from enumlint.model.enums import Enum
 from enumlint.model.locations import Location
 from enumlint.semantics.rendering import Rewrite
 from enumlint.syntax.dependencies import IMPLICIT_NAMES
@@ -46,7 +46,7 @@ class Answer(NamedTuple):
     def naming(cls, enum: Enum | None, name: str) -> "Answer":
         if enum is None:
             return cls()
-        value = values_by_name(enum).get(name)
+        value = enum.values.get(name)
         return cls(True, enum=enum, enumerator=name, value=value, made_from=(enum, name))
 
 
@@ -86,8 +86,8 @@ class ProbeScope(NamedTuple):
 def names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set[str]:
     """The identifiers that the meaning of `expressions` can depend on."""
     names = set(IDENTIFIER.findall(" ".join(expressions)))
-    first_use = {name: _first_use(stream, name) for name in names}
-    has_local = any(at < index and stream.is_declared_at(at) for at in first_use.values())
+    first_uses = (_first_use(stream, name) for name in names)
+    has_local = any(at < index and stream.is_declared_at(at) for at in first_uses)
     are_plain = not has_local and all(map(_PLAIN_NAME.fullmatch, expressions))
     local_enums = [at for at in stream.find_in("enum", range(index)) if stream.parent[at] >= 0]
     if are_plain and not local_enums and not stream.find("using"):
@@ -96,7 +96,7 @@ def names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set[
         return names.union(stream.text[at] for at in head)
     pending = set(names)
     for keyword in local_enums:
-        pending.update(stream.texts(range(keyword, min(index, _declaration_end(stream, keyword)))))
+        pending.update(stream.texts(stream.until(range(keyword, index), (";", ")"))))
     for opener in stream.enclosing(index):
         # An error in the head of a loop or a function makes clang drop its body.
         pending.update(stream.texts(range(stream.statement_start(opener), opener)))
@@ -105,10 +105,8 @@ def names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set[
         at = _first_use(stream, pending.pop())
         # What stands outside all brackets is the declaration's own name.
         if 0 < at < index and stream.parent[at] >= 0 and stream.is_declared_at(at):
-            start = stream.statement_start(at)
-            fresh = (
-                set(stream.texts(range(start, min(index, _declaration_end(stream, at))))) - names
-            )
+            end = stream.until(range(at, index), (";", ")")).stop
+            fresh = set(stream.texts(range(stream.statement_start(at), end))) - names
             names |= fresh
             pending |= fresh
     return names if are_plain else names | IMPLICIT_NAMES
@@ -116,11 +114,6 @@ def names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set[
 
 def _first_use(stream: Stream, name: str) -> int:
     return next(iter(stream.find(name)), len(stream))
-
-
-def _declaration_end(stream: Stream, name: int) -> int:
-    rest = stream.top_level(range(name, len(stream)))
-    return next((at for at in rest if stream.text[at] in (";", ")")), len(stream))
 
 
 def anchors_of(stream: Stream, index: int) -> list[int]:
@@ -134,9 +127,9 @@ def anchors_of(stream: Stream, index: int) -> list[int]:
     return [*dict.fromkeys(anchors[:1] + anchors[-1:]), len(stream)]
 
 
-def probe_rewrites(stream: Stream, texts: dict[int, str]) -> Iterator[Rewrite]:
+def probe_rewrites(stream: Stream, probes: dict[int, Probe]) -> Iterator[Rewrite]:
     """A macro invocation that a probe falls within is replaced by its expansion."""
-    tokens = stream.tokens
+    tokens, texts = stream.tokens, {at: probe.text() for at, probe in probes.items()}
     for start in {tokens[at].start for at in texts if at < len(tokens)}:
         first, stop = (find(tokens, start, key=_START) for find in (bisect_left, bisect_right))
         if any(at in texts for at in range(first + 1, stop)):

@@ -79,13 +79,9 @@ class Questions:
         from enumlint.semantics.answers import Answers  # only a worker loads clang
         from enumlint.semantics.parsing import parse
 
-        rewrites = [
-            rewrite
-            for (_, stream), probes in self._probes.items()
-            for rewrite in probe_rewrites(
-                stream, {at: probe.text() for at, probe in probes.items()}
-            )
-        ]
+        rewrites = list[Rewrite]()
+        for (_, stream), probes in self._probes.items():
+            rewrites += probe_rewrites(stream, probes)
         rewrites += [Rewrite(at, at, probe.text()) for at, probe in self._before_classes.items()]
         whole = {declaration for declaration, _ in self._probes}
         return Answers(self._unit, parse(self._unit, whole, self._names, self._homes, rewrites))

@@ -9,7 +9,7 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from enumlint.project.graph import Includes
@@ -50,6 +50,10 @@ def to_bytes(text: str) -> bytes:
     return text.replace(FOLD, "\\\n").encode("utf-8", "replace")
 
 
+def has_include(includes: Includes, header: str) -> bool:
+    return bool(includes.get(header)) or is_standard(header)
+
+
 def render_line(source: Source, line: PreprocessorLine, includes: Includes) -> str:
     keyword, argument = line.keyword, line.argument
     if keyword in INCLUDES:
@@ -58,10 +62,7 @@ def render_line(source: Source, line: PreprocessorLine, includes: Includes) -> s
             return f'#{"import" if keyword == "import" else "include"} "{memory_path(found)}"'
         return "" if is_standard(source.headers[line.start]) else f'#include "{ABSENT_HEADER}"'
     if keyword in CONDITIONALS:
-        if "__has_include" in argument:
-            argument = with_includes_probed(
-                argument, lambda header: bool(includes.get(header)) or is_standard(header)
-            )
+        argument = with_includes_probed(argument, partial(has_include, includes))
     elif keyword == "pragma":
         if not _NEEDED_PRAGMA.match(argument):
             return ""
@@ -74,21 +75,14 @@ def render_macros(
     source: Source, includes: Includes, extra_lines: Iterable[tuple[int, str]] = ()
 ) -> bytes:
     """Only the preprocessor lines, with `extra_lines` among them by offset."""
-    lines = [
-        (each.start, render_line(source, each, includes)) for each in source.preprocessor_lines
-    ]
+    lines = [(one.start, render_line(source, one, includes)) for one in source.preprocessor_lines]
     return to_bytes("".join(f"{line}\n" for _, line in sorted([*lines, *extra_lines]) if line))
 
 
-def render_code(
-    source: Source, includes: Includes, rewrites: Iterable[Rewrite], start: int, end: int
-) -> bytes:
-    code, pieces, position, dropped_until = source.code, list[str](), start, start
-    changes: list[Rewrite | PreprocessorLine] = [
-        *rewrites,
-        *source.outline.preprocessor_lines_in(start, end),
-    ]
-    for change in (*sorted(changes, key=lambda change: change[:2]), Rewrite(end, end)):
+def render_code(source: Source, includes: Includes, rewrites: Iterable[Rewrite]) -> bytes:
+    code, pieces, position, dropped_until = source.code, list[str](), 0, 0
+    changes: list[Rewrite | PreprocessorLine] = [*rewrites, *source.preprocessor_lines]
+    for change in (*sorted(changes, key=lambda change: change[:2]), Rewrite(len(code), len(code))):
         kept_from = min(max(position, dropped_until), change.start)
         pieces += _blank(code[position:kept_from]), code[kept_from : change.start]
         position = max(position, change.start)
@@ -97,10 +91,8 @@ def render_code(
             dropped_until = max(dropped_until, change.end)
         else:
             rendered = _absence(source, change, includes) or render_line(source, change, includes)
-            pieces += (
-                rendered,
-                FOLD * (code.count(FOLD, change.start, change.end) - rendered.count(FOLD)),
-            )
+            lost = code.count(FOLD, change.start, change.end) - rendered.count(FOLD)
+            pieces.append(rendered + FOLD * lost)
             position = change.end
     return to_bytes("".join(pieces))
 

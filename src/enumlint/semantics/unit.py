@@ -59,8 +59,13 @@ class Job(Struct, Generic[R], frozen=True):
     variant: Variant = AS_GIVEN  # its settings are among the flags
     margins: Margins | None = None
     lines: tuple[int, ...] = ()  # if any, only the declarations that hold one are read
+    is_c: bool = True  # or C++, rather than another language
     is_brief: bool = False  # only what a check can report without a change is read
     plain: bool = False  # read and parse every declaration: the reference for the short cuts
+
+    @property
+    def reads_includes(self) -> bool:
+        return self.task.reads_includes and self.is_c
 
     def under(self, variant: Variant) -> "Job[R]":
         if variant == self.variant:
@@ -219,9 +224,7 @@ class Unit(Deriving):
             return next(islice(missing, most_missing, None), None) is None
 
         return {
-            source.name
-            for source in self.sources
-            if any(map(has_enough, source.derived(squashed_enums)))
+            one.name for one in self.sources if any(map(has_enough, one.derived(squashed_enums)))
         }
 
     def size_of_enum_with(self, word: str) -> int:

@@ -51,12 +51,8 @@ def _on_findings(session: Session, name: str, lines: range, places: Places) -> I
     workspace = session.workspace
     assert workspace
     for finding in session.findings:
-        start = finding.location
-        if (
-            start.path == name
-            and start.line < lines.stop
-            and lines.start <= places.view.end(finding)[0]
-        ):
+        is_above_end = finding.location.path == name and finding.location.line < lines.stop
+        if is_above_end and lines.start <= places.view.end(finding)[0]:
             answered = [diagnostic_of(finding, places)]
             plan = plan_fixes(workspace, [finding])
             left = {each for _, each, _ in plan.left}
@@ -71,15 +67,11 @@ def _on_members(
 ) -> Iterator[_Offer]:
     """For an enumerator that is declared on `lines`, one action that mends all its sites."""
     assert session.workspace
-    gaps = {
-        (place, member): findings
-        for (place, member), findings in gaps_by_member(session.verdicts).items()
-        if place.path == name and place.line in lines
-    }
+    lacking = gaps_by_member(session.verdicts).items()
+    gaps = [(member, own) for (at, member), own in lacking if at.path == name and at.line in lines]
     # Of several members on a line, the one under the cursor is meant.
     _, word = places.word_at(name, cursor) or (None, None)
-    meant = {(place, member): each for (place, member), each in gaps.items() if member == word}
-    for (_, member), findings in (meant or gaps).items():
+    for member, findings in [each for each in gaps if each[0] == word] or gaps:
         current = (each for each in findings if session.is_current(each.location.path))
         only = (narrowed(each, set(each.enumerators) - {member}) for each in current)
         plan = plan_fixes(session.workspace, list(filter(None, only)))

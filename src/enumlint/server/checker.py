@@ -7,13 +7,14 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from enumlint.model.errors import InputError, log
 from enumlint.model.findings import Finding
+from enumlint.server.client import Channel
 from enumlint.server.diagnostics import diagnostic_of, diagnostics_by_file
 from enumlint.server.places import Buffer, Places
 from enumlint.server.session import Load, Session
@@ -28,22 +29,13 @@ _WATCH_SHARE = 0.03  # of the time, at most, in a tree so large that a look take
 _TURN = threading.Lock()
 
 
-class Client(Protocol):
-    def publish(
-        self, uri: str, version: int | None, diagnostics: list[types.Diagnostic]
-    ) -> None: ...
-    def show_progress(self, done: int, total: int) -> None: ...
-    def end_progress(self) -> None: ...
-    def show_error(self, message: str) -> None: ...
-
-
 class Checker:
     """Its public methods are called by the protocol's thread, and the rest by its own."""
 
     def __init__(
-        self, folder: Path, is_loose: bool, load: Load, client: Client, codec: PositionCodec
+        self, folder: Path, is_loose: bool, load: Load, client: Channel, codec: PositionCodec
     ) -> None:
-        self._folder, self._client, self._codec = folder, client, codec
+        self._folder, self.client, self._codec = folder, client, codec
         tuning = Tuning(self._on_progress, is_stale=self._is_stale)
         self._session = Session(folder, is_loose, load, tuning)
         self._typed: queue.SimpleQueue[tuple[str, Buffer]] = queue.SimpleQueue()
@@ -54,17 +46,11 @@ class Checker:
         self._owed: set[str] = set()  # the URIs that get an answer even if it is the same
         self._is_behind, self._is_answering, self._has_scanned = True, False, False
         self._next_look, self._checks, self._error = 0.0, 0, ""
-        self._thread = threading.Thread(target=self._run, daemon=True)
-
-    def start(self) -> None:
-        self._thread.start()
+        self.thread = threading.Thread(target=self._run, daemon=True)
 
     def stop(self) -> None:
         self._stopping.set()
         self._woken.set()
-
-    def wait(self) -> None:
-        self._thread.join(timeout=2)  # a slow file is not waited for
 
     def take(self, path: str, buffer: Buffer) -> None:
         self._typed.put((path, buffer))
@@ -83,9 +69,8 @@ class Checker:
                 result, workspace = None, self._session.workspace
                 try:
                     if workspace:
-                        result = answer(
-                            self._session, workspace.project.tree.name_of(path), self._places()
-                        )
+                        name = workspace.project.tree.name_of(path)
+                        result = answer(self._session, name, self._places())
                 except Exception as error:  # the findings that are shown still hold
                     log.warning("could not answer for %s: %r", path, error)
                 finally:
@@ -100,7 +85,7 @@ class Checker:
 
     def _on_progress(self, done: int, total: int) -> None:
         if not self._has_scanned:
-            self._client.show_progress(done, total)
+            self.client.show_progress(done, total)
 
     def _run(self) -> None:
         while not self._stopping.is_set():
@@ -143,20 +128,13 @@ class Checker:
         self._next_look = start + max(_WATCH_SECONDS, (time.monotonic() - start) / _WATCH_SHARE)
 
     def _take_typed(self) -> list[str]:
-        typed = {}
-        while not self._typed.empty():
-            path, buffer = self._typed.get()
-            typed[path] = buffer
+        typed = dict(self._typed.get() for _ in range(self._typed.qsize()))
         for path, buffer in typed.items():
             self._buffers[path] = buffer
             self._owed.add(buffer.uri)
-            if buffer.text is None:
+            if buffer.data is None:
                 del self._buffers[path]
-        texts = {
-            path: None if text is None else text.encode("utf-8", "replace")
-            for path, (*_, text) in typed.items()
-        }
-        edited = self._session.take(texts)
+        edited = self._session.take({path: buffer.data for path, buffer in typed.items()})
         self._is_behind |= bool(edited)
         return edited
 
@@ -177,13 +155,13 @@ class Checker:
         if self._checks % _CHECKS_BETWEEN_COLLECTIONS == 0:
             gc.collect()
         if not self._has_scanned and session.workspace:
-            session.workspace.save()
+            session.workspace.cache.save()
         self._end_scan()
 
     def _end_scan(self) -> None:
         if not self._has_scanned:
             self._has_scanned = True
-            self._client.end_progress()
+            self.client.end_progress()
 
     def _give_up(self, error: Exception) -> None:
         """Shows the error, and checks nothing more until a buffer or the disk changes."""
@@ -192,7 +170,7 @@ class Checker:
         message = str(error) if isinstance(error, InputError) else f"{error!r}. This is a bug"
         if message != self._error:
             self._error = message
-            self._client.show_error(message)
+            self.client.show_error(message)
         self._session.forget_results()
         self._publish_all()
 
@@ -223,4 +201,4 @@ class Checker:
         if diagnostics:
             self._published[uri] = diagnostics
         version = next((each.version for each in self._buffers.values() if each.uri == uri), None)
-        self._client.publish(uri, version, diagnostics)
+        self.client.publish(uri, version, diagnostics)

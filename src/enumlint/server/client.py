@@ -68,15 +68,13 @@ class Channel:
             self._has_asked = True
             progress.create(self._token, self._begin)
         elif self._has_begun and total:
-            progress.report(
-                self._token, types.WorkDoneProgressReport(message=f"{done} of {total} files")
-            )
+            report = types.WorkDoneProgressReport(message=f"{done} of {total} files")
+            progress.report(self._token, report)
 
     def _begin(self, _result: object) -> None:
         self._has_begun = True
-        self._server.work_done_progress.begin(
-            self._token, types.WorkDoneProgressBegin("Checking enums")
-        )
+        begin = types.WorkDoneProgressBegin("Checking enums")
+        self._server.work_done_progress.begin(self._token, begin)
         if self._has_ended:
             self._end()
 

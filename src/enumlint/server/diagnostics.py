@@ -1,12 +1,12 @@
 """Findings as diagnostics, notes on the enumerators that they are about, and hints."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from lsprotocol import types
 
 from enumlint.model.changes import Suggestion
 from enumlint.model.findings import Finding, Related, Verdict
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.model.names import counted, listed
 from enumlint.report.view import printable
@@ -29,30 +29,23 @@ def diagnostic_of(finding: Finding, places: Places) -> types.Diagnostic:
     )
 
 
-def _related(
-    related: Sequence[Related], places: Places
-) -> list[types.DiagnosticRelatedInformation]:
+def _related(notes: Sequence[Related], places: Places) -> list[types.DiagnosticRelatedInformation]:
     return [
         types.DiagnosticRelatedInformation(places.location(each.location), printable(each.message))
-        for each in related[:_MOST_RELATED]
+        for each in notes[:_MOST_RELATED]
     ]
 
 
 def gaps_by_member(verdicts: Iterable[Verdict]) -> dict[tuple[Location, str], list[Finding]]:
-    """For each enumerator, at its declaration, the findings on the sites that lack it."""
-    found = defaultdict(list)
-    for verdict in verdicts:
-        enum = verdict.site.enum
-        homes = (
-            {each.name: each.location for each in enum.enumerators}
-            if enum and verdict.findings
-            else {}
-        )
-        for finding in verdict.findings:
-            for name in finding.enumerators:
-                if name in homes and name in verdict.gaps:
-                    found[homes[name], name].append(finding)
-    return found
+    """For each member, at its declaration, the findings on the sites that lack it."""
+    return grouped(
+        ((enum.members[name].location, name), finding)
+        for verdict in verdicts
+        if (enum := verdict.site.enum)
+        for finding in verdict.findings
+        for name in finding.enumerators
+        if name in enum.members and name in verdict.gaps
+    )
 
 
 def _note_on(
@@ -62,10 +55,9 @@ def _note_on(
     verb = "lacks" if len(related) == 1 else "lack"
     sites = listed([each.message for each in related], most=3)
     is_written_here = places.view.line(place)[place.column - 1 :].startswith(name)
+    end = (place.line, place.column + len(name)) if is_written_here else None
     return types.Diagnostic(
-        range=places.range(
-            place, (place.line, place.column + len(name)) if is_written_here else None
-        ),
+        range=places.range(place, end),
         message=printable(f"{counted(len(related), 'site')} {verb} {name}: {sites}"),
         severity=types.DiagnosticSeverity.Information,
         source=_SOURCE,
@@ -84,9 +76,7 @@ def _hint(suggestion: Suggestion, places: Places) -> types.Diagnostic:
 
 def diagnostics_by_file(session: Session, places: Places) -> dict[str, list[types.Diagnostic]]:
     """Only an open file gets notes, so that no fault is listed twice among a project's."""
-    found = defaultdict(list)
-    for finding in session.findings:
-        found[finding.location.path].append(diagnostic_of(finding, places))
+    found = grouped((each.location.path, diagnostic_of(each, places)) for each in session.findings)
     for (place, name), lacking in sorted(gaps_by_member(session.verdicts).items()):
         if place.path in places.opened:
             found[place.path].append(_note_on(place, name, lacking, places))

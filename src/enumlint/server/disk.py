@@ -8,19 +8,14 @@ from pathlib import Path
 from enumlint.guard.commits import earlier_commits
 from enumlint.model.errors import InputError
 from enumlint.model.settings import Settings
+from enumlint.project.database import DATABASE_FILES
 from enumlint.project.discovery import add_files
+from enumlint.project.ownership import OWNERSHIP_FILES
 from enumlint.project.tree import Tree, UnreadableError
-from enumlint.registry import LANGUAGES
+from enumlint.registry import OTHER_SUFFIXES
 
 Stamps = dict[str, tuple[int, int]]  # when each file was written, and its size
-_SETTINGS = (
-    "enumlint.toml",
-    "pyproject.toml",
-    "compile_commands.json",
-    "compile_flags.txt",
-    ".gitattributes",
-    ".gitmodules",
-)
+_SETTINGS = ("enumlint.toml", "pyproject.toml", *DATABASE_FILES, *OWNERSHIP_FILES)
 
 
 def is_project(root: Path) -> bool:
@@ -29,7 +24,7 @@ def is_project(root: Path) -> bool:
 
 
 def own_files(root: Path, settings: Settings) -> set[str]:
-    tree = Tree(root, tuple(suffix for each in LANGUAGES for suffix in each.suffixes))
+    tree = Tree(root, OTHER_SUFFIXES)
     add_files(tree, settings.tracked_only)
     return {name for name in tree.files if name.endswith(tree.suffixes + _SETTINGS)}
 
@@ -43,12 +38,7 @@ def compared_commits(root: Path, settings: Settings) -> list[str]:
 
 def stamps(root: Path, folder: Path, settings: Settings, files: Iterable[str]) -> Stamps:
     """Of `files` and the settings. `folder` is where the search for the root began."""
-    places = [
-        folder,
-        *folder.parents,
-        root / "build",
-        *map(Path, filter(None, [settings.build_dir])),
-    ]
+    places = [folder, *folder.parents, root / "build", Path(settings.build_dir or root)]
     names = {str(place / name) for place in places for name in _SETTINGS if place != root}
     names.update(_SETTINGS, files, filter(None, [settings.baseline, settings.build_dir]))
     found = {}

@@ -16,7 +16,6 @@ class Folders:
         self._server, self._load = server, load
         self._buffers: dict[str, Buffer] = {}
         self._shown: Shown = {}
-        self._channels: dict[Path, Channel] = {}
         self.opened: set[Path] = set()
         self.checkers: dict[Path, Checker] = {}
 
@@ -29,7 +28,7 @@ class Folders:
     def take(self, path: str, buffer: Buffer) -> None:
         """Every checker gets it, since one folder may include a header from another."""
         self._buffers[path] = buffer
-        if buffer.text is None:
+        if buffer.data is None:
             del self._buffers[path]
         self._follow()
         for checker in self.checkers.values():
@@ -45,21 +44,21 @@ class Folders:
         wanted = self.opened or loose
         self._keep_only(wanted)
         for folder in sorted(wanted - self.checkers.keys()):
-            channel = self._channels[folder] = Channel(self._server, self._shown)
+            channel = Channel(self._server, self._shown)
             codec = self._server.workspace.position_codec
             checker = Checker(folder, not self.opened, self._load, channel, codec)
             for path, buffer in self._buffers.items():
                 checker.take(path, buffer)
             self.checkers[folder] = checker
-            checker.start()
+            checker.thread.start()
 
     def _keep_only(self, wanted: set[Path]) -> None:
         for folder in self.checkers.keys() - wanted:
-            self._channels.pop(folder).close()
+            self.checkers[folder].client.close()
             self.checkers.pop(folder).stop()
 
     def stop(self) -> None:
         for checker in self.checkers.values():
             checker.stop()
         for checker in self.checkers.values():
-            checker.wait()
+            checker.thread.join(timeout=2)  # a slow file is not waited for

@@ -1,7 +1,6 @@
 """Which sites handle the enumerator under the cursor, and which lack it."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,8 +8,8 @@ from lsprotocol import types
 
 from enumlint.check.policy import Policy
 from enumlint.model.changes import Suggestion
-from enumlint.model.enums import values_by_name
 from enumlint.model.findings import Verdict
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.model.matrix import Cell, Matrix
 from enumlint.model.names import counted
@@ -55,10 +54,10 @@ def hover_at(
     if not (found := places.word_at(name, position)):
         return None
     place, word = found
-    by_enum = defaultdict(list)
-    for verdict in session.verdicts:
-        if (enum := verdict.site.enum) and verdict.site.is_listed and word in values_by_name(enum):
-            by_enum[enum.identity].append(verdict)
+    listed = ((each.site.enum, each) for each in session.verdicts if each.site.is_listed)
+    by_enum = grouped(
+        (enum.identity, each) for enum, each in listed if enum and word in enum.values
+    )
     policy, markup, sections = Policy(session.workspace), _Markup(kind), []
     for verdicts in _meant(by_enum.values(), place, word, session.workspace.project, places):
         checklists = (policy.checklist(each.site.enum) for each in verdicts)
@@ -86,25 +85,20 @@ def _meant(
     for verdicts in groups:
         enum = verdicts[0].site.enum
         assert enum
-        own = [each.location for each in enum.enumerators if each.name == word]
-        own += [
-            entry.location for each in verdicts for entry in each.site.entries if entry.name == word
-        ]
-        lines = {(each.path, each.line) for each in own}
+        own = [one.location for each in verdicts for one in each.site.entries if one.name == word]
+        own.append(enum.members[word].location)
         is_named = qualifier[1] in enum.name.split("::") if qualifier else not enum.is_scoped
-        if (place.path, place.line) in lines:
+        if any(each.is_on(place.path, place.line) for each in own):
             sure.append(verdicts)
-        elif is_named and place.path in project.files_that_see(enum.location.path):
+        elif is_named and place.path in project.files_that_see(enum.path):
             possible.append(verdicts)
     return sure or possible
 
 
 def _is_about(suggestion: Suggestion, place: Location, word: str) -> bool:
     """Whether it follows from the member that is declared here."""
-    is_declared_here = any(
-        (each.name, each.location.path, each.location.line) == (word, place.path, place.line)
-        for each in suggestion.enum.enumerators
-    )
+    member = suggestion.enum.members.get(word)
+    is_declared_here = member is not None and member.location.is_on(place.path, place.line)
     is_shift = suggestion.kind == "renumbered" and _place(suggestion.location) == _place(place)
     return is_declared_here and (word in suggestion.enumerators or is_shift)
 

@@ -17,7 +17,7 @@ from enumlint.syntax.lexer import IDENTIFIER
 class Buffer(NamedTuple):
     uri: str
     version: int | None
-    text: str | None  # None once it is closed
+    data: bytes | None  # None once it is closed
 
 
 class Places:
@@ -25,7 +25,7 @@ class Places:
         self, tree: Tree, folder: Path, opened: Mapping[str, Buffer], codec: PositionCodec
     ) -> None:
         """`opened` has the open files by their paths. `folder` may lead through a link."""
-        self.view = View(tree, [], [])
+        self.view = View(tree)
         self.opened = {tree.name_of(path): each for path, each in opened.items()}
         self._folder, self._real_folder = folder, folder.resolve()
         self._codec = codec

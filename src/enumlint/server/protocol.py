@@ -44,7 +44,8 @@ class _Server(LanguageServer):
 
     def pass_on(self, uri: str, version: int | None, text: str | None) -> None:
         if path := to_fs_path(uri):
-            self.folders.take(path, Buffer(uri, version, text))
+            data = None if text is None else text.encode("utf-8", "replace")
+            self.folders.take(path, Buffer(uri, version, data))
 
     async def ask(self, uri: str, answer: Callable[[Session, str, Places], T]) -> T | None:
         if (path := to_fs_path(uri)) and (checker := self.folders.checker_of(path)):

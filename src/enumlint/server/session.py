@@ -142,11 +142,8 @@ class Session:
             return bool(changed) or commits != self._commits
         tree = self.workspace.project.tree
         suggested = {each.location.path for each in self.suggestions}
-        rewritten = {
-            name
-            for name in changed & before.keys() & self._stamps.keys()
-            if name.endswith(tree.suffixes) or name in suggested
-        }
+        kept = changed & before.keys() & self._stamps.keys()
+        rewritten = {name for name in kept if name.endswith(tree.suffixes) or name in suggested}
         if changed - rewritten or len(changed) > _MOST_FOLLOWED:
             self.close()
             return True
@@ -181,26 +178,21 @@ class Session:
             self._known_unchecked = set(map(_identity, findings))
         self.verdicts, self.findings = analysis.verdicts, self._settled(findings)
         self.suggestions = analysis.suggestions
-        self.workspace.forget_unused()
+        self.workspace.cache.forget_unused()
         project = self.workspace.project
         self._awaited |= project.awaited_headers()
         read = project.tree.contents.keys() - project.tree.files
         read |= {each.location.path for each in self.suggestions}
         if fresh := read - self._unlisted:
             self._unlisted |= fresh
-            self._stamps = (
-                disk.stamps(self._root, self._folder, self._settings, fresh) | self._stamps
-            )
+            stamps = disk.stamps(self._root, self._folder, self._settings, fresh)
+            self._stamps = stamps | self._stamps
 
     def _settled(self, findings: list[Finding]) -> list[Finding]:
         """Without the unchecked sites that are due to unsaved text, such as a half-typed enum."""
-        return [
-            each
-            for each in findings
-            if each.rule != "unchecked-site"
-            or not each.site
-            or _identity(each) in self._known_unchecked
-        ]
+        unchecked = (each for each in findings if each.rule == "unchecked-site" and each.site)
+        new = {each for each in unchecked if _identity(each) not in self._known_unchecked}
+        return [each for each in findings if each not in new]
 
 
 def _identity(finding: Finding) -> tuple[str, str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import permutations
 
+from enumlint.model.names import cut
 from enumlint.syntax.encoding import storable
 from enumlint.syntax.preprocessor import Branch
 
@@ -45,8 +46,7 @@ def _worded(branch: Branch, holds: bool) -> str:
         words = re.sub(r"\s*\|\|\s*", " or ", re.sub(r"\s*&&\s*", " and ", test))
     else:
         words = f"not ({test})"
-    words = storable(words)
-    return words if len(words) <= _LONGEST else f"{words[: _LONGEST - 3]}..."
+    return cut(storable(words), _LONGEST)
 
 
 def _definedness(match: re.Match[str], holds: bool) -> str:

@@ -16,11 +16,8 @@ _LABELS = frozenset({"public", "private", "protected", "default", "case"})
 def function_name(stream: Stream, index: int) -> str:
     """The outermost function around `index`, as its definition writes it."""
     for opener in reversed(list(stream.enclosing(index))):
-        if (
-            stream.text[opener] == "{"
-            and not is_a_later_row(stream, opener)
-            and (name := _named_before(stream, opener))
-        ):
+        is_a_body = stream.text[opener] == "{" and not is_a_later_row(stream, opener)
+        if is_a_body and (name := _named_before(stream, opener)):
             return name
     return ""
 
@@ -38,9 +35,7 @@ def _named_before(stream: Stream, body: int) -> str:
     for index in stream.top_level(range(start, body)):
         token, previous = stream.text[index], stream.text[index - 1]
         if token == "operator":
-            end = (
-                stream.text.index("(", index + 2) if "(" in stream.text[index + 2 : body] else body
-            )
+            end = next(iter(stream.find_in("(", range(index + 2, body))), body)
             return "".join(stream.texts(range(stream.name_start(index), end)))
         if token == ":" and names:
             break
@@ -76,8 +71,8 @@ class Variable(NamedTuple):
 
     name: str
     first: int
-    type: range  # empty where the initialiser is an argument or a return value
-    bound: range | None  # between the first brackets of an array declarator
+    type: range = range(0)  # empty where the initialiser is an argument or a return value
+    bound: range | None = None  # between the first brackets of an array declarator
     is_member: bool = False  # it is initialised by a constructor, and declared elsewhere
 
 
@@ -91,13 +86,13 @@ def is_within_a_row(stream: Stream, opener: int) -> bool:
 
 def variable_of(stream: Stream, opener: int) -> Variable:
     outermost = opener
-    while stream.parent[outermost] >= 0 and stream.parent[outermost] not in stream.blocks:
+    while not stream.is_outermost(outermost):
         outermost = stream.parent[outermost]
     if is_a_later_row(stream, outermost):
-        return Variable(function_name(stream, opener), outermost, range(0), None)
+        return Variable(function_name(stream, opener), outermost)
     first = first_token(stream, outermost)
     if stream.text[first] == "return":
-        return Variable(function_name(stream, opener), first, range(0), None)
+        return Variable(function_name(stream, opener), first)
     head = range(first, outermost)
     end = max((at for at in stream.top_level(head) if stream.text[at] == "="), default=outermost)
     last, bound = _before_attributes(stream, first, stream.before(end)), None
@@ -107,7 +102,7 @@ def variable_of(stream: Stream, opener: int) -> Variable:
         last, bound = stream.before(last), stream.inside(last)
     last = before_template_arguments(stream, last)
     if last < first or not stream.text[last].isidentifier():
-        return Variable(function_name(stream, opener), first, range(0), None)
+        return Variable(function_name(stream, opener), first)
     start = stream.name_start(last)
     if stream.text[start - 1] in (":", ",") and end == outermost and start > first:
         return Variable(stream.text[last], start, range(0), bound, is_member=True)
@@ -153,9 +148,7 @@ def initialiser_of(stream: Stream, name: str, index: int) -> range:
     ]
     if len(changes) != 1 or changes[0] > index or text[changes[0] + 1] != "=":
         return range(0)
-    rest = range(changes[0] + 2, body.stop)
-    ends = (at for at in stream.top_level(rest) if text[at] in (";", ",", ")"))
-    return range(rest.start, next(ends, rest.stop))
+    return stream.until(range(changes[0] + 2, body.stop), (";", ",", ")"))
 
 
 def qualifiers(stream: Stream, index: int) -> list[str]:

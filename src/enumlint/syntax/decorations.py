@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from enumlint.syntax.brackets import ARGUMENTS
 from enumlint.syntax.macros import MACRO_NAME
 from enumlint.syntax.outline import Outline
+from enumlint.syntax.source import Source
 
 # CUDA, HIP, Ascend C and OpenCL are read as C++ or C. Each name, and whether it takes arguments.
 DEVICE_QUALIFIERS = dict.fromkeys(
@@ -33,13 +34,14 @@ _ENDS_ENUM_HEAD = re.compile(
 )
 
 
-def read_decorations(outline: Outline) -> dict[str, bool]:
+def decorations(source: Source) -> dict[str, bool]:
     """Each such name, and whether it takes arguments."""
-    return {match[1]: bool(match[2]) for match in _matches(outline)}
+    return {match[1]: bool(match[2]) for match in _matches(source.outline)}
 
 
-def real_names(outline: Outline) -> set[str]:
+def real_names(source: Source) -> set[str]:
     """The enumerators and classes that are named like macros, and must stay as they are."""
+    outline = source.outline
     members = (
         name
         for declaration in outline.declarations
@@ -55,14 +57,12 @@ def _matches(outline: Outline) -> Iterator[re.Match[str]]:
         yield from _AFTER_TYPE_NAME.finditer(head)
         yield from _after_enum_name(head)
         yield from _leading(head, 0, len(head))
-    for declaration in outline.declarations:
-        yield from _leading(outline.bare, declaration.start, declaration.end)
-        if declaration.bodies and not declaration.is_enum:
-            yield from _BEFORE_FUNCTION.finditer(
-                outline.bare, declaration.start, declaration.bodies[0][0]
-            )
-        if declaration.is_enum:
-            start, end = declaration.bodies[0]
+    for each in outline.declarations:
+        yield from _leading(outline.bare, each.start, each.end)
+        if each.bodies and not each.is_enum:
+            yield from _BEFORE_FUNCTION.finditer(outline.bare, each.start, each.bodies[0][0])
+        if each.is_enum:
+            start, end = each.bodies[0]
             yield from _AFTER_ENUMERATOR.finditer(outline.bare, start, end + 1)
 
 

@@ -105,12 +105,8 @@ class Dependencies:
             self._index(index, declaration, declared_names(head) - {unqualified(declaration.owner)})
 
     def _add_enum(self, declaration: Declaration, head: str) -> None:
-        is_optional = (
-            declaration.owner_start is None
-            and not declaration.follows_class
-            and _is_optional_type(self.outline, declaration)
-        )
-        if is_optional:
+        is_free = declaration.is_top_level and not declaration.follows_class
+        if is_free and _is_optional_type(self.outline, declaration):
             names = enum_names(self.outline, declaration)
             self.types.add(declaration)
             self._index(self.compile_time, declaration, names)
@@ -139,9 +135,9 @@ def read_dependencies(outline: Outline) -> Dependencies:
         for declaration in outline.declarations[position : owner.members.start]:
             found.add(declaration)
         last = outline.declarations[owner.members.stop]
-        whole = Declaration(owner.start, last.end, "", None, (), False, False)
+        whole = Declaration(owner.start, last.end)
         # The last is missing where another class opens before the semicolon.
-        if last.follows_class and last.owner_start is None and _is_optional_type(outline, whole):
+        if last.follows_class and last.is_top_level and _is_optional_type(outline, whole):
             found.add_class(whole, owner)
             position = owner.members.stop + 1
         else:
@@ -154,10 +150,8 @@ def read_dependencies(outline: Outline) -> Dependencies:
 
 def _taken_apart(outline: Outline, declaration: Declaration) -> Iterator[Declaration]:
     """Calls of one macro often follow each other with no semicolon between them."""
-    start, end = (
-        declaration.start,
-        declaration.bodies[0][0] if declaration.bodies else declaration.end,
-    )
+    start = declaration.start
+    end = declaration.bodies[0][0] if declaration.bodies else declaration.end
     while (call := _REPEATED_CALL.match(outline.bare, start, end)) and all(
         outline.conditionals.in_one_branch(at, declaration.end)
         for at in (call.start(1), call.end())
@@ -170,9 +164,7 @@ def _taken_apart(outline: Outline, declaration: Declaration) -> Iterator[Declara
 def _is_optional(outline: Outline, declaration: Declaration, head: str) -> bool:
     # Text that nothing ends is a fragment of some other file's enum or list.
     is_ended = outline.bare[declaration.end - 1] in ";}"
-    ends_namespace = declaration.owner_start is None and outline.bare.startswith(
-        "}", declaration.end
-    )
+    ends_namespace = declaration.is_top_level and outline.bare.startswith("}", declaration.end)
     return (
         (is_ended or (ends_namespace and bool(WHOLE_MACRO_CALL.match(head))))
         and not declaration.follows_class
@@ -199,10 +191,8 @@ def skippable_bodies(outline: Outline, declaration: Declaration) -> Iterator[tup
     if _IS_EVALUATED.search(head) or _MAY_BE_A_TYPE.match(head):  # a macro may hold `enum`
         return
     for start, end in declaration.bodies:
-        is_function = end + 1 == declaration.end
-        if (is_function or end - start > _SHORT_INITIALISER) and outline.conditionals.in_one_branch(
-            start, end
-        ):
+        is_long = end + 1 == declaration.end or end - start > _SHORT_INITIALISER
+        if is_long and outline.conditionals.in_one_branch(start, end):
             yield start, end
 
 

@@ -33,15 +33,16 @@ def with_plain_breaks(text: str) -> str:
     return _LONE_RETURN.sub("\n", text).replace(FOLD, " ")
 
 
+def plain_text(data: bytes) -> str:
+    return with_plain_breaks(decode(data))
+
+
 class Lines:
     """Turns offsets into lines and columns, both counted from 1."""
 
     def __init__(self, text: str) -> None:
-        self.starts = [
-            0,
-            *accumulate(len(line) + 1 for line in text.replace(FOLD, "\n").split("\n")),
-        ]
-        self.starts.pop()
+        lengths = (len(line) + 1 for line in text.replace(FOLD, "\n").split("\n"))
+        self.starts = list(accumulate(lengths, initial=0))[:-1]
 
     def offset(self, line: int, column: int) -> int:
         return self.starts[line - 1] + column - 1

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from enumlint.model.groups import grouped
 from enumlint.model.names import squash
 from enumlint.syntax.brackets import ARGUMENTS
 from enumlint.syntax.lexer import IDENTIFIER, split_words
@@ -59,13 +60,13 @@ def conditional_members(source: Source, declaration: Declaration) -> dict[str, l
     """The members that stand under an #if within the enum, each with its branches."""
     if not declaration.is_enum or not source.outline.preprocessor_lines_in(*declaration.bodies[0]):
         return {}
-    (start, end), conditionals = declaration.bodies[0], source.conditionals
-    members = defaultdict(list)
-    for match in _MEMBER.finditer(source.outline.bare, start - 1, end + 1):
-        branch = conditionals.branch_at(match.end())
-        if branch is not conditionals.branch_at(end) and not branch.is_disabled:
-            members[match[1]].append(branch)
-    return members
+    start, end = declaration.bodies[0]
+    home = source.branch_at(end)
+    matches = _MEMBER.finditer(source.outline.bare, start - 1, end + 1)
+    placed = ((match[1], source.branch_at(match.end())) for match in matches)
+    return grouped(
+        (name, each) for name, each in placed if each is not home and not each.is_disabled
+    )
 
 
 def squashed_enums(source: Source) -> list[str]:

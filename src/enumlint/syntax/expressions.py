@@ -7,8 +7,8 @@ from enumlint.model.names import words
 from enumlint.syntax.lexer import string_body
 from enumlint.syntax.tokens import Stream
 
-NULLS = frozenset({"NULL", "nullptr", "0", "__null"})
-_LITERAL_WORDS = NULLS | {"true", "false", "this"}
+NULL_POINTERS = frozenset({"NULL", "nullptr", "0", "__null"})
+_LITERAL_WORDS = NULL_POINTERS | {"true", "false", "this"}
 _INTEGER_TYPE = re.compile(r"(?:std::)?(?:u?int\w*|unsigned|long|short|char|s?size_t|[ui]\d+)")
 _CONVERTS = re.compile(
     r"\b(?:cast|underlying|optional|(?:to|as) ?(?:int|integer|index|integral|base))\b"
@@ -37,7 +37,7 @@ def core(stream: Stream, span: range) -> range:
             break
         callee, rest = range(span.start, group), range(stream.after(group), span.stop)
         if not rest and (not callee or is_conversion(stream.spell(callee))):
-            if len(stream.split(stream.inside(group))) != 1:
+            if len(stream.arguments(group)) != 1:
                 break
             span = stream.inside(group)
         elif not callee and rest and _starts_operand(stream.text[rest.start]):
@@ -62,15 +62,12 @@ def name_in(stream: Stream, span: range) -> str:
 
 def names_in(stream: Stream, span: range) -> list[str]:
     """The qualified names of values in an expression, without those of functions and fields."""
-    names, index = [], span.start
+    text, names, index = stream.text, [], span.start
     while index < span.stop:
         end = stream.after_name(index)
         if end > index:
             name = stream.spell(range(index, end)).replace(":: ", "::")
-            is_value = stream.text[end] not in ("(", "{") and stream.text[index - 1] not in (
-                ".",
-                "->",
-            )
+            is_value = text[end] not in ("(", "{") and text[index - 1] not in (".", "->")
             if is_value and name not in _NOT_NAMES and not is_integer_type(name):
                 names.append(name)
         index = max(end, index + 1)

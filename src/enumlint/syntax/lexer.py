@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from enumlint.syntax.encoding import FOLD
+from enumlint.syntax.encoding import FOLD, storable
 
 # In GBK and Shift-JIS a character may end in the byte of a backslash, which escapes nothing.
 STRING = r'"(?:[^"\\\n\udc80-\udcff]++|[\udc80-\udcff]\\?|\\\r?[\s\S])*+"?'
@@ -88,7 +88,7 @@ def placed(texts: Iterable[str], source: str, position: int) -> list[Token]:
 
 def string_body(token: str) -> str | None:
     match = _STRING_BODY.fullmatch(token) if '"' in token else None
-    return _LAYOUT_ESCAPE.sub(" ", match[1]).encode("utf-8", "replace").decode() if match else None
+    return storable(_LAYOUT_ESCAPE.sub(" ", match[1])) if match else None
 
 
 def offsets_of(word: str, code: str) -> Iterator[int]:
@@ -96,9 +96,7 @@ def offsets_of(word: str, code: str) -> Iterator[int]:
     start = code.find(word)
     while start >= 0:
         end = start + len(word)
-        if not _WORD_CHARACTER.match(code, end) and not _WORD_CHARACTER.match(
-            code[start - 1 : start]
-        ):
+        if not _WORD_CHARACTER.search(code[start - 1 : start] + code[end : end + 1]):
             yield start
         start = code.find(word, end + 1)
 

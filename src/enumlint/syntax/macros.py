@@ -1,11 +1,11 @@
 """The macros that a file defines, and the one idea of a name that looks like a macro."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from enumlint.model import limits
+from enumlint.model.groups import grouped, reachable
 from enumlint.syntax.lexer import IDENTIFIER, STRING
 from enumlint.syntax.preprocessor import PreprocessorLine
 
@@ -46,6 +46,10 @@ class Macro(NamedTuple):
     joins_arguments: bool = False  # it pastes two together, so it may make any name
     is_string_or_comparison: bool = False  # so it may be a part of a chain's link
     quotes: bool = False  # it makes a string of an argument
+
+    def made_of(self, argument: str) -> list[str]:
+        """The names that it may paste together."""
+        return [before + argument + after for before, after in self.pasted]
 
 
 class Definition(NamedTuple):
@@ -89,12 +93,12 @@ def _read_macro(parameters: str | None, body: str) -> Macro:
 
 
 def _around_an_argument(pastes: list[list[str]], names: list[str]) -> frozenset[tuple[str, str]]:
-    pairs = set()
-    for parts in pastes:
-        places = [at for at, part in enumerate(parts) if part in names]
-        if len(places) == 1:
-            pairs.add(("".join(parts[: places[0]]), "".join(parts[places[0] + 1 :])))
-    return frozenset(pairs)
+    return frozenset(
+        ("".join(parts[:at]), "".join(parts[at + 1 :]))
+        for parts in pastes
+        for at, part in enumerate(parts)
+        if part in names and sum(each in names for each in parts) == 1
+    )
 
 
 def merged(one: Macro, other: Macro) -> Macro:
@@ -124,16 +128,13 @@ def without_bulky_statements(
     }
     if not blocks:
         return lines
-    bodies: dict[str, list[str]] = defaultdict(list)
-    for each in definitions(lines):
-        bodies[each.name].append(" ".join(each.body.split()))
+    bodies = grouped((each.name, " ".join(each.body.split())) for each in definitions(lines))
 
     def is_bulky(name: str) -> bool:
-        names, texts = {name}, list(bodies[name])
-        for text in texts:
-            fresh = (bodies.keys() & IDENTIFIER.findall(text)) - names
-            names |= fresh
-            texts += (body for each in fresh for body in bodies[each])
+        names = reachable(
+            [name], lambda one: bodies.keys() & IDENTIFIER.findall(" ".join(bodies[one]))
+        )
+        texts = [body for each in names for body in bodies[each]]
         return sum(map(len, texts)) > limits.STATEMENT_MACRO and not any(map(holds_site, texts))
 
     bulky = {line: name for line, name in blocks.items() if is_bulky(name)}
@@ -151,8 +152,7 @@ def _makes_names(macro: Definition) -> bool:
 
 def macros_behind(words: Iterable[str], macros: Mapping[str, Macro]) -> set[str]:
     """The macros among `words`, and those that they mention, however indirectly."""
-    found = set[str]()
-    while fresh := set(filter(macros.__contains__, words)) - found:
-        found |= fresh
-        words = {word for name in fresh for word in macros[name].identifiers}
-    return found
+    is_macro = macros.__contains__
+    return reachable(
+        filter(is_macro, words), lambda name: filter(is_macro, macros[name].identifiers)
+    )

@@ -55,9 +55,8 @@ def mention_at(stream: Stream, at: int) -> Mention:
     text = stream.text
     first, last = _with_casts(stream, stream.name_start(at), at)
     before, after = text[first - 1], text[last + 1]
-    mention = Mention(
-        text[at], text[at - 2] if text[at - 1] == "::" else "", at, (first, last), "value"
-    )
+    qualifier = text[at - 2] if text[at - 1] == "::" else ""
+    mention = Mention(text[at], qualifier, at, (first, last), "value")
     if before == "case" or "..." in (before, after):
         return mention._replace(role="label")
     if before == "[" and text[first - 2] != "[":
@@ -65,9 +64,10 @@ def mention_at(stream: Stream, at: int) -> Mention:
     if before in ("<", ",") and after in (">", ","):
         return mention  # a template's argument
     if before in _EQUALITIES or before in MIRRORED:
-        operator, operand = before, _operand_before(stream, first - 1)
+        operator, operand = before, stream.back_to(first - 1, _ENDS_AN_OPERAND)
     elif after in _EQUALITIES or after in MIRRORED:
-        operator, operand = MIRRORED.get(after, after), _operand_after(stream, last + 1)
+        operator = MIRRORED.get(after, after)
+        operand = stream.until(stream.rest(last + 1)[1:], _ENDS_AN_OPERAND)
     else:
         return mention
     role: Role = "ordered" if operator in MIRRORED else "compared"
@@ -77,11 +77,8 @@ def mention_at(stream: Stream, at: int) -> Mention:
 def _with_casts(stream: Stream, first: int, last: int) -> tuple[int, int]:
     text = stream.text
     while True:
-        if (
-            text[first - 1] == ")"
-            and first - 1 in stream.partner
-            and is_integer_type(text[first - 2])
-        ):
+        is_closed = text[first - 1] == ")" and first - 1 in stream.partner
+        if is_closed and is_integer_type(text[first - 2]):
             first = stream.partner[first - 1]
         elif text[first - 1] == "(" and text[last + 1] == ")":
             callee = before_template_arguments(stream, first - 2)
@@ -93,21 +90,6 @@ def _with_casts(stream: Stream, first: int, last: int) -> tuple[int, int]:
                 return first, last
         else:
             return first, last
-
-
-def _operand_before(stream: Stream, operator: int) -> range:
-    start, floor = operator, stream.parent[operator] + 1
-    while start > floor and stream.text[start - 1] not in _ENDS_AN_OPERAND:
-        start = stream.before(start)
-    return range(start, operator)
-
-
-def _operand_after(stream: Stream, operator: int) -> range:
-    limit = stream.partner.get(stream.parent[operator], len(stream))
-    rest = stream.top_level(range(operator + 1, limit))
-    return range(
-        operator + 1, next((at for at in rest if stream.text[at] in _ENDS_AN_OPERAND), limit)
-    )
 
 
 def use_of(stream: Stream, mention: Mention, is_in_a_loop_test: bool) -> UseKind:
@@ -135,9 +117,7 @@ def use_of(stream: Stream, mention: Mention, is_in_a_loop_test: bool) -> UseKind
         return "size"
     is_key = (before, after) == ("{", ",")
     is_macro_entry = (before, after) == ("(", ")") and looks_like_macro(text[first - 2])
-    return (
-        "passed" if before in ("(", ",", "<", "{") and not (is_key or is_macro_entry) else "listed"
-    )
+    return "listed" if is_key or is_macro_entry or before not in ("(", ",", "<", "{") else "passed"
 
 
 def _is_constant(stream: Stream, first: int) -> bool:

@@ -39,11 +39,17 @@ _LONGEST_HEAD = 2000
 class Declaration(NamedTuple):
     start: int
     end: int
-    owner: str  # the classes around it, joined by ::
-    owner_start: int | None  # where the outermost of them begins
-    bodies: tuple[tuple[int, int], ...]  # between the braces of its body or initialiser
-    is_enum: bool
-    follows_class: bool  # it is what stands between a class's closing brace and its semicolon
+    owner: str = ""  # the classes around it, joined by ::
+    owner_start: int | None = None  # where the outermost of them begins
+    bodies: tuple[tuple[int, int], ...] = ()  # between the braces of its body or initialiser
+    is_enum: bool = False
+    follows_class: bool = (
+        False  # it is what stands between a class's closing brace and its semicolon
+    )
+
+    @property
+    def is_top_level(self) -> bool:
+        return self.owner_start is None
 
 
 class Class(NamedTuple):
@@ -85,11 +91,8 @@ class Outline:
         return first.start() if first else declaration.end
 
     def preprocessor_lines_in(self, start: int, end: int) -> list[PreprocessorLine]:
-        return self.preprocessor_lines[
-            bisect_left(self.preprocessor_lines, (start,)) : bisect_left(
-                self.preprocessor_lines, (end,)
-            )
-        ]
+        lines = self.preprocessor_lines
+        return lines[bisect_left(lines, (start,)) : bisect_left(lines, (end,))]
 
 
 def read_outline(code: str, lines: list[PreprocessorLine], conditionals: Conditionals) -> Outline:
@@ -108,11 +111,11 @@ def has_open_bracket(outline: Outline) -> bool:
 def _misleading_branches(bare: str, conditionals: Conditionals) -> Iterator[tuple[int, int]]:
     """`#if 0`, and each later branch that opens or closes the same bracket as the first."""
     for branch in conditionals.branches:
-        if branch.end is not None and (
-            branch.is_disabled
-            or (branch.is_alternative and not is_balanced(bare[branch.start : branch.end]))
+        start, end = branch.start, branch.end
+        if end and (
+            branch.is_disabled or (branch.is_alternative and not is_balanced(bare[start:end]))
         ):
-            yield branch.start, branch.end
+            yield start, end
 
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
@@ -143,10 +146,9 @@ def _split(text: str, outline: Outline) -> None:
 
     def finish(end: int) -> None:
         nonlocal start, parentheses, is_enum, follows_class
+        _, owner, at = scope
         declarations.append(
-            Declaration(
-                start, end, scope.owner, scope.owner_start, tuple(bodies), is_enum, follows_class
-            )
+            Declaration(start, end, owner, at, tuple(bodies), is_enum, follows_class)
         )
         bodies.clear()
         start, parentheses, is_enum, follows_class = position, 0, False, False
@@ -162,12 +164,8 @@ def _split(text: str, outline: Outline) -> None:
             if mark == ")":
                 parentheses = max(0, parentheses - 1)
             # A macro around a table often has no semicolon.
-            if (
-                bodies
-                and not parentheses
-                and MACRO_CALL.match(text, start)
-                and _WORD.match(text, position)
-            ):
+            is_closed = bodies and not parentheses
+            if is_closed and MACRO_CALL.match(text, start) and _WORD.match(text, position):
                 finish(position)
         elif mark == "}":
             finish(position - 1)

@@ -134,10 +134,7 @@ def with_includes_probed(test: str, is_present: Callable[[str], bool]) -> str:
     """An #if line without `__has_include`. For an absent header, a macro can stand in."""
 
     def answer(match: re.Match[str]) -> str:
-        return (
-            "1"
-            if is_present(match[1])
-            else "HAS_INCLUDE_" + re.sub(r"\W", "_", match[1][1:-1], flags=re.ASCII)
-        )
+        name = re.sub(r"\W", "_", match[1][1:-1], flags=re.ASCII)
+        return "1" if is_present(match[1]) else f"HAS_INCLUDE_{name}"
 
     return HAS_INCLUDE.sub(answer, test)

@@ -2,20 +2,21 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self, TypeVar, cast
 
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location, Position
-from enumlint.syntax.decorations import read_decorations, real_names
 from enumlint.syntax.dependencies import Dependencies, read_dependencies
-from enumlint.syntax.encoding import Lines, blanked, decode, with_plain_breaks
+from enumlint.syntax.encoding import Lines, blanked, plain_text
 from enumlint.syntax.lexer import IDENTIFIER, offsets_of, split_words, strip_comments
 from enumlint.syntax.macros import Dialect, Macro, read_macros, without_bulky_statements
 from enumlint.syntax.outline import Declaration, Outline, read_outline
 from enumlint.syntax.preprocessor import (
     CONDITIONALS,
+    Branch,
     Conditionals,
     PreprocessorLine,
     included_headers,
@@ -52,7 +53,7 @@ class Source(Deriving):
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes, dialect: Dialect | None = None) -> "Source":
-        code = strip_comments(with_plain_breaks(decode(data)))
+        code = strip_comments(plain_text(data))
         if name.endswith(".in"):
             code = _BLANK_TO_FILL.sub(lambda blank: f" {blank[1].lower()} ", code)
             code = blanked(_MAYBE_DEFINED, code)
@@ -102,19 +103,9 @@ class Source(Deriving):
     @cached_property
     def macros_by_word(self) -> dict[str, list[str]]:
         """The names of those that have each word in their body."""
-        names = defaultdict(list)
-        for name, macro in self.macros.items():
-            for word in macro.identifiers:
-                names[word].append(name)
-        return dict(names)
-
-    @cached_property
-    def decorations(self) -> dict[str, bool]:
-        return read_decorations(self.outline)
-
-    @cached_property
-    def real_names(self) -> set[str]:
-        return real_names(self.outline)
+        return grouped(
+            (word, name) for name, each in self.macros.items() for word in each.identifiers
+        )
 
     @cached_property
     def tested_names(self) -> set[str]:
@@ -126,24 +117,17 @@ class Source(Deriving):
         if name not in self.words:
             return []
         scopes = list(self.dependencies.with_word(name))
-        return [
-            *sorted(each for scope in scopes for each in scope.run_time.get(name, ())),
-            *sorted(
-                each
-                for scope in scopes
-                for each in scope.compile_time.get(name, ())
-                if each not in scope.types
-            ),
-        ]
-
-    def has_run_time_declaration(self, name: str) -> bool:
-        return name in self.words and any(
-            name in scope.run_time for scope in self.dependencies.with_word(name)
-        )
+        values = (each for scope in scopes for each in scope.run_time.get(name, ()))
+        constants = (set(scope.compile_time.get(name, ())) - scope.types for scope in scopes)
+        return [*sorted(values), *sorted(chain.from_iterable(constants))]
 
     def stream_of(self, declaration: Declaration) -> Stream:
         """Its tokens as written, every #if branch included."""
         return Stream.of_code(self.outline.bare, declaration.start, declaration.end)
+
+    def text_of(self, declaration: Declaration) -> str:
+        """Without its preprocessor lines."""
+        return self.outline.bare[declaration.start : declaration.end]
 
     def users_of(self, name: str) -> list[Declaration]:
         """The declarations that have the identifier `name` in them."""
@@ -151,6 +135,12 @@ class Source(Deriving):
 
     def declaration_at(self, offset: int) -> Declaration:
         return self.outline.declaration_at(offset)
+
+    def branch_at(self, offset: int) -> Branch:
+        return self.conditionals.branch_at(offset)
+
+    def offset_of(self, place: Location) -> int:
+        return self.lines.offset(place.line, place.column)
 
     @cached_property
     def lines(self) -> Lines:
@@ -191,9 +181,8 @@ class SplicedSource(Source):
             self._stretches.append((length, line.start, True))
             length, position = length + len(fragment.code), line.end
             self._stretches.append((length, position, False))
-        super().__init__(
-            original.name, "".join(pieces) + original.code[position:], original.dialect
-        )
+        pieces.append(original.code[position:])
+        super().__init__(original.name, "".join(pieces), original.dialect)
         self._original = original
 
     def _origin(self, offset: int) -> tuple[int, bool]:

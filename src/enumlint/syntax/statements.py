@@ -16,11 +16,7 @@ def statement_end(stream: Stream, start: int) -> int:
     text, last = stream.text, len(stream)
     if text[start : start + 2] == ["[", "["]:  # such as [[likely]]
         start = stream.after(start)
-    while (
-        start < last
-        and text[start] in CONTROLS
-        and text[opener := condition_of(stream, start)] == "("
-    ):
+    while text[min(start, last)] in CONTROLS and text[opener := condition_of(stream, start)] == "(":
         if text[start] != "if":
             start = stream.after(opener)
             continue
@@ -30,10 +26,12 @@ def statement_end(stream: Stream, start: int) -> int:
         start = end + 1
     if start < last and text[start] == "{":
         return min(stream.after(start), last)
-    for index in stream.top_level(range(start, last)):
-        if text[index] in (";", "}", "case"):
-            return index + 1 if text[index] == ";" else index
-    return last
+    end = stream.until(range(start, last), (";", "}", "case")).stop
+    return end + (text[end] == ";")
+
+
+def statement_at(stream: Stream, start: int) -> range:
+    return range(start, statement_end(stream, start))
 
 
 def statements(stream: Stream, span: range) -> list[range]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from enumlint.model.facts import Directive
 from enumlint.syntax.directives import c_directives
-from enumlint.syntax.encoding import FOLD, decode, storable, with_plain_breaks
+from enumlint.syntax.encoding import FOLD, plain_text, storable
 from enumlint.syntax.enum_text import EnumText, enum_texts
 from enumlint.syntax.lexer import IDENTIFIER, strip_comments
 from enumlint.syntax.preprocessor import HAS_INCLUDE, included_headers, preprocessor_lines
@@ -40,11 +40,15 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     looks_like_cpp: bool = False
     problem: str = ""
 
+    @property
+    def enum_words(self) -> list[str]:
+        return self.enum_identifiers.split()
+
 
 def summarise(data: bytes) -> Summary:
     if problem := why_not_text(data):
         return Summary(problem=problem)
-    text = with_plain_breaks(decode(data))
+    text = plain_text(data)
     code = strip_comments(text)
     subscripted = {(a or b)[::-1] for a, b in _SUBSCRIPTED_BACKWARDS.findall(code[::-1])}
     enums = list(enum_texts(code))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from enumlint.syntax.brackets import pair_brackets
@@ -21,7 +21,7 @@ class Stream:
 
     def __init__(self, text: list[str], make_tokens: Callable[[], list[Token]]) -> None:
         self._make_tokens = make_tokens
-        self._length = len(text)
+        self.whole = range(len(text))
         self.partner, self.parent = pair_brackets(text)
         self.text = [*text, "", "", "", ""]  # text[-1] and a short look past the end are empty
 
@@ -35,7 +35,7 @@ class Stream:
         return cls(text, lambda: placed(text, code, start))
 
     def __len__(self) -> int:
-        return self._length
+        return len(self.whole)
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -46,7 +46,7 @@ class Stream:
     def places(self) -> Mapping[str, list[int]]:
         """Where each token text stands."""
         places = defaultdict(list)
-        for index, word in zip(range(self._length), self.text, strict=False):
+        for index, word in zip(self.whole, self.text, strict=False):
             places[word].append(index)
         return places
 
@@ -76,6 +76,33 @@ class Stream:
     def inside(self, opener: int) -> range:
         return range(opener + 1, self.partner[opener])
 
+    def group(self, opener: int) -> range:
+        """With its brackets."""
+        return range(opener, self.after(opener))
+
+    def is_closed_at(self, opener: int, stop: int, brackets: str = "({") -> bool:
+        """Whether one of `brackets` opens there, and what it holds ends just before `stop`."""
+        return self.text[opener] in tuple(brackets) and self.after(opener) == stop
+
+    def arguments(self, opener: int) -> list[range]:
+        return self.split(self.inside(opener))
+
+    def rest(self, index: int) -> range:
+        """From `index` to the end of the brackets around it."""
+        return range(index, self.partner.get(self.parent[index], len(self)))
+
+    def until(self, span: range, marks: Container[str]) -> range:
+        """`span` up to the first of `marks` that is in no brackets of its own."""
+        ends = (at for at in self.top_level(span) if self.text[at] in marks)
+        return range(span.start, next(ends, span.stop))
+
+    def back_to(self, index: int, marks: Container[str]) -> range:
+        """What stands before `index` in the same brackets, and after the last of `marks`."""
+        start, floor = index, self.parent[index] + 1
+        while start > floor and self.text[start - 1] not in marks:
+            start = self.before(start)
+        return range(start, index)
+
     def after(self, index: int) -> int:
         """The next token, over a bracketed group."""
         close = self.partner.get(index, index)
@@ -94,6 +121,10 @@ class Stream:
     def enclosing(self, index: int) -> Iterator[int]:
         while (index := self.parent[index]) >= 0:
             yield index
+
+    def is_outermost(self, index: int) -> bool:
+        """Whether no bracket is around it, but for a block's."""
+        return self.parent[index] < 0 or self.parent[index] in self.blocks
 
     def texts(self, span: range) -> list[str]:
         return self.text[span.start : span.stop]
@@ -152,11 +183,8 @@ class Stream:
         return [*parts, range(start, stop)] if start < stop else parts
 
     def _starts_operand(self, index: int, span: range) -> bool:
-        return (
-            index in span
-            and self.text[index][0].isalnum()
-            and self.parent[index] not in self.blocks
-        )
+        is_word = index in span and self.text[index][0].isalnum()
+        return is_word and self.parent[index] not in self.blocks
 
     def body_around(self, index: int) -> range:
         """The outermost block around `index`; nothing outside a function."""
@@ -165,16 +193,15 @@ class Stream:
 
     def is_declared_at(self, index: int) -> bool:
         """Whether the identifier at `index` follows what may be a type, or `auto [`."""
-        parent = self.parent[index]
-        if self.text[parent] == "[" and self.text[parent - 1] in ("auto", "&", "&&"):
-            return self.text[index].isidentifier()
-        return self.text[index].isidentifier() and bool(
-            _ENDS_A_TYPE.fullmatch(self.text[index - 1])
+        text, parent = self.text, self.parent[index]
+        is_bound = text[parent] == "[" and text[parent - 1] in ("auto", "&", "&&")
+        return text[index].isidentifier() and bool(
+            is_bound or _ENDS_A_TYPE.fullmatch(text[index - 1])
         )
 
     def statement_start(self, index: int) -> int:
         """The first token of the statement that holds `index`, in the nearest block."""
-        while self.parent[index] >= 0 and self.parent[index] not in self.blocks:
+        while not self.is_outermost(index):
             index = self.parent[index]
         floor = self.parent[index] + 1
         while index > floor:
@@ -191,7 +218,5 @@ class Stream:
         if self.text[opener - 1] == ")":
             return True
         # A declarator may follow the body of a struct.
-        return opener in self.blocks and not {"struct", "union"} & {
-            self.text[opener - 1],
-            self.text[opener - 2],
-        }
+        head = self.text[opener - 2], self.text[opener - 1]
+        return opener in self.blocks and "struct" not in head and "union" not in head

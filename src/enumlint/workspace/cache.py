@@ -1,6 +1,5 @@
 """A disposable store of plain data, keyed by content. Any fault in it only costs time."""
 
-import contextlib
 import hashlib
 import os
 import sqlite3
@@ -20,7 +19,7 @@ from enumlint.project.tree import CACHE_FOLDER
 from enumlint.syntax.summary import Summary, summarise
 from enumlint.workspace.keys import reading_digest
 
-_MOST_ROWS = 200_000
+_DROP_OLDEST = "DELETE FROM store WHERE rowid < (SELECT max(rowid) FROM store) - 200000"
 _BUSY_SECONDS = 5
 T = TypeVar("T")
 
@@ -52,6 +51,7 @@ class Cache:
             self._unsaved[key] = value
 
     def forget_unused(self) -> None:
+        """Drops from memory what nothing has asked for since this was last called."""
         for key in self._known.keys() - self._used:
             del self._known[key]
             self._unsaved.pop(key, None)
@@ -63,16 +63,13 @@ class Cache:
         self.close()
         if not rows or not self._folder:
             return
-        with contextlib.suppress(OSError, sqlite3.Error, UnicodeError):
+        with suppress(OSError, sqlite3.Error, UnicodeError):
             self._folder.mkdir(exist_ok=True)
             if self._is_corrupt and not self._folder.is_symlink():
                 self._path().unlink(missing_ok=True)
                 self._is_corrupt = False
             if connection := self._connect():
-                with (
-                    contextlib.suppress(FileExistsError),
-                    open(self._folder / ".gitignore", "x") as file,
-                ):
+                with suppress(FileExistsError), open(self._folder / ".gitignore", "x") as file:
                     file.write("*\n")
                 _write(connection, encoded(rows))
         self.close()
@@ -128,18 +125,13 @@ class CachedSummaries:
 
 
 def _write(connection: sqlite3.Connection, rows: Iterable[tuple[str, bytes]]) -> None:
+    packed = (
+        (_salted(key), zlib.compress(b"%b %b" % (key.encode(), text), 1)) for key, text in rows
+    )
     with connection:
         connection.execute("CREATE TABLE IF NOT EXISTS store (key TEXT UNIQUE, value BLOB)")
-        connection.executemany(
-            "REPLACE INTO store VALUES (?, ?)",
-            (
-                (_salted(key), zlib.compress(b"%b %b" % (key.encode(), text), 1))
-                for key, text in rows
-            ),
-        )
-        connection.execute(
-            "DELETE FROM store WHERE rowid < (SELECT max(rowid) FROM store) - ?", [_MOST_ROWS]
-        )
+        connection.executemany("REPLACE INTO store VALUES (?, ?)", packed)
+        connection.execute(_DROP_OLDEST)
 
 
 def _salted(key: str) -> str:
@@ -159,10 +151,8 @@ def encoded(values: Mapping[str, object]) -> Iterator[tuple[str, bytes]]:
                 keys[enum] = f"enum-{hashlib.sha256(text).hexdigest()}"
                 yield keys[enum], text
             bare = replace(value, sites=tuple(replace(site, enum=None) for site in value.sites))
-            yield (
-                key,
-                json.encode(bare) + b"\n" + json.encode([keys[site.enum] for site in value.sites]),
-            )
+            own = [keys[site.enum] for site in value.sites]
+            yield key, json.encode(bare) + b"\n" + json.encode(own)
 
 
 def decoded(row: bytes, expected: type[T], enum_at: Callable[[str], Enum | None]) -> T | None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from enumlint.project.graph import Includes, Project
+from enumlint.project.ownership import OWNERSHIP_FILES
 from enumlint.semantics.unit import Job
 
-_DECIDE_OWNERSHIP = (".gitattributes", ".gitmodules")
 _PACKAGE = Path(__file__).parent.parent
 _GRAMMARS = "tree_sitter*-info"  # these folders are named after their versions
 # Nothing in these runs in a worker.
@@ -34,7 +34,7 @@ class Keys:
         """Covers the job, every file that it may read, and where each #include leads."""
         project, flags = self._project, job.flags
         digest = hashlib.sha256(ascii((job, project.digest(job.path))).encode())
-        if not job.task.reads_includes:
+        if not job.reads_includes:
             return digest.hexdigest()
         known = self._fingerprints[flags.include_dirs, flags.sysroot, job.search]
         for name, includes in project.closure(job.start, flags, job.search).items():
@@ -64,7 +64,7 @@ class Keys:
 
     @cached_property
     def _git_files(self) -> list[str]:
-        return [name for name in self._project.tree.files if name.endswith(_DECIDE_OWNERSHIP)]
+        return [name for name in self._project.tree.files if name.endswith(OWNERSHIP_FILES)]
 
 
 @cache

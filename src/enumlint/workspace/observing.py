@@ -4,18 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
-from typing import ClassVar, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from enumlint.copies.site import Copy
 from enumlint.model.sites import Site
 from enumlint.model.variants import VariantPlan
-from enumlint.reading.file import read_file
-from enumlint.registry import SHAPES, language_of
 from enumlint.semantics.questions import ReadEnums
 from enumlint.semantics.unit import Task, Unit
-from enumlint.workspace.tasks import ReadOtherLanguage
+from enumlint.workspace.tasks import ReadSites
 
 _FEWEST_SORTED = 4  # rows; fewer are often in order by chance
 _SEARCHES_IN_HALVES = re.compile(r"bsearch|binary_search|(?:lower|upper)_bound|equal_range")
@@ -45,15 +43,11 @@ class Observe(Task[Observation], frozen=True):
     with_enums: bool
 
     def run(self, unit: Unit) -> Observation:
-        is_foreign = bool(language_of(unit.job.path))
-        if is_foreign:
-            facts = ReadOtherLanguage().run(unit)
-        else:
-            facts = read_file(unit, SHAPES, self.with_errors, with_plan=True)
+        facts = ReadSites(with_plan=True, with_errors=self.with_errors).run(unit)
         contents = [Addition("directive", each.action) for each in facts.directives]
         errors, sorted_tables = list(facts.errors), []
         for site in facts.sites:
-            if is_foreign:
+            if not unit.job.is_c:
                 is_copy = isinstance(site, Copy)
                 contents += (
                     Addition("member", each.text or "", value=each.value if is_copy else None)
@@ -63,15 +57,11 @@ class Observe(Task[Observation], frozen=True):
                 contents += (Addition("entry", each.name or "", site.name) for each in site.entries)
                 errors += _lookup_faults(site, unit.target.code)
                 sorted_tables += [site.name] if _is_sorted(site, unit.target.code) else []
-        for enum in ReadEnums().run(unit) if self.with_enums and not is_foreign else ():
+        for enum in ReadEnums().run(unit) if self.with_enums and unit.job.is_c else ():
             contents += (
-                Addition("member", each.name, value=each.value) for each in enum.enumerators
+                Addition("member", name, value=value) for name, value in enum.values.items()
             )
         return Observation(contents, errors if self.with_errors else [], sorted_tables, facts.plan)
-
-
-class ObserveOtherLanguage(Observe, frozen=True):
-    reads_includes: ClassVar[bool] = False
 
 
 def _lookup_faults(site: Site, code: str) -> Iterator[str]:
@@ -79,8 +69,7 @@ def _lookup_faults(site: Site, code: str) -> Iterator[str]:
     texts, traits = [entry.text for entry in site.entries if entry.text], site.traits()
     for text in (Counter(texts) - Counter(set(texts))).elements():
         yield f'another entry already has the string "{text}"'
-    is_searched_in_order = traits.is_table and not traits.is_map
-    if (is_searched_in_order or traits.direction == "to-member") and _TESTS_A_PREFIX.search(code):
+    if (traits.is_searched or traits.direction == "to-member") and _TESTS_A_PREFIX.search(code):
         for one, other in combinations(texts, 2):
             if other.startswith(one):
                 yield f'a test of prefixes would find "{one}" in place of "{other}"'
@@ -88,7 +77,7 @@ def _lookup_faults(site: Site, code: str) -> Iterator[str]:
 
 def _is_sorted(site: Site, code: str) -> bool:
     """Whether a binary search may rely on the order of its strings."""
-    texts, traits = [entry.text for entry in site.entries if entry.text], site.traits()
+    texts = list(filter(None, site.texts))
     is_meant = len(texts) >= _FEWEST_SORTED or bool(texts and _SEARCHES_IN_HALVES.search(code))
     is_sorted = texts in (sorted(texts), sorted(texts, key=str.lower))
-    return traits.is_table and not traits.is_map and is_meant and is_sorted
+    return site.traits().is_searched and is_meant and is_sorted

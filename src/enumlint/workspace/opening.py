@@ -13,7 +13,7 @@ from enumlint.project.graph import Project
 from enumlint.project.ownership import Ownership
 from enumlint.project.scope import Scope
 from enumlint.project.tree import HEADER_SUFFIXES, SHARED_SUFFIXES, UNIT_SUFFIXES, Tree, is_under
-from enumlint.registry import LANGUAGES, language_of
+from enumlint.registry import OTHER_SUFFIXES, language_of
 from enumlint.workspace.cache import Cache, CachedSummaries
 from enumlint.workspace.workspace import Tuning, Workspace
 
@@ -28,7 +28,7 @@ def open_workspace(
 ) -> Workspace:
     """`buffers` stand for files, saved or not. A root that is no project is not searched."""
     buffers = buffers or {}
-    tree = Tree(root, tuple(suffix for each in LANGUAGES for suffix in each.suffixes))
+    tree = Tree(root, OTHER_SUFFIXES)
     for path in paths:
         if path not in buffers and not os.path.lexists(path):
             raise InputError(f"no such file or folder: {path}")
@@ -49,9 +49,8 @@ def open_workspace(
     cache = Cache(root if is_project and not settings.no_cache else None)
     database = Database(tree, Path(settings.build_dir) if settings.build_dir else None)
     project = Project(tree, database, flags, CachedSummaries(cache))
-    scope = Scope(
-        project, names, settings.exclude, Ownership(tree, settings.vendored, settings.tests)
-    )
+    ownership = Ownership(tree, settings.vendored, settings.tests)
+    scope = Scope(project, names, settings.exclude, ownership)
     workspace = Workspace(scope, settings, cache, tuning or Tuning())
     if not settings.since:  # which need not look at any file if none has changed
         workspace.scan_ahead()
@@ -65,15 +64,10 @@ def open_workspace(
 
 def _add_named(tree: Tree, names: Sequence[str], is_tracked_only: bool) -> None:
     for name in names:
+        own = (each for each in tree.files if is_under(each, name) and each.endswith(tree.suffixes))
         if not (tree.root / name).is_dir():
             tree.files.add(name)
-        elif os.path.isabs(name) or (
-            name != "."
-            and not is_tracked_only
-            and not any(
-                is_under(file, name) and file.endswith(tree.suffixes) for file in tree.files
-            )
-        ):
+        elif os.path.isabs(name) or not (name == "." or is_tracked_only or any(own)):
             walk(tree, name)  # outside the root, or ignored by git and yet asked for
 
 
@@ -90,12 +84,10 @@ def _own_flags(settings: Settings, tree: Tree) -> tuple[Flags, list[str]]:
 
 def _has_sources(scope: Scope) -> bool:
     """Copies alone are not enough, since they say nothing without an original."""
-    files = scope.project.tree.files
-    surely_c = (
-        name
-        for name in files
-        if name.endswith(UNIT_SUFFIXES + HEADER_SUFFIXES) and not name.endswith(SHARED_SUFFIXES)
+    own = (
+        name for name in scope.project.tree.files if name.endswith(UNIT_SUFFIXES + HEADER_SUFFIXES)
     )
+    surely_c = (name for name in own if not name.endswith(SHARED_SUFFIXES))
     if any(scope.covers(name) and scope.included([name]) for name in surely_c):
         return True
     languages = map(language_of, scope.candidates())

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from enumlint.model.enums import Enum, Enumerator
 from enumlint.model.errors import log
 from enumlint.model.facts import Facts, Failure
+from enumlint.model.groups import reachable
 from enumlint.model.sites import Site
 from enumlint.project.flags import Flags
-from enumlint.project.graph import Project, reachable
+from enumlint.project.graph import Includes, Project
 from enumlint.project.includes import is_stand_in
 from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.semantics.unit import Job
@@ -55,21 +56,20 @@ def _without_system_numbers(project: Project, job: _Job, facts: Facts | Failure)
     lost = {each: each.problem.undeclared for each in facts.sites if each.problem and not each.enum}
     if not any(lost.values()):
         return facts
-    headers = _surely_installed(project, project.source_file_of(job.path) or job.start, job)
+    start = project.source_file_of(job.path) or job.start
+    headers = _surely_installed(project, replace(job, start=start))
     numbers = set().union(*(_macros_in(project.tree.read(name)) for name in headers))
-    numbers -= {word for name in headers for word in project.summary(name).enum_identifiers.split()}
+    numbers -= {word for name in headers for word in project.summary(name).enum_words}
     dropped = {site for site, names in lost.items() if names and numbers.issuperset(names)}
     return replace(facts, sites=tuple(each for each in facts.sites if each not in dropped))
 
 
-def _surely_installed(project: Project, start: str, job: _Job) -> set[str]:
+def _surely_installed(project: Project, job: _Job) -> set[str]:
     """Not those that stand beside an absent header, since an #if may choose that one instead."""
-    own = project.closure(start, job.flags, job.search).keys()
-    search = job.search._replace(use_system=True, sysroot=job.flags.sysroot)
-    closure = project.closure(start, job.flags, search)
+    own, closure = _closure(project, job).keys(), _closure(project, _with_system(job))
     sure = own - {includer for includer, _ in project.absent_headers(own, job.flags, job.search)}
     reached = reachable(sure, lambda name: set(filter(None, closure.get(name, {}).values())) - own)
-    return {name for name in reached - own if not project.summary(name).problem}
+    return reached.intersection(_further_headers(project, job, _with_system(job)))
 
 
 @lru_cache(maxsize=1024)
@@ -81,7 +81,7 @@ def _worth_a_retry(results: Results) -> dict[_Job, Facts]:
     return {
         job: facts
         for job, facts in results.items()
-        if isinstance(facts, Facts) and job.task.reads_includes and _is_worth_a_retry(job, facts)
+        if isinstance(facts, Facts) and job.reads_includes and _is_worth_a_retry(job, facts)
     }
 
 
@@ -100,7 +100,7 @@ def _undeclared(facts: Facts) -> list[str]:
 def _doubtful_gaps(site: Site) -> list[Enumerator]:
     """The members that a site lacks, unless their unknown values make them aliases."""
     unknown = _unknown_members(site.enum) if site.enum else ()
-    named = {entry.name for entry in site.entries} if unknown else set()
+    named = site.names if unknown else set()
     return [each for each in unknown if each.name not in named and not each.offset]
 
 
@@ -118,6 +118,28 @@ def _merit(facts: Facts) -> tuple[int, int]:
     return sum(bool(site.enum) and not site.problem for site in facts.sites), -_doubts(facts)
 
 
+def _closure(project: Project, job: _Job) -> dict[str, Includes]:
+    return project.closure(job.start, job.flags, job.search)
+
+
+def _further_headers(project: Project, job: _Job, wider: _Job) -> list[str]:
+    """The readable files that only `wider` includes."""
+    own = _closure(project, job)
+    others = (name for name in _closure(project, wider) if name not in own)
+    return [name for name in others if not project.summary(name).problem]
+
+
+def _with_system(job: _Job) -> _Job:
+    return replace(job, search=job.search._replace(use_system=True, sysroot=job.flags.sysroot))
+
+
+def _if_it_declares(project: Project, job: _Job, wider: _Job, facts: Facts) -> _Job | None:
+    """`wider` is worth a parse only if one of its further headers has an unresolved name."""
+    names = [re.escape(encode(name)) for name in _undeclared(facts)[:_MOST_NAMES]]
+    headers = map(project.tree.read, _further_headers(project, job, wider) if names else ())
+    return wider if any(map(re.compile(b"|".join(names)).search, headers)) else None
+
+
 def _through_includer(project: Project, job: _Job, _: Facts) -> _Job | None:
     includer = next(project.includers(job.path), None)
     return replace(job, start=includer) if includer else None
@@ -129,64 +151,29 @@ def _through_unit(project: Project, job: _Job, _: Facts) -> _Job | None:
 
 
 def _without_prefixes(project: Project, job: _Job, facts: Facts) -> _Job | None:
-    """A header of the same name may be a stranger, so it must have some of the undeclared names."""
-    search, names = job.search._replace(drop_prefixes=True), set(_undeclared(facts))
-    if not names:
-        return None
-    own = project.closure(job.start, job.flags, job.search)
-    for name in project.closure(job.start, job.flags, search).keys() - own.keys():
-        if not project.summary(name).problem and _any_of(names).search(project.tree.read(name)):
-            return replace(job, search=search)
-    return None
-
-
-def _any_of(names: Iterable[str]) -> re.Pattern[bytes]:
-    return re.compile(b"|".join(re.escape(encode(name)) for name in sorted(names)[:_MOST_NAMES]))
+    wider = replace(job, search=job.search._replace(drop_prefixes=True))
+    return _if_it_declares(project, job, wider, facts)
 
 
 def _with_system_headers(project: Project, job: _Job, facts: Facts) -> _Job | None:
-    """Worth a parse only if some installed header has one of the unresolved names."""
-    if not _undeclared(facts):
-        return None
-    starts = (
-        [job.start]
-        if job.start.endswith(UNIT_SUFFIXES)
-        else [job.start, project.source_file_of(job.path)]
-    )
-    pattern = _any_of(_undeclared(facts))
-    for start in filter(None, starts):
-        headers = map(project.tree.read, _installed_headers(project, start, job))
-        if any(map(pattern.search, headers)):
-            return replace(
-                job,
-                start=start,
-                search=job.search._replace(use_system=True, sysroot=job.flags.sysroot),
-            )
-    return None
+    unit = None if job.start.endswith(UNIT_SUFFIXES) else project.source_file_of(job.path)
+    jobs = (replace(job, start=start) for start in (job.start, unit) if start)
+    wider = (_if_it_declares(project, each, _with_system(each), facts) for each in jobs)
+    return next(filter(None, wider), None)
 
 
 def _with_defining_header(project: Project, job: _Job, facts: Facts) -> _Job | None:
     """A build may supply the enum's header in ways that we cannot see, such as precompiled."""
     votes = Counter(
-        header for name in _undeclared(facts) for header in project.headers_by_enumerator[name]
+        one for name in _undeclared(facts) for one in project.headers_by_enumerator[name]
     )
     most = max(votes.values(), default=0)
     leaders = [header for header, count in votes.items() if count == most]
     if most < 2 or len(leaders) > 1 or leaders == [job.path] or is_stand_in(leaders[0]):
         return None
-    closure = project.closure(job.start, job.flags, job.search)
-    if project.absent_headers(closure, job.flags, job.search):
+    if project.absent_headers(_closure(project, job), job.flags, job.search):
         return None  # the enum is likelier to be in one of those, and this one a namesake
     return replace(job, flags=job.flags.overridden_by(Flags(forced_includes=(f'"{leaders[0]}"',))))
-
-
-def _installed_headers(project: Project, start: str, job: _Job) -> Iterator[str]:
-    own = project.closure(start, job.flags, job.search)
-    for name in project.closure(
-        start, job.flags, job.search._replace(use_system=True, sysroot=job.flags.sysroot)
-    ):
-        if name not in own and not project.summary(name).problem:
-            yield name
 
 
 _RETRIES: dict[str, Callable[[Project, _Job, Facts], _Job | None]] = {

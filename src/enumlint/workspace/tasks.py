@@ -28,31 +28,23 @@ class Summarise(Task[Summary], frozen=True):
 
 class ReadSites(Task[Facts], frozen=True):
     with_plan: bool = False
+    with_errors: bool = False
 
     def result_type(self) -> type[Facts]:
         return _stored_facts()
 
     def run(self, unit: Unit) -> Facts:
-        return read_file(unit, SHAPES, with_errors=False, with_plan=self.with_plan)
-
-
-class ReadOtherLanguage(ReadSites, frozen=True):
-    reads_includes: ClassVar[bool] = False
-
-    def run(self, unit: Unit) -> Facts:
-        path = unit.job.path
-        language = language_of(path)
-        assert language
-        return language.read(path, unit.project.tree.read(path))
+        if language := language_of(unit.job.path):
+            return language.read(unit.job.path, unit.project.tree.read(unit.job.path))
+        return read_file(unit, SHAPES, self.with_errors, self.with_plan)
 
 
 @cache
 def _stored_facts() -> type[Facts]:
     """`Facts`, with every type of site named, as decoding needs."""
     sites = GenericAlias(tuple, (reduce(operator.or_, FEATURES), ...))
-    return cast(
-        type[Facts], msgspec.defstruct("StoredFacts", [("sites", sites, ())], bases=(Facts,))
-    )
+    stored = msgspec.defstruct("StoredFacts", [("sites", sites, ())], bases=(Facts,))
+    return cast(type[Facts], stored)
 
 
 class DescribeLine(Task[str], frozen=True):
@@ -63,7 +55,7 @@ class DescribeLine(Task[str], frozen=True):
         start, end = source.line_offset(self.line), source.line_offset(self.line + 1)
         if not source.code[start:end].strip():
             return "the line holds no code"
-        if source.conditionals.branch_at(start).is_disabled:
+        if source.branch_at(start).is_disabled:
             return "it is under #if 0"
         for line in source.preprocessor_lines:
             if line.start <= start < line.end:

@@ -36,9 +36,8 @@ def facts_in_every_variant(
             readings[job.path][Variant(command)] = result
             plan = result.plan if isinstance(result, Facts) else VariantPlan()
             for settings, lines in zip(plan.settings, plan.lines, strict=True):
-                further.append(
-                    replace(job, task=ReadSites(), lines=lines).under(Variant(command, settings))
-                )
+                narrower = replace(job, task=ReadSites(), lines=lines)
+                further.append(narrower.under(Variant(command, settings)))
     results = with_retries(project, further, run)
     by_variant = {(job.path, job.variant): result for job, result in results.items()}
     for job in further:
@@ -72,7 +71,5 @@ def _gathered(readings: _Readings) -> Facts | Failure:
 def _failure(variant: Variant, failure: Failure) -> Failure:
     if not variant.settings:
         return failure
-    cause = (
-        f"with {' '.join(variant.arguments())}, {failure.cause}; --single-config leaves that out"
-    )
-    return replace(failure, cause=cause)
+    flags = " ".join(variant.arguments())
+    return replace(failure, cause=f"with {flags}, {failure.cause}; --single-config leaves that out")

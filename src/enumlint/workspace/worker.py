@@ -43,13 +43,8 @@ class Batch(NamedTuple):
     contents: dict[str, bytes]  # read since then: the bytes that the jobs' keys were made from
 
 
-class Reply(NamedTuple):
-    result: Any
-    cpu_seconds: float  # all that the worker has used
-
-
 def serve(connection: Connection, project: Project) -> None:
-    """Sends a reply for each job of each batch."""
+    """For each job of each batch, it sends the result and all the CPU time that it has used."""
     _isolate()
     pack_each_enum_once()
     memory = Memory(project, DIALECT)
@@ -63,8 +58,8 @@ def serve(connection: Connection, project: Project) -> None:
                 if memory.size > _MOST_REMEMBERED:
                     memory = Memory(project, DIALECT)
                     gc.collect()
-                error = _load_clang() if job.task.reads_includes else None
-                connection.send(Reply(error or _result(job, memory), time.process_time()))
+                error = _load_clang() if job.reads_includes else None
+                connection.send((error or _result(job, memory), time.process_time()))
 
 
 @cache

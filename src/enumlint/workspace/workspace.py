@@ -11,6 +11,7 @@ from enumlint.model import limits
 from enumlint.model.errors import log
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.settings import Settings
+from enumlint.model.sites import Site
 from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.project.flags import Flags
 from enumlint.project.scope import Scope
@@ -22,7 +23,7 @@ from enumlint.workspace.cache import Cache
 from enumlint.workspace.cores import usable_cores
 from enumlint.workspace.keys import Keys
 from enumlint.workspace.retries import with_retries
-from enumlint.workspace.tasks import ReadOtherLanguage, ReadSites, Summarise
+from enumlint.workspace.tasks import ReadSites, Summarise
 from enumlint.workspace.variants import facts_in_every_variant
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Workspace:
         self.is_plain = tuning.plain
         # Of these files, only the sites that can be reported are read.
         self.in_brief: set[str] = set()
-        self._cache = cache
+        self.cache = cache
         self._tuning = tuning
         self._pool: Pool | None = None
         self._keys = Keys(self.project)
@@ -63,7 +64,7 @@ class Workspace:
     def close(self) -> None:
         if self._pool:
             self._pool.close()
-        self._cache.save()
+        self.cache.save()
 
     def edit(self, edits: Edits) -> None:
         """Changes files in memory."""
@@ -73,7 +74,7 @@ class Workspace:
     def trying(self, edits: Edits) -> Iterator[None]:
         """Takes `edits` back afterwards."""
         earlier = self.project.tree.edits
-        self._set_edits({**earlier, **edits})
+        self.edit(edits)
         try:
             yield
         finally:
@@ -95,45 +96,38 @@ class Workspace:
         """
         self.stop_if_stale()
         key = self._keys.of_question(question)
-        if (answer := self._cache.get(key, answer_type)) is not None:
+        if (answer := self.cache.get(key, answer_type)) is not None:
             return answer
         # Naming those files takes time too, which an unchanged tree is spared.
         narrower = self._keys.of_question(question, rests_on()) if rests_on else key
-        if (answer := self._cache.get(narrower, answer_type)) is None:
-            self._cache.put(narrower, answer := work_out())
-        self._cache.put(key, answer)
+        if (answer := self.cache.get(narrower, answer_type)) is None:
+            self.cache.put(narrower, answer := work_out())
+        self.cache.put(key, answer)
         return answer
 
     def stop_if_stale(self) -> None:
         if self._tuning.is_stale():
             raise StaleError
 
-    def forget_unused(self) -> None:
-        """Drops from memory what nothing has asked for since this was last called."""
-        self._cache.forget_unused()
-
-    def save(self) -> None:
-        self._cache.save()
-
     def scan_ahead(self) -> None:
         """Summarises the tree's files on all cores, where the cache lacks many of them."""
         project = self.project
-        unknown = {
-            project.digest(name): name
-            for name in project.tree.files
-            if name.endswith(SOURCE_SUFFIXES)
-            and self._cache.get(project.digest(name), Summary) is None
+        names = {
+            project.digest(one): one for one in project.tree.files if one.endswith(SOURCE_SUFFIXES)
         }
+        unknown = [
+            name for digest, name in names.items() if self.cache.get(digest, Summary) is None
+        ]
         if len(unknown) < _SUMMARIES_WORTH_WORKERS or self.worker_count == 1:
             return
-        jobs = [Job(Summarise(), name, name, Flags()) for name in unknown.values()]
+        jobs = [Job(Summarise(), name, name, Flags()) for name in unknown]
         # These workers are not kept: later ones inherit the summaries.
         with closing(self._workers()) as pool:
             for job, result in pool.run(jobs):
                 if isinstance(result, Failure):
                     _log_failure(job, result)
                     result = Summary(problem=result.cause)
-                self._cache.put(project.digest(job.path), result, keep=not result.problem)
+                self.cache.put(project.digest(job.path), result, keep=not result.problem)
 
     def facts(
         self, paths: Iterable[str], variant: Variant | None = None
@@ -146,15 +140,20 @@ class Workspace:
             return found | {job.path: result for job, result in surveyed.items()}
         return found | facts_in_every_variant(self.project, wanted, self.survey, self.run)
 
+    def sites_in(self, paths: Iterable[str], variant: Variant | None = None) -> list[Site]:
+        """Of those that can be read, before any join."""
+        read = self.facts(paths, variant).values()
+        return [site for each in read if isinstance(each, Facts) for site in each.sites]
+
     def _is_worth_reading(self, path: str) -> bool:
         self.stop_if_stale()
         language = language_of(path)
         if not language or not language.trigger:
             return True
         key = f"{language.suffixes} {self.project.digest(path)}"
-        if (is_worth := self._cache.get(key, bool)) is None:
+        if (is_worth := self.cache.get(key, bool)) is None:
             try:
-                self._cache.put(key, is_worth := language.trigger(self.project.tree.read(path)))
+                self.cache.put(key, is_worth := language.trigger(self.project.tree.read(path)))
             except UnreadableError:
                 return True  # its job will say why
         return is_worth
@@ -163,12 +162,8 @@ class Workspace:
         self, paths: Iterable[str], variant: Variant = AS_GIVEN
     ) -> dict[Job[Facts], Facts | Failure]:
         """The job that understood each file best, and what it made of it."""
-        others = self.project.tree.other_suffixes
         task = ReadSites(with_plan=not variant.settings and not self.settings.single_config)
-        jobs = [
-            self._job(ReadOtherLanguage() if path.endswith(others) else task, path, variant)
-            for path in paths
-        ]
+        jobs = [self._job(task, path, variant) for path in paths]
         best = with_retries(self.project, jobs, self.run)
         return dict(sorted(best.items(), key=lambda item: item[0].path))
 
@@ -184,15 +179,12 @@ class Workspace:
         declared = self.settings.complete_calls
         job = Job(task, path, path, flags, complete_calls=declared, plain=self.is_plain)
         is_brief = type(task) is ReadSites and path in self.in_brief
-        return replace(job, is_brief=is_brief).under(variant)
+        return replace(job, is_brief=is_brief, is_c=self.project.tree.is_c(path)).under(variant)
 
     def run(self, jobs: Iterable[Job[R]]) -> dict[Job[R], R | Failure]:
         keys = {job: self._key(job) for job in jobs}
-        results = {
-            job: result
-            for job, key in keys.items()
-            if (result := self._recall(job, key)) is not None
-        }
+        recalls = {job: self._recall(job, key) for job, key in keys.items()}
+        results = {job: result for job, result in recalls.items() if result is not None}
         recalled, missing = len(results), [job for job in keys if job not in results]
 
         def report_progress() -> None:
@@ -211,23 +203,23 @@ class Workspace:
         if problem := self.project.summary(job.path).problem:
             log.info("skipped %s: %s", job.path, problem)
             return Failure(problem)
-        result: R | Failure | None = self._cache.get(key, job.task.result_type())
+        result: R | Failure | None = self.cache.get(key, job.task.result_type())
         if result is not None:
             log.info("skipped %s: %r is in the cache", job.path, job.task)
         return result
 
     def _remember(self, job: Job[R], key: str, result: R | Failure) -> None:
         if isinstance(result, Failure):
-            self._cache.put(key, result, keep=False)
+            self.cache.put(key, result, keep=False)
             _log_failure(job, result)
         else:
-            self._cache.put(key, result)
+            self.cache.put(key, result)
             log.info("parsed %s for %r", job.path, job.task)
 
     def _workers(self) -> "Pool":
         from enumlint.workspace.pool import Pool  # slow to import, and a warm run needs none
 
-        self._cache.close()
+        self.cache.close()
         seconds = self._tuning.seconds_per_file
         self._pool = self._pool or Pool(self.project, self.worker_count, seconds)
         return self._pool

@@ -6,7 +6,6 @@ from typing import Any
 from enumlint.copies.languages.grammar import Grammar
 from enumlint.model.facts import Facts
 from enumlint.reading.feature import Language
-from enumlint.syntax.arithmetic import Arithmetic as Arithmetic
 
 
 def language_for(grammar: Grammar) -> Language[Any]:

@@ -13,9 +13,8 @@ from tree_sitter import Node
 from enumlint.copies.catalogue import FEWEST_SHARED
 from enumlint.copies.languages.grammar import Grammar, value_of
 from enumlint.copies.languages.parsed import ParsedFile
-from enumlint.copies.site import Copy, names_in_comments
+from enumlint.copies.site import Copy, declared_originals, names_in_comments
 from enumlint.model.facts import Directive, Facts
-from enumlint.model.locations import Location
 from enumlint.model.sites import Entry, Problem
 from enumlint.syntax.brackets import ARGUMENTS
 from enumlint.syntax.directives import directives_in
@@ -28,10 +27,13 @@ _LONGEST_UNREAD = 20_000  # characters
 _TORN = Problem("its language's grammar could not read it", can_be_mended=False)
 
 
+_Span = tuple[int, int]
+
+
 class _Written(NamedTuple):
     name: str
     at: int
-    span: tuple[int, int]
+    span: _Span
     values: list[str]  # the expressions that may be its value
     has_fields: bool = False
 
@@ -39,11 +41,7 @@ class _Written(NamedTuple):
 def read_copies(grammar: Grammar, path: str, data: bytes) -> Facts:
     reader = _Reader(grammar, ParsedFile(grammar, path, data))
     directives = tuple(reader.directives())
-    declared = {
-        each.target_line: each.names[0]
-        for each in directives
-        if each.action == "copy-of" and not each.problem
-    }
+    declared = declared_originals(directives)
     copies = [part for copy in reader.copies() for part in _declared_parts(copy, declared)]
     kept = tuple(each for each in copies if each.declared or len(each.entries) >= FEWEST_SHARED)
     return Facts(kept, directives, errors=tuple(reader.errors(kept)))
@@ -61,17 +59,15 @@ def _declared_parts(copy: Copy, declared: Mapping[int, str]) -> Iterator[Copy]:
         first = line if line in declared else first if line <= last + 1 else 0
         runs[first].append(entry)
         last = line
-    yield from (
-        replace(copy, entries=tuple(run), declared=declared.get(line, ""))
-        for line, run in runs.items()
-    )
+    for line, run in runs.items():
+        yield replace(copy, entries=tuple(run), declared=declared.get(line, ""))
 
 
 class _Reader:
     def __init__(self, grammar: Grammar, file: ParsedFile) -> None:
         self._grammar, self._file = grammar, file
         self._comments = [
-            (file.span_of(node), file.text_of(node)) for node in file.captured("comment")
+            (file.span_of(one)[0], file.text_of(one)) for one in file.captured("comment")
         ]
 
     def directives(self) -> Iterator[Directive]:
@@ -79,13 +75,12 @@ class _Reader:
         no_code = (
             rf"(?m)^[ \t]*(?:(?:{mark}|/?\*).*|(?:{attribute})(?!.*\benum\s)(?:{ARGUMENTS}|.)*+)"
         )
-        remarks = ((start, text) for (start, _), text in self._comments)
-        return directives_in(remarks, blanked(no_code, self._file.text))
+        return directives_in(self._comments, blanked(no_code, self._file.text))
 
     def errors(self, copies: Iterable[Copy]) -> Iterator[str]:
         """What a fix must add none of. The grammars take many keywords for names."""
         yield from ("it is a syntax error" for _ in self._file.captured("error"))
-        names = (entry.text or "" for copy in copies for entry in copy.entries)
+        names = (name for copy in copies for name in copy.texts)
         yield from (f"{name} is a keyword" for name in names if self._file.is_keyword(name))
 
     def copies(self) -> Iterator[Copy]:
@@ -96,9 +91,8 @@ class _Reader:
             if match.get("value") in made:
                 continue
             around = list(_ancestors(node)) if node else []
-            if node and not any(
-                each.type in self._grammar.functions or each.is_error for each in around
-            ):
+            is_local = any(each.type in self._grammar.functions or each.is_error for each in around)
+            if node and not is_local:
                 owner = next((each for each in around if each.type in self._grammar.types), None)
                 # A type's constants may be spread over several blocks.
                 if owner and "constant" in match and (name := owner.child_by_field_name("type")):
@@ -116,23 +110,17 @@ class _Reader:
         values = [match["value"]] if "value" in match else []
         if "arguments" in match:
             values = match["arguments"].named_children
-        name = match["name"]
-        return _Written(
-            re.sub(self._grammar.escape, "", file.text_of(name)),
-            file.span_of(name)[0],
-            file.span_of(node),
-            list(map(file.text_of, values)),
-            "fields" in match,
-        )
+        name, at = file.text_of(match["name"]), file.span_of(match["name"])[0]
+        name, texts = re.sub(self._grammar.escape, "", name), list(map(file.text_of, values))
+        return _Written(name, at, file.span_of(node), texts, "fields" in match)
 
     def _copy(self, owner: Node | None, is_flat: bool, members: list[_Written]) -> Copy:
         file, grammar = self._file, self._grammar
         name = owner and (owner.child_by_field_name("name") or owner.child_by_field_name("type"))
         at = file.span_of(name)[0] if name else members[0].at
         if is_flat and name and grammar.enum_bases:
-            is_flat = not re.search(
-                grammar.enum_bases, file.text[at : members[0].at].partition(":")[0]
-            )
+            head = file.text[at : members[0].at].partition(":")[0]
+            is_flat = not re.search(grammar.enum_bases, head)
         has_values = any(each.values for each in members)
         span = file.span_of(owner) if owner else (members[0].at, len(file.text))
         title = file.text_of(name) if name else ""
@@ -155,35 +143,28 @@ class _Reader:
         return any(self._file.span_of(owner)[0] <= start <= end for start in starts)
 
     def _site(
-        self,
-        name: str,
-        at: int,
-        span: tuple[int, int],
-        members: list[_Written],
-        is_positional: bool,
+        self, name: str, at: int, span: _Span, members: list[_Written], is_positional: bool
     ) -> Copy:
-        file, entries = self._file, []
+        file, entries = self._file, {}
         for member, value in zip(members, self._values(members, span, is_positional), strict=True):
-            end = file.lines.position(member.span[1])
-            entries.append(
-                Entry(file.locate(member.at), end, text=member.name, value=value, span=member.span)
+            place, end = file.locate(member.at), file.lines.position(member.span[1])
+            entries[member.name] = Entry(
+                place, end, text=member.name, value=value, span=member.span
             )
-        line = file.lines.position(at)[0]
-        first, last = (bisect_left(self._comments, ((edge, 0), "")) for edge in span)
+        head = file.text[file.text.rfind("\n", 0, at) + 1 : at]
+        first, last = (bisect_left(self._comments, (edge, "")) for edge in span)
         return Copy(
             name=name,
-            location=Location(
-                file.path, line, len(file.line(line)) - len(file.line(line).lstrip()) + 1
-            ),
+            location=file.locate(at - len(head.lstrip())),
             end=file.lines.position(at + len(name)),
-            entries=tuple({each.text: each for each in entries}.values()),
+            entries=tuple(entries.values()),
             is_positional=is_positional,
             extent=span if name else (0, len(file.text)),
             noted=names_in_comments(text for _, text in self._comments[first:last]),
         )
 
     def _values(
-        self, members: list[_Written], span: tuple[int, int], is_positional: bool
+        self, members: list[_Written], span: _Span, is_positional: bool
     ) -> list[int | None]:
         grammar, text, previous_end = self._grammar, self._file.text, span[0]
         own, known, values = text[slice(*span)], dict[str, int | None](), list[int | None]()
@@ -206,22 +187,12 @@ class _Reader:
         code = blanked(rf'{self._grammar.comment_mark}.*|"[^"]*"', self._file.text[start:end])
         if not (head := re.match(self._grammar.listing_name, code, re.DOTALL)):
             return None
-        members = [
-            _Written(
-                each[1],
-                start + each.start(1),
-                (start + each.start(), start + each.end()),
-                [each[2]] if each[2] else [],
-            )
-            for each in re.compile(self._grammar.listed_member).finditer(code, head.end())
-        ]
+        members = []
+        for each in re.compile(self._grammar.listed_member).finditer(code, head.end()):
+            span, values = (start + each.start(), start + each.end()), [each[2]] if each[2] else []
+            members.append(_Written(each[1], start + each.start(1), span, values))
         copy = self._site(head[1], start + head.start(1), (start, end), members, is_positional=True)
-        if head[1]:
-            return copy
-        # Names that one expression numbers cannot simply be added to.
-        return replace(
-            copy, is_flat=True, entries=tuple(replace(each, span=None) for each in copy.entries)
-        )
+        return copy if head[1] else _without_spans(replace(copy, is_flat=True))
 
     def _made(self, node: Node) -> Copy | None:
         (start, end), text = self._file.span_of(node), self._file.text
@@ -231,25 +202,25 @@ class _Reader:
             at = max(at, text.find(name, at, end))
             members.append(_Written(name, at, (at, at + len(name)), [str(value)]))
         copy = self._site(title, start, (start, end), members, is_positional=False)
-        entries = tuple(replace(each, span=None) for each in copy.entries)
-        return replace(copy, entries=entries) if entries else None
+        return _without_spans(copy) if members else None
 
     def _unread(self, node: Node) -> Copy | None:
         """Its words may still show that a copy is lost in it."""
-        start, end = self._file.span_of(node)
-        if not (head := _ENUM_HEAD.search(self._file.text, start, end)):
+        (start, end), text = self._file.span_of(node), self._file.text
+        if not (head := _ENUM_HEAD.search(text, start, end)):
             return None
-        if self._file.text.count("{", start, end) > self._file.text.count("}", start, end):
-            end = max(end, self._file.text.find("}", end))  # the grammar closed it too early
-        members = [
-            _Written(each[0], each.start(), each.span(), [])
-            for each in IDENTIFIER.finditer(
-                self._file.text, head.end(), min(end, head.end() + _LONGEST_UNREAD)
-            )
-        ]
+        if text.count("{", start, end) > text.count("}", start, end):
+            end = max(end, text.find("}", end))  # the grammar closed it too early
+        names = IDENTIFIER.finditer(text, head.end(), min(end, head.end() + _LONGEST_UNREAD))
+        members = [_Written(each[0], each.start(), each.span(), []) for each in names]
         return replace(
             self._site(head[1], head.start(1), (start, end), members, False), problem=_TORN
         )
+
+
+def _without_spans(copy: Copy) -> Copy:
+    """Names that one expression numbers cannot simply be added to."""
+    return replace(copy, entries=tuple(replace(each, span=None) for each in copy.entries))
 
 
 def _with_one_value(members: list[_Written], grammar: Grammar) -> list[_Written]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from enumlint.model.enums import Enum, values_by_name
+from enumlint.model.enums import Enum
 from enumlint.model.names import unqualified
 from enumlint.model.sites import Site
 from enumlint.reading.branches.planning import LikelySite
@@ -30,17 +30,13 @@ def likely_sites_as_written(unit: Unit, finder: Finder, chunk: Chunk) -> Iterato
     names = unit.member_words.intersection(stream.text)
     for listing in finder.as_written(chunk):
         if listing.may_be_a_site(unit):
-            yield _likely_site(
-                stream, listing, listing.leads(unit) | (names if listing.is_positional else set())
-            )
+            leads = listing.leads(unit).union(names if listing.is_positional else ())
+            yield _likely_site(stream, listing, leads)
     # A file with a directive is read whole, and its asserts and log lines must add no variant.
     calls = list(_members_in_macros(unit, stream)) if finder.is_promising(chunk) else []
     if len(set().union(*(members for _, members in calls))) >= _FEWEST_IN_MACROS:
-        yield from (LikelySite(tokens[at].start, [], frozenset(members)) for at, members in calls)
-    yield from (
-        LikelySite(tokens[at].start, [], frozenset())
-        for at in finder.starts_across_declarations(stream)
-    )
+        yield from (LikelySite(tokens[at].start, (), frozenset(members)) for at, members in calls)
+    yield from (LikelySite(tokens[at].start) for at in finder.starts_across_declarations(stream))
 
 
 def _members_in_macros(unit: Unit, stream: Stream) -> Iterator[tuple[int, set[str]]]:
@@ -48,7 +44,7 @@ def _members_in_macros(unit: Unit, stream: Stream) -> Iterator[tuple[int, set[st
     for at, word in enumerate(stream.text):
         if (macro := unit.macros.get(word)) and stream.text[at + 1] == "(":
             given = set(filter(str.isidentifier, stream.texts(stream.inside(at + 1))))
-            pasted = {before + each + after for each in given for before, after in macro.pasted}
+            pasted = {name for each in given for name in macro.made_of(each)}
             if members := (given & unit.member_words) | set(filter(unit.is_member_word, pasted)):
                 yield at, members
 
@@ -62,21 +58,18 @@ def sites_that_may_vary(
         listing = each.listing
         site = by_place.get(each.location)
         if site and site.enum:
-            is_complete = values_by_name(site.enum).keys() <= {entry.name for entry in site.entries}
+            is_complete = site.enum.values.keys() <= site.names
             likely = _likely_site(each.stream, listing, _names_of(site.enum))
             yield likely if is_complete else likely._replace(macros=_macros_among_entries(each))
         elif site and listing.may_be_a_site(unit):
             # Any enum of the file's may turn out to index an array.
-            yield _likely_site(
-                each.stream,
-                listing,
-                unit.member_words if listing.is_positional else listing.leads(unit),
-            )
+            leads = unit.member_words if listing.is_positional else listing.leads(unit)
+            yield _likely_site(each.stream, listing, leads)
 
 
 @lru_cache(maxsize=256)
 def _names_of(enum: Enum) -> frozenset[str]:
-    return frozenset({unqualified(enum.name), *values_by_name(enum)})
+    return frozenset({unqualified(enum.name), *enum.values})
 
 
 def _likely_site(stream: Stream, listing: Listing, leads: Iterable[str]) -> LikelySite:

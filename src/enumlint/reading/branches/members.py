@@ -54,9 +54,7 @@ class _Written:
     def __init__(self, source: Source, declaration: Declaration) -> None:
         self._source = source
         self.declaration = declaration
-        self.words = (
-            frozenset(IDENTIFIER.findall(source.outline.bare, *declaration[:2])) - _KEYWORDS
-        )
+        self.words = frozenset(IDENTIFIER.findall(source.text_of(declaration))) - _KEYWORDS
         self.has_lines = bool(source.outline.preprocessor_lines_in(*declaration.bodies[0]))
 
     @cached_property
@@ -86,7 +84,7 @@ def _enums(source: Source) -> list[_Written]:
         elif declaration.bodies:
             for each in enum_texts(bare, *declaration[:2]):
                 body = each.body_start, each.end
-                found.append(Declaration(each.start, each.end + 1, "", None, (body,), True, False))
+                found.append(Declaration(each.start, each.end + 1, bodies=(body,), is_enum=True))
     return [_Written(source, each) for each in found]
 
 
@@ -112,10 +110,8 @@ def supplying_entries(
 
 
 def _passes_on(definition: Definition) -> bool:
-    return definition.body.strip() in (
-        "__VA_ARGS__",
-        *IDENTIFIER.findall(definition.parameters or ""),
-    )
+    parameters = IDENTIFIER.findall(definition.parameters or "")
+    return definition.body.strip() in ("__VA_ARGS__", *parameters)
 
 
 def _fragments(

@@ -1,11 +1,12 @@
 """From a file's likely sites to the configurations that show them, with entries and members."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations, islice, pairwise, product
 from typing import NamedTuple
 
 from enumlint.model import limits
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.model.variants import VariantPlan
 from enumlint.reading.branches.members import EnumBranches, supplying_entries, varying_enums
@@ -23,8 +24,8 @@ class LikelySite(NamedTuple):
     """A likely site, as it is written."""
 
     start: int
-    entries: list[tuple[int, str]]  # the offset of each, and its key
-    words: frozenset[str]  # those that may lead to its enum
+    entries: Sequence[tuple[int, str]] = ()  # the offset of each, and its key
+    words: frozenset[str] = frozenset()  # those that may lead to its enum
     is_positional: bool = False  # so that an entry too few shifts the others
     macros: frozenset[str] = frozenset()  # those that stand where entries may
 
@@ -40,19 +41,16 @@ def plan_variants(
     solver = Solver(unit, held=words)
     enums = list(varying_enums(unit, solver.lines, words))
     choices: dict[BranchChoice, set[int]] = defaultdict(set)
-    enums_behind = _enums_behind(leads, enums)
+    owners = grouped((word, number) for number, enum in enumerate(enums) for word in enum.words)
+    numbers = {words: {at for word in words for at in owners.get(word, ())} for words in leads}
     for likely in likely_sites:
         made = supplying_entries(unit, solver.lines, set(likely.macros), likely.words)
-        for choice in _choices(unit.target, likely, enums_behind[likely.words], made):
+        own = [enums[at] for at in sorted(numbers[likely.words])]
+        for choice in _choices(unit.target, likely, own, made):
             choices[choice].add(likely.start)
-    if all(
-        len(choice.taken) == 1 and not choice.left and not _may_vary(choice.taken[0])
-        for choice in choices
-    ):
+    if not any(each.taken[1:] or each.left or _may_vary(each.taken[0]) for each in choices):
         return VariantPlan()
-    is_first_real = _rule_out(
-        solver, enums, choices, list(_rival_entries(unit.target, likely_sites))
-    )
+    is_first_real = _rule_out(solver, enums, choices, _rival_entries(unit.target, likely_sites))
     configurations, missed = _packed(solver, choices, is_first_real)
     unreached = {unit.target.locate(start) for choice in missed for start in choices[choice]}
     settings = tuple(tuple(sorted(each.values.items())) for each in configurations)
@@ -66,17 +64,6 @@ def plan_variants(
 
     lines, replaces_first = map(lines_for, configurations), bool(settings) and not is_first_real
     return VariantPlan(settings, tuple(lines), tuple(sorted(unreached)), replaces_first)
-
-
-def _enums_behind(
-    leads: set[frozenset[str]], enums: list[EnumBranches]
-) -> dict[frozenset[str], list[EnumBranches]]:
-    owners = defaultdict(list)
-    for number, enum in enumerate(enums):
-        for word in enum.words:
-            owners[word].append(number)
-    numbers = {words: {at for word in words for at in owners.get(word, ())} for words in leads}
-    return {words: [enums[at] for at in sorted(numbers[words])] for words in leads}
 
 
 def _choices(
@@ -98,9 +85,8 @@ def _choices(
     ]
     yield BranchChoice((site,), is_owed=True)
     yield from (BranchChoice((site, each), is_owed=True) for each in (*entries, *written))
-    yield from (
-        BranchChoice((site, each)) for each in (*definitions, *supplied, *filter(_may_vary, made))
-    )
+    others = (*definitions, *supplied, *filter(_may_vary, made))
+    yield from (BranchChoice((site, each)) for each in others)
     # A member that a macro supplies shows no condition of its own, until it is seen to be absent.
     yield from (BranchChoice((site,), (each,)) for each in supplied)
     if likely.is_positional:
@@ -116,41 +102,32 @@ def _rival_entries(
 ) -> Iterator[tuple[FileBranch, ...]]:
     """Two branches that each have an entry for one member are meant as alternatives."""
     for likely in likely_sites:
-        places = defaultdict(list)
-        for offset, key in likely.entries:
-            places[key].append(place_at(source, offset))
-        for key in (each for each in places if each in likely.words):
-            site = place_at(source, likely.start)
-            yield from pairwise(each for each in dict.fromkeys(places[key]) if each != site)
+        site = place_at(source, likely.start)
+        places = grouped(
+            (key, place_at(source, at)) for at, key in likely.entries if key in likely.words
+        )
+        for own in places.values():
+            yield from pairwise(each for each in dict.fromkeys(own) if each != site)
 
 
 def _may_vary(place: FileBranch) -> bool:
-    return not place.branch.is_disabled and any(
-        not each.is_guard for each in place.branch.nesting()
-    )
+    return not (place.branch.is_disabled or all(each.is_guard for each in place.branch.nesting()))
 
 
 def _rule_out(
     solver: Solver,
     enums: list[EnumBranches],
     choices: Collection[BranchChoice],
-    rivals: list[tuple[FileBranch, ...]],
+    rivals: Iterable[tuple[FileBranch, ...]],
 ) -> bool:
     """Tells the solver what no build does. Returns whether the given configuration is real."""
     first = solver.trial({})
-    namesakes = defaultdict(list)
-    for enum in enums:
-        namesakes[enum.name, enum.place.source].append(enum.place)
+    namesakes = grouped(((each.name, each.place.source), each.place) for each in enums if each.name)
     unreal = [
         *((place,) for place in solver.lines.errors()),
         *rivals,
         *(clash for enum in enums for clash in enum.clashes),
-        *(
-            pair
-            for (name, _), places in namesakes.items()
-            if name
-            for pair in combinations(dict.fromkeys(places), 2)
-        ),
+        *(pair for places in namesakes.values() for pair in combinations(dict.fromkeys(places), 2)),
     ]
     reached = {each: all_hold(map(first.is_taken, each)) for each in unreal}
     solver.unreal = [each for each in unreal if not reached[each].holds]
@@ -180,9 +157,7 @@ def _packed(
                 missed.append(choice)
             continue
         fresh = [Configuration()] if len(configurations) < limits.VARIANTS else []
-        if not any(
-            solver.extend(configuration, choice) for configuration in (*configurations, *fresh)
-        ):
+        if not any(solver.extend(each, choice) for each in (*configurations, *fresh)):
             missed.append(choice)
         configurations += [each for each in fresh if each.values]
     return configurations, missed

@@ -8,8 +8,9 @@ from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from enumlint.model.variants import Setting
-from enumlint.project.flags import Flags
 from enumlint.reading.branches import platforms
 from enumlint.reading.branches.trial import Outcome, Trial, Values, all_hold
 from enumlint.reading.branches.unit_lines import FileBranch, UnitLines
@@ -44,11 +45,7 @@ class Solver:
         self.lines = UnitLines(unit)
         self._held = held
         self._is_plain = unit.job.plain
-        self._flags = Flags(
-            arguments=unit.job.flags.arguments,
-            standard=unit.job.flags.standard,
-            language=unit.job.flags.language,
-        )
+        self._flags = replace(unit.job.flags, include_dirs=(), forced_includes=())
         self.pinned: dict[str, str | None] = {}
         for argument in self._flags.arguments:
             name, equals, value = argument[2:].partition("=")
@@ -93,9 +90,8 @@ class Solver:
             if not waiting:
                 break
             changes = waiting.popleft()
-            trial = self.trial(
-                ChainMap(changes, configuration.values) if configuration.values else changes
-            )
+            values = ChainMap(changes, configuration.values) if configuration.values else changes
+            trial = self.trial(values)
             outcome = met = self.meets(trial, choice)
             if met.holds and (outcome := self.is_real(trial)).holds:
                 configuration.values |= changes

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from enumlint.model.variants import Setting
 from enumlint.reading.branches.unit_lines import FileBranch, Order, UnitLines
+from enumlint.semantics.rendering import has_include
 from enumlint.syntax.arithmetic import C_SPELLINGS, Arithmetic
 from enumlint.syntax.conditions import expression_of
 from enumlint.syntax.lexer import IDENTIFIER
@@ -86,7 +87,9 @@ class Trial:
         if self._first and self._leaves_alone(earlier := self._first._test(source, branch)):
             return earlier
         if branch not in self._tested:
-            expression = with_includes_probed(expression, partial(self.lines.has_include, source))
+            expression = with_includes_probed(
+                expression, partial(has_include, self.lines.includes[source])
+            )
             test = _Test(self, self.lines.order_of(source, branch.start))
             self._tested[branch] = test.outcome(expression)
         return self._tested[branch]
@@ -160,7 +163,7 @@ class _Test:
             elif not (definition := self._definition(name, is_by_value=not is_call)):
                 yield "0"
             elif definition.parameters and is_call:
-                arguments = map(stream.spell, stream.split(stream.inside(at + 1)))
+                arguments = map(stream.spell, stream.arguments(at + 1))
                 yield from self._expanded(_substituted(definition, arguments), (*outer, name))
             else:
                 yield from self._expanded(definition.body, (*outer, name))

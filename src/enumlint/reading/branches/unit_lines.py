@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
-from enumlint.project.includes import is_standard
+from enumlint.model.groups import grouped
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.conditions import expression_of
 from enumlint.syntax.lexer import IDENTIFIER
@@ -41,8 +41,8 @@ class MacroChange(NamedTuple):
 
 class UnitLines:
     def __init__(self, unit: Unit) -> None:
-        self._includes = dict([*unit.headers, (unit.target, unit.target_includes)])
-        self._by_name = {source.name: source for source in self._includes}
+        self.includes = dict([*unit.headers, (unit.target, unit.target_includes)])
+        self._by_name = {source.name: source for source in self.includes}
         self._changes: dict[str, list[MacroChange]] = {}
         self._is_left_to_the_build: dict[str, bool] = {}
         firsts = [*unit.project.forced_includes(unit.job.flags), unit.job.start]
@@ -65,13 +65,13 @@ class UnitLines:
 
     @cached_property
     def included_at(self) -> dict[Source, list[FileBranch]]:
-        found = defaultdict(list)
-        for source, order in self._orders.items():
-            for offset, header in source.headers.items():
-                if included := self.included_by(source, header):
-                    found[included].append(((*order, offset), place_at(source, offset)))
-        in_order = {source: sorted(each, key=itemgetter(0)) for source, each in found.items()}
-        return {source: [place for _, place in each] for source, each in in_order.items()}
+        lines = [
+            ((*order, offset), included, place_at(source, offset))
+            for source, order in self._orders.items()
+            for offset, header in source.headers.items()
+            if (included := self.included_by(source, header))
+        ]
+        return grouped(each[1:] for each in sorted(lines, key=itemgetter(0)))
 
     @cached_property
     def _changes_by_source(self) -> list[tuple[Source, _Changes]]:
@@ -81,10 +81,7 @@ class UnitLines:
         return *self._orders.get(source, ()), offset
 
     def included_by(self, source: Source, header: str) -> Source | None:
-        return self._by_name.get(self._includes[source].get(header) or "")
-
-    def has_include(self, source: Source, header: str) -> bool:
-        return bool(self._includes[source].get(header)) or is_standard(header)
+        return self._by_name.get(self.includes[source].get(header) or "")
 
     def changes(self, macro: str) -> list[MacroChange]:
         if macro not in self._changes:
@@ -125,7 +122,7 @@ def _errors_in(source: Source) -> list[FileBranch]:
 
 
 def place_at(source: Source, offset: int) -> FileBranch:
-    return FileBranch(source, source.conditionals.branch_at(offset))
+    return FileBranch(source, source.branch_at(offset))
 
 
 def _changes_in(source: Source) -> _Changes:

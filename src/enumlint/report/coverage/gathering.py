@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import get_args
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from enumlint.check.analysis import Analysis
@@ -13,6 +13,7 @@ from enumlint.guard.run import run_check
 from enumlint.model.enums import Enum, Enumerator, Key
 from enumlint.model.facts import Failure
 from enumlint.model.findings import Finding, Verdict
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.model.matrix import Cell, Column, Matrix, Member, State
 from enumlint.model.names import counted
@@ -23,8 +24,7 @@ from enumlint.semantics.questions import ReadEnums
 from enumlint.workspace.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Coverage:
+class Coverage(Struct, frozen=True):
     matrices: list[Matrix]  # those with gaps first
     unchecked: list[tuple[Location, str, str]]  # where, what, and why
     verdicts: list[Verdict]
@@ -63,10 +63,7 @@ def gather(workspace: Workspace) -> Coverage:
 
 
 def _declared(workspace: Workspace) -> dict[str, tuple[Enum, ...] | Failure]:
-    project = workspace.project
-    paths = (
-        path for path in workspace.scope.targets() if not path.endswith(project.tree.other_suffixes)
-    )
+    project, paths = workspace.project, workspace.scope.targets()
     return workspace.ask({path: ReadEnums() for path in paths if project.summary(path).has_enum})
 
 
@@ -75,10 +72,7 @@ def _enum_matrices(
 ) -> Iterator[Matrix]:
     policy = Policy(workspace)
     variants: dict[str, dict[Enum, Checklist]] = defaultdict(dict)
-    by_enum = defaultdict(list)
-    for verdict in verdicts:
-        if enum := verdict.site.enum:
-            by_enum[enum.identity].append(verdict)
+    by_enum = grouped((each.site.enum.identity, each) for each in verdicts if each.site.enum)
     for enum in (*(verdict.site.enum for verdict in verdicts), *declared):
         if enum and (checklist := policy.checklist(enum)):
             variants[enum.identity][enum] = checklist
@@ -115,24 +109,14 @@ def enum_matrix(checklists: Mapping[Enum, Checklist], verdicts: Sequence[Verdict
         if verdict.site.enum and verdict.site.is_listed
     ]
     own = (each for verdict in verdicts if not verdict.site.is_listed for each in verdict.findings)
-    return Matrix(
-        "enum",
-        enum.name,
-        enum.location,
-        _caption(len(members), columns),
-        tuple(members.values()),
-        tuple(columns),
-        tuple(each.message for each in own),
-    )
+    caption, messages = _caption(len(members), columns), tuple(each.message for each in own)
+    rows = tuple(members.values())
+    return Matrix("enum", enum.name, enum.location, caption, rows, tuple(columns), messages)
 
 
 def _column(verdict: Verdict, cells: Iterable[Cell]) -> Column:
     site = verdict.site
-    acceptances = (
-        f"{each.finding.message}; accepted by {each.by}"
-        for each in verdict.silenced
-        if each.is_accepted
-    )
+    acceptances = (f"{one.finding.message}; accepted by {one.by}" for one in verdict.acceptances)
     return Column(
         site.kind,
         site.name,
@@ -170,7 +154,7 @@ def _cells(checklist: Checklist, verdict: Verdict, names: Iterable[str]) -> Iter
     site = verdict.site
     handled = keys(verdict.handled)
     handled.update(key for entry in site.entries for key in checklist.keys_of(entry))
-    reported = keys(name for finding in verdict.findings for name in finding.enumerators)
+    reported = keys(verdict.reported)
     accepted, kept_out = keys(_accepted(verdict)), keys(site.kept_out)
     for name in names:
         key = checklist.key(name) if name in checklist.by_name else None
@@ -178,7 +162,7 @@ def _cells(checklist: Checklist, verdict: Verdict, names: Iterable[str]) -> Iter
             yield "handled"
         elif key in reported:
             yield "reported"
-        elif verdict.status == "unchecked" or site.why_open_ended():
+        elif verdict.status == "unchecked" or site.open_ended:
             yield "unknown"
         elif key in accepted:
             yield "accepted"
@@ -188,6 +172,4 @@ def _cells(checklist: Checklist, verdict: Verdict, names: Iterable[str]) -> Iter
 
 def _accepted(verdict: Verdict) -> Iterator[str]:
     yield from verdict.gaps if verdict.is_ignored else (*verdict.excused, *verdict.accepted)
-    for each in verdict.silenced:
-        if each.is_accepted:
-            yield from each.finding.enumerators
+    yield from (name for each in verdict.acceptances for name in each.finding.enumerators)

@@ -20,9 +20,7 @@ _MOST_ROWS_SHOWN_OPEN = 60
 def render(coverage: Coverage, view: View) -> str:
     matrices = list({(each.name, each.location): each for each in coverage.matrices}.values())
     faulty = sum(matrix.has_findings for matrix in matrices)
-    findings = [
-        each for each in coverage.findings if coverage.is_overview or _is_on(each, matrices)
-    ]
+    findings = [one for one in coverage.findings if coverage.is_overview or _is_on(one, matrices)]
     return Template(_part("html")).substitute(
         style=_part("css"),
         script=_part("js"),
@@ -70,9 +68,8 @@ def _finding(finding: Finding, view: View) -> str:
 
 
 def _section(matrix: Matrix, view: View, was_asked_for: bool) -> str:
-    is_open = was_asked_for or (
-        matrix.has_findings and len(matrix.members) <= _MOST_ROWS_SHOWN_OPEN
-    )
+    is_short = len(matrix.members) <= _MOST_ROWS_SHOWN_OPEN
+    is_open = was_asked_for or (matrix.has_findings and is_short)
     return (
         f'<details class="enum{" reported" if matrix.has_findings else ""}"'
         f' data-prefix="{_text(prefix_of(matrix))}" data-members="{_text(_members(matrix))}"'
@@ -89,9 +86,8 @@ def _members(matrix: Matrix) -> str:
     siblings, rows = Siblings(matrix), []
     for index, member in enumerate(matrix.members):
         is_missing = any(column.cells[index] == "missing" for column in matrix.columns)
-        rows.append(
-            [printable(member.name), member.role, siblings.nearest(index) if is_missing else []]
-        )
+        nearest = siblings.nearest(index) if is_missing else []
+        rows.append([printable(member.name), member.role, nearest])
     return json.dumps(rows, separators=(",", ":"))
 
 
@@ -100,12 +96,8 @@ def _site(column: Column, view: View) -> str:
     notes = _paragraphs("message", column.messages) + _paragraphs("accepted", column.acceptances)
     reason = "" if notes else f' <span class="reason">{_text(column.reason)}</span>'
     scope = f'in <span class="scope">{_text(column.scope)}</span> ' if column.scope else ""
-    away = {
-        name: place
-        for name, place in column.entries.items()
-        if place == column.place_of(name) != column.location
-    }
-    elsewhere = json.dumps({name: printable(view.place(away[name])) for name in away})
+    away = {name: at for name, at in column.entries.items() if at.path != column.location.path}
+    elsewhere = json.dumps({name: printable(view.place(at)) for name, at in away.items()})
     last_line = max(each.line for each in column.places() if each.path == column.location.path)
     return (
         f'\n<li class="site {column.state}" data-cells="{initials}" data-last-line="{last_line}"'

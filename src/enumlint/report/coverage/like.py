@@ -1,6 +1,5 @@
 """The lines that have one member where another is absent."""
 
-import json
 from collections.abc import Iterator
 from itertools import groupby, starmap
 from typing import NamedTuple
@@ -11,12 +10,12 @@ from enumlint.model.errors import InputError
 from enumlint.model.findings import Verdict
 from enumlint.model.locations import Location
 from enumlint.model.matrix import Matrix
-from enumlint.model.names import unqualified
+from enumlint.model.names import cut, unqualified
 from enumlint.report.coverage.gathering import Coverage
 from enumlint.report.coverage.naming import named, prefix_of, required
 from enumlint.report.coverage.search import Pair, Search
-from enumlint.report.json_report import VERSION
-from enumlint.report.view import View, cut, fitted, printable
+from enumlint.report.json_report import as_json
+from enumlint.report.view import View, fitted, printable
 from enumlint.workspace.workspace import Workspace
 
 
@@ -35,19 +34,19 @@ def places_like(workspace: Workspace, coverage: Coverage, new: str, old: str) ->
 
 def _pairs(matrices: list[Matrix], new: str, old: str) -> list[Pair]:
     """One for each enum that has `old`; if some of them have `new` too, for those alone."""
-    pairs, of_known = [], []
+    pairs, of_known = list[Pair](), list[Pair]()
     for matrix in required(matrices, old):
         if matrix.focus is None:
             continue
         prefix, old_name = prefix_of(matrix), matrix.members[matrix.focus].name
-        known = [each.focus for each in named([matrix], new) if each.focus is not None]
-        if known:
-            new_name = matrix.members[known[0]].name
-        else:
-            new_name = prefix + unqualified(new).removeprefix(prefix)
+        known = [
+            matrix.members[each.focus].name
+            for each in named([matrix], new)
+            if each.focus is not None
+        ]
+        new_name = known[0] if known else prefix + unqualified(new).removeprefix(prefix)
         pairs.append(Pair(matrix, prefix, new_name, old_name))
-        if known:
-            of_known.append(pairs[-1])
+        of_known += pairs[-1:] if known else []
     if not pairs:
         raise InputError(f"'{old}' is an enum; --like takes one of its members")
     return of_known or pairs
@@ -67,13 +66,9 @@ def _places(workspace: Workspace, verdicts: list[Verdict], pair: Pair) -> Iterat
     for verdict, entry in entries:
         site, start = verdict.site, entry.location
         lines = range(start.line, (entry.end[0] if entry.end else start.line) + 1)
-        own = {
-            each
-            for each in in_text
-            if each.location.path == start.path and each.location.line in lines
-        }
+        own = {each for each in in_text if any(each.location.is_on(start.path, at) for at in lines)}
         in_text -= own
-        if pair.new not in (*verdict.handled, *(each.name for each in site.entries)):
+        if pair.new not in (*verdict.handled, *site.names):
             yield Place(min(own).location if own else start, site.name)
     yield from sorted(in_text)
 
@@ -81,13 +76,13 @@ def _places(workspace: Workspace, verdicts: list[Verdict], pair: Pair) -> Iterat
 def _in_text(workspace: Workspace, search: Search, pair: Pair) -> Iterator[Place]:
     project = workspace.project
     for path in workspace.scope.targets():
-        data = b"" if path.endswith(project.tree.other_suffixes) else project.text_bytes(path)
+        data = b"" if not project.tree.is_c(path) else project.text_bytes(path)
         if search.may_be_in(data):
             sees_enum = path in project.files_that_see(pair.matrix.location.path)
             yield from starmap(Place, search.lines_in(project.texts.source(path), sees_enum))
 
 
-def as_text(places: list[Place], view: View) -> str:
+def like_as_text(places: list[Place], view: View) -> str:
     lines = []
     for path, group in groupby(places, lambda place: place.location.path):
         lines += [style(line, bold=True) for line in fitted("", view.path(path), view.width)]
@@ -100,9 +95,6 @@ def as_text(places: list[Place], view: View) -> str:
     return "".join(f"{line}\n" for line in lines[:-1])
 
 
-def as_json(places: list[Place], view: View) -> str:
-    rows = [
-        {"path": view.path(location.path), "line": location.line, "name": name}
-        for location, name in places
-    ]
-    return json.dumps({"version": VERSION, "places": rows}, indent=2) + "\n"
+def like_as_json(places: list[Place], view: View) -> str:
+    rows = [{"path": view.path(at.path), "line": at.line, "name": name} for at, name in places]
+    return as_json(places=rows)

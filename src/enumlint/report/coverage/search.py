@@ -30,7 +30,7 @@ class Pair(NamedTuple):
     old: str
 
     def is_of(self, enum: Enum) -> bool:
-        return (enum.name, enum.location.path) == (self.matrix.name, self.matrix.location.path)
+        return (enum.name, enum.path) == (self.matrix.name, self.matrix.location.path)
 
     def forms(self, name: str) -> set[str]:
         return {name, name.removeprefix(self.prefix)}
@@ -42,12 +42,9 @@ class Search:
         self._pair = pair
         self._old, self._new = pair.forms(pair.old), pair.forms(pair.new)
         self._loose_old, self._loose_new = set(map(squash, self._old)), set(map(squash, self._new))
-        self._strings = self._old | {
-            each for each in known_strings if squash(each) in self._loose_old
-        }
-        self._others = {
-            squash(form) for each in pair.matrix.members for form in pair.forms(each.name)
-        } - self._loose_old
+        self._strings = self._old | {one for one in known_strings if squash(one) in self._loose_old}
+        forms = (form for each in pair.matrix.members for form in pair.forms(each.name))
+        self._others = set(map(squash, forms)) - self._loose_old
         stem = words(min(self._old, key=len))
         self._hint = re.compile(encode("[-_ ]?".join(map(re.escape, stem))), re.IGNORECASE)
 
@@ -62,19 +59,16 @@ class Search:
         for stream in streams:
             if self._has_new(stream) or (_callee(stream) and _callee(stream) in with_new):
                 continue
-            for at in range(len(stream)):
-                if source.conditionals.branch_at(stream.tokens[at].at).is_disabled:
+            for at in stream.whole:
+                if source.branch_at(stream.tokens[at].at).is_disabled:
                     continue
                 if self._is_old_string(stream, at) or (sees_enum and self._is_old_name(stream, at)):
                     yield source.locate(stream.tokens[at].at), _name_around(stream, at)
 
     def _streams(self, source: Source) -> Iterator[Stream]:
         spans = [(source.outline.bare, *each[:2]) for each in source.outline.declarations]
-        spans += [
-            (source.code, *line[:2])
-            for line in source.preprocessor_lines
-            if line.keyword == "define"
-        ]
+        macros = (line for line in source.preprocessor_lines if line.keyword == "define")
+        spans += [(source.code, *line[:2]) for line in macros]
         stems = self._loose_old | self._loose_new
         for text, start, end in spans:
             squashed = squash(text[start:end])
@@ -83,10 +77,8 @@ class Search:
                     yield Stream.of_code(text, start, end)
 
     def _has_new(self, stream: Stream) -> bool:
-        strings = strings_in(stream, range(len(stream)))
-        return not self._new.isdisjoint(stream.text) or any(
-            squash(_last_name(each)) in self._loose_new for each in strings
-        )
+        spelled = (squash(_last_name(each)) for each in strings_in(stream, stream.whole))
+        return not self._new.isdisjoint(stream.text) or not self._loose_new.isdisjoint(spelled)
 
     def _is_old_name(self, stream: Stream, at: int) -> bool:
         text = stream.text
@@ -106,7 +98,7 @@ class Search:
         body = _last_name(string_body(stream.text[at]) or "")
         if not body or squash(body) not in self._loose_old:
             return False
-        others = self._others.intersection(map(squash, strings_in(stream, range(len(stream)))))
+        others = self._others.intersection(map(squash, strings_in(stream, stream.whole)))
         return body in self._strings or len(others) >= _FEWEST_OTHER_NAMES
 
 
@@ -124,7 +116,7 @@ def _callee(stream: Stream) -> str:
 
 def _enum_declared_by(stream: Stream) -> str:
     """The name in `enum class Name {`; nothing for any other declaration."""
-    code = stream.spell(range(len(stream))) if stream.text[0] == "enum" else ""
+    code = stream.spell(stream.whole) if stream.text[0] == "enum" else ""
     return next((each.name for each in enum_texts(code)), "")
 
 
@@ -132,8 +124,5 @@ def _name_around(stream: Stream, at: int) -> str:
     if stream.text[0] == "#":
         return stream.text[2]
     outermost = min(stream.enclosing(at), default=at)
-    return (
-        function_name(stream, at)
-        or _enum_declared_by(stream)
-        or variable_of(stream, outermost).name
-    )
+    name = function_name(stream, at) or _enum_declared_by(stream)
+    return name or variable_of(stream, outermost).name

@@ -20,9 +20,8 @@ class Siblings:
     def __init__(self, matrix: Matrix) -> None:
         self._members = members = matrix.members
         prefix = prefix_of(matrix)
-        self._pairs_of_letters = [
-            set(pairwise(f"^{squash(each.name.removeprefix(prefix))}$")) for each in members
-        ]
+        stems = (squash(each.name.removeprefix(prefix)) for each in members)
+        self._pairs_of_letters = [set(pairwise(f"^{stem}$")) for stem in stems]
         self._sites = [
             {at for at, column in enumerate(matrix.columns) if column.cells[index] == "handled"}
             for index in range(len(members))

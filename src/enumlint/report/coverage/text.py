@@ -6,25 +6,19 @@ from itertools import accumulate, chain
 from click import style
 
 from enumlint.model.matrix import Cell, Column, Matrix
-from enumlint.model.names import counted, listed
+from enumlint.model.names import counted, cut, listed
 from enumlint.report.coverage.gathering import Coverage
 from enumlint.report.coverage.siblings import Siblings, siblings_in
-from enumlint.report.view import View, cut, fitted, printable
+from enumlint.report.view import View, fitted, printable
 
-_MARKS: dict[Cell, str] = {
-    "handled": "+",
-    "reported": "!",
-    "accepted": "~",
-    "missing": "-",
-    "optional": ".",
-    "unknown": "?",
-}
-_COLOURS: dict[Cell, str] = {
-    "handled": "green",
-    "reported": "red",
-    "accepted": "cyan",
-    "missing": "yellow",
-    "unknown": "yellow",
+# Each with its mark and its colour.
+_LOOKS: dict[Cell, tuple[str, str | None]] = {
+    "handled": ("+", "green"),
+    "reported": ("!", "red"),
+    "accepted": ("~", "cyan"),
+    "missing": ("-", "yellow"),
+    "optional": (".", None),
+    "unknown": ("?", "yellow"),
 }
 _ORDER: tuple[Cell, ...] = ("reported", "missing", "accepted", "unknown", "handled")
 _WIDTH_WITHOUT_TERMINAL = 120
@@ -82,13 +76,8 @@ def _member(matrix: Matrix, index: int, view: View) -> Iterator[str]:
                     continue
                 note = f"has {listed([matrix.members[each].name for each in present])}"
             shown += 1
-            yield from _site(
-                style(f"{cell:8}", fg=_COLOURS[cell]),
-                column,
-                note,
-                view,
-                matrix.members[index].name,
-            )
+            label = style(f"{cell:8}", fg=_LOOKS[cell][1])
+            yield from _site(label, column, note, view, matrix.members[index].name)
     if rest := len(matrix.columns) - shown:
         count = counted(rest, "other site" if shown else "site")
         yield from fitted("  ", f"not in {count}; --format json or html lists all", view.width)
@@ -106,11 +95,9 @@ def _whole(matrix: Matrix, view: View) -> Iterator[str]:
         yield ""
         yield f"  {'':{name_width}}" + "".join(f"{at + 1:>{step}}" for at in band)
         for index, member in enumerate(matrix.members):
-            cells = (matrix.columns[at].cells[index] for at in band)
-            marks = "".join(
-                style(f"{_MARKS[cell]:>{step}}", fg=_COLOURS.get(cell)) for cell in cells
-            )
+            looks = (_LOOKS[matrix.columns[at].cells[index]] for at in band)
+            marks = "".join(style(f"{mark:>{step}}", fg=colour) for mark, colour in looks)
             role = "" if member.role == "value" else member.role
             yield f"  {names[index]:{name_width}}{marks}  {role}"
     yield ""
-    yield from fitted("  ", "   ".join(f"{mark} {cell}" for cell, mark in _MARKS.items()), width)
+    yield from fitted("  ", "   ".join(f"{_LOOKS[cell][0]} {cell}" for cell in _LOOKS), width)

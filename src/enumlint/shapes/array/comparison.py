@@ -8,18 +8,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from enumlint.model import vocabulary
-from enumlint.model.enums import Enumerator, values_by_name
+from enumlint.model.enums import Enumerator
 from enumlint.model.findings import EACH, NAMES, Verdict
-from enumlint.model.names import counted, squash, unqualified, words
+from enumlint.model.names import counted, lower_words, squash, unqualified
 from enumlint.model.sites import NULL_SLOT, Array, Entry
-from enumlint.model.vocabulary import is_null_word, lowered
+from enumlint.model.vocabulary import is_null_word
 from enumlint.rules.checklist import Checklist, Tally
 from enumlint.rules.decision import decide
 from enumlint.rules.findings import finding, why_reported
 from enumlint.rules.judge import COMPLETE, Criteria, with_producer
 from enumlint.rules.situation import Situation
 from enumlint.rules.unchecked import unchecked
-from enumlint.rules.wrong_names import misnamed, wrong_name_finding
+from enumlint.rules.wrong_names import wrong_names
 from enumlint.shapes.array.claims import Claims
 from enumlint.syntax.arithmetic import number_in
 
@@ -50,24 +50,13 @@ def judge_array(site: Array, criteria: Criteria) -> Verdict:
     situation = Situation(site, traits, checklist, tally, criteria.context)
     intent = decide(situation, criteria.demand, is_faulty=bool(fault))
     echoed = {
-        each.name
-        for each in entries
-        if each.name and checklist.is_echoed(checklist.key(each.name), each.text)
+        each.name for each in entries if each.name and checklist.is_name_of(each.name, each.text)
     }
     unnamed = tuple(each.name for each in checklist.required.values() if each.name not in echoed)
+    verdict = Verdict(site, "complete", COMPLETE, handled=tally.handled, passed_over=unnamed)
+    verdict = replace(verdict, evidence=intent.evidence)
     if not fault:
-        wrong = misnamed(entries, checklist, criteria.context)
-        slips = tuple(wrong_name_finding(site, each) for each in wrong)
-        return Verdict(
-            site,
-            "complete",
-            COMPLETE,
-            (),
-            tally.handled,
-            slips,
-            passed_over=unnamed,
-            evidence=intent.evidence,
-        )
+        return replace(verdict, findings=tuple(wrong_names(situation, entries)))
     reported = [name for name in tally.gaps if name not in intent.excused] or misplaced
     mismatch = finding(
         "array-mismatch",
@@ -83,17 +72,8 @@ def judge_array(site: Array, criteria: Criteria) -> Verdict:
     elif tally.gaps and not is_short and not misplaced:
         mismatch = replace(mismatch, remedy="replace the null")
     findings = (with_producer(mismatch, situation),) if intent.must_be_complete else ()
-    return Verdict(
-        site,
-        "partial",
-        intent.reason,
-        tally.gaps,
-        tally.handled,
-        findings,
-        tally.gaps,
-        passed_over=unnamed,
-        evidence=intent.evidence,
-    )
+    verdict = replace(verdict, gaps=tally.gaps, strict_gaps=tally.gaps, findings=findings)
+    return replace(verdict, status="partial", reason=intent.reason)
 
 
 def _consequences(
@@ -119,9 +99,8 @@ def _consequences(
 
 def _compare(site: Array, checklist: Checklist) -> _Comparison:
     members = _indexable(site, checklist)
-    reading = Claims(
-        site, members, {(each.value or 0) - site.first_value: each.name for each in members}
-    )
+    by_slot = {(each.value or 0) - site.first_value: each.name for each in members}
+    reading = Claims(site, members, by_slot)
     claims = reading.firm
     slots = _slots(site, members, claims)
     needed = {slot: member for slot, member in slots.items() if member.name not in checklist.nulls}
@@ -133,11 +112,8 @@ def _compare(site: Array, checklist: Checklist) -> _Comparison:
         claims = _beyond_doubt(reading, slots, place)
     misplaced = [name for slot, name in claims.items() if place.get(name, slot) != slot]
     gaps = list(_gaps(site, needed, claims, is_short or bool(misplaced)))
-    if (
-        not misplaced
-        and gaps
-        and (set(gaps) <= set(site.assigned) or (is_short and _is_guarded(site, checklist, gaps)))
-    ):
+    is_meant = set(gaps) <= set(site.assigned) or (is_short and _is_guarded(site, checklist, gaps))
+    if gaps and is_meant and not misplaced:
         gaps, is_short = [], False
     extra = _extra_entries(site, checklist, max(slots, default=-1))
     fault = _fault(gaps, misplaced, is_short, extra)
@@ -160,7 +136,7 @@ def _compare(site: Array, checklist: Checklist) -> _Comparison:
 def _is_selection(site: Array, slots: list[int], gaps: list[str], checklist: Checklist) -> bool:
     """Its names repeat or are in another order, or its final null stands for a last `OTHER`."""
     last = checklist.enum.enumerators[-1].name
-    is_catch_all = not vocabulary.CATCH_ALLS.isdisjoint(lowered(words(last))[-1:])
+    is_catch_all = not vocabulary.CATCH_ALLS.isdisjoint(lower_words(last)[-1:])
     texts = [
         entry.text
         for entry in site.entries
@@ -201,17 +177,9 @@ def _is_guarded(site: Array, checklist: Checklist, gaps: list[str]) -> bool:
     """Whether the code turns the members without a slot away before it indexes."""
     if set(gaps) <= {operand for _, operand in site.compared}:
         return True
-    values, last = values_by_name(checklist.enum), site.first_value + len(site.entries) - 1
-    for operator, operand in site.compared:
-        bound = values.get(operand, number_in(operand))
-        if bound is not None and (operator, bound) in (
-            ("<", last + 1),
-            (">=", last + 1),
-            ("<=", last),
-            (">", last),
-        ):
-            return True
-    return False
+    values, last = checklist.enum.values, site.first_value + len(site.entries) - 1
+    limits = {("<", last + 1), (">=", last + 1), ("<=", last), (">", last)}
+    return any((test, values.get(each, number_in(each))) in limits for test, each in site.compared)
 
 
 def _extra_entries(site: Array, checklist: Checklist, last_slot: int) -> list[Entry]:
@@ -222,12 +190,12 @@ def _extra_entries(site: Array, checklist: Checklist, last_slot: int) -> list[En
     if all(each.is_explicit and (each.value or 0).bit_count() == 1 for each in members):
         all_flags = sum(each.value or 0 for each in members)
         last_slot = max(last_slot, all_flags - site.first_value)
-    markers = [checklist.key(name) for name in checklist.markers & checklist.by_name.keys()]
+    markers = checklist.markers & checklist.by_name.keys()
     return [
         entry
         for entry in site.entries[last_slot + 1 :]
         if entry.text and not vocabulary.FILLER.search(entry.text) and not is_null_word(entry.text)
-        if not any(checklist.is_echoed(key, entry.text) for key in markers)
+        if not any(checklist.is_name_of(name, entry.text) for name in markers)
     ]
 
 
@@ -266,12 +234,11 @@ def _slots(site: Array, members: list[Enumerator], claims: dict[int, str]) -> di
         layouts.append(dict(enumerate(members[1:])))
         if all((each.value or 0) <= 0 for each in members):  # error codes are negated
             layouts.append({-(each.value or 0): each for each in members})
-    best = max(
-        layouts,
-        key=lambda slots: sum(
-            at in slots and slots[at].name == name for at, name in claims.items()
-        ),
-    )
+
+    def agreeing(slots: dict[int, Enumerator]) -> int:
+        return sum(at in slots and slots[at].name == name for at, name in claims.items())
+
+    best = max(layouts, key=agreeing)
     return {slot: member for slot, member in best.items() if slot >= 0}
 
 

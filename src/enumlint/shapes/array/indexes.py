@@ -8,15 +8,14 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from enumlint.model.enums import Enum, values_by_name
+from enumlint.model.enums import Enum
 from enumlint.model.locations import Location
 from enumlint.model.names import unqualified
-from enumlint.model.sentinels import Sentinels
 from enumlint.model.sites import Array
 from enumlint.semantics.probes import Answer
-from enumlint.syntax import expressions
 from enumlint.syntax.brackets import ARGUMENTS
 from enumlint.syntax.declarations import before_template_arguments, function_name, initialiser_of
+from enumlint.syntax.expressions import core, is_integer_type, looks_constant, name_in
 from enumlint.syntax.mentions import MIRRORED, mention_at
 from enumlint.syntax.source import Source
 from enumlint.syntax.statements import statement_end
@@ -64,7 +63,7 @@ class IndexUse(Struct, frozen=True):
         owner = unqualified(array.name.rpartition("::")[0] or array.scope)
         place, last_line = self.definition, array.end[0] if array.end else 0
         if place and not (
-            place.path == array.location.path and array.location.line <= place.line <= last_line
+            place.path == array.path and array.location.line <= place.line <= last_line
         ):
             return False
         if self.owner and not self.is_guessed:
@@ -76,14 +75,8 @@ class IndexUse(Struct, frozen=True):
             return None
         if self.is_stepped and array.tie == "keys":
             return None
-        return replace(
-            array,
-            enum=self.enum,
-            tie="index",
-            first_value=self.first_value,
-            is_negated=self.is_negated,
-            compared=self.compared,
-        )
+        array = replace(array, enum=self.enum, tie="index", compared=self.compared)
+        return replace(array, first_value=self.first_value, is_negated=self.is_negated)
 
 
 def index_use(array: str, index: Index, answer: Callable[[str], Answer]) -> IndexUse | None:
@@ -95,49 +88,31 @@ def index_use(array: str, index: Index, answer: Callable[[str], Answer]) -> Inde
             return None
         use = IndexUse(array, subscript.enum, offset, index.compared)
         return replace(use, is_negated=index.is_negated, is_stepped=index.is_stepped)
-    if index.is_negated:
+    if index.is_negated or index.first:
         return None
     bound = answer(index.loop_bound) if index.loop_bound else Answer()
-    if (
-        bound.made_from
-        and bound.enumerator
-        and not index.first
-        and is_a_count(*bound.made_from, bound.value)
-    ):
+    if bound.made_from and bound.enumerator and is_a_count(*bound.made_from, bound.value):
         return IndexUse(array, bound.made_from[0], 0, index.compared, is_stepped=True)
     passed = next((each.enum for each in map(answer, index.arguments) if each.enumerator), None)
-    return (
-        IndexUse(array, passed, 0, index.compared, needs_names=True)
-        if passed and not index.first
-        else None
-    )
+    return IndexUse(array, passed, 0, index.compared, needs_names=True) if passed else None
 
 
 def _offset_of(member: Answer) -> int | None:
     """A member's distance from the unknown value that its enum counts from."""
-    members = member.enum.enumerators if member.enum else ()
-    return next((each.offset for each in members if each.name == member.enumerator), None)
+    own = member.enum.members.get(member.enumerator or "") if member.enum else None
+    return own.offset if own else None
 
 
 def is_a_count(enum: Enum, name: str, bound: int | None) -> bool:
     """An enum that merely holds sizes, `enum { WIDTH = 8 }`, has nothing for slots to stand for."""
-    marker = next((each for each in enum.enumerators if each.name == name), None)
+    marker = enum.members.get(name)
     if marker is None or marker.value is None or bound is None:
         return False
-    below = {
-        value
-        for value in values_by_name(enum).values()
-        if value is not None and 0 <= value < marker.value
-    }
+    below = {each for each in enum.values.values() if each is not None and 0 <= each < marker.value}
     if len(below) < 2 or len(below) * 2 < marker.value:
         return False
     is_picked = marker.is_explicit and not marker.is_derived
-    return (
-        not is_picked
-        or 0 in below
-        or bound > marker.value
-        or name in Sentinels(enum.enumerators).markers
-    )
+    return not is_picked or 0 in below or bound > marker.value or name in enum.sentinels.markers
 
 
 def indexes(
@@ -153,9 +128,9 @@ def indexes(
 
 
 def index_at(stream: Stream, subscript: range, at: int, file: Source | None) -> Index | None:
-    subscript = expressions.core(stream, subscript)
+    subscript = core(stream, subscript)
     terms = stream.split(subscript, "-")
-    index = expressions.core(stream, terms[0]) if 1 <= len(terms) <= 2 else range(0)
+    index = core(stream, terms[0]) if 1 <= len(terms) <= 2 else range(0)
     if not index or stream.text[index.start][0].isdigit():
         return None
     if not {"+", "++", "%", "*"}.isdisjoint(stream.texts(index)[1:]):
@@ -172,13 +147,9 @@ def index_at(stream: Stream, subscript: range, at: int, file: Source | None) -> 
     if len(index) > 1:
         return found
     source = initialiser_of(stream, variable, at)
-    is_copy = _is_integer(stream, variable) or len(expressions.core(stream, source)) < len(source)
-    if (
-        is_copy
-        and source
-        and source.stop <= subscript.start
-        and (copied := index_at(stream, source, at, None))
-    ):
+    is_copy = _is_integer(stream, variable) or len(core(stream, source)) < len(source)
+    is_set_before = source and source.stop <= subscript.start
+    if is_copy and is_set_before and (copied := index_at(stream, source, at, None)):
         return copied._replace(
             first=copied.first or first,
             compared=found.compared + copied.compared,
@@ -203,17 +174,11 @@ def is_stepped(stream: Stream, variable: str) -> bool:
 
 def _call_in(stream: Stream, subscript: range) -> tuple[str, str]:
     opener = stream.after_name(subscript.start)
-    if (
-        opener == subscript.start
-        or stream.text[opener] != "("
-        or stream.after(opener) != subscript.stop
-    ):
+    if opener == subscript.start or not stream.is_closed_at(opener, subscript.stop, "("):
         return "", ""
-    callee, argument = (
-        stream.text[before_template_arguments(stream, opener - 1)],
-        stream.inside(opener),
-    )
-    if callee.endswith("_cast") or expressions.is_integer_type(callee):
+    callee = stream.text[before_template_arguments(stream, opener - 1)]
+    argument = stream.inside(opener)
+    if callee.endswith("_cast") or is_integer_type(callee):
         return _call_in(stream, argument)
     return (callee, stream.spell(argument)) if len(stream.split(argument)) == 1 else ("", "")
 
@@ -233,31 +198,27 @@ def _cases_before(stream: Stream, variable: str, at: int) -> Comparisons:
 
 
 def _is_integer(stream: Stream, variable: str) -> bool:
-    return expressions.is_integer_type(stream.text[stream.text.index(variable) - 1])
+    return is_integer_type(stream.text[stream.text.index(variable) - 1])
 
 
 def _compared(stream: Stream, variable: str) -> Comparisons:
     found = set()
     for test in (mention_at(stream, at) for at in stream.find(variable)):
-        operand = expressions.core(stream, test.operand)
-        if test.operator != "&" and (len(operand) == 1 or expressions.name_in(stream, operand)):
+        operand = core(stream, test.operand)
+        if test.operator != "&" and (len(operand) == 1 or name_in(stream, operand)):
             found.add((MIRRORED.get(test.operator, test.operator), stream.text[operand[-1]]))
     return tuple(sorted(found))
 
 
 def _loop_bound(stream: Stream, variable: str, at: int) -> str:
     """The `BOUND` of a `for (i = 0; i < BOUND; ...)` around `at`."""
-    for keyword in reversed(
-        [each for each in stream.find("for") if each < at and stream.text[each + 1] == "("]
-    ):
-        parts = stream.split(stream.inside(keyword + 1), ";")
-        if (
-            len(parts) == 3
-            and at < statement_end(stream, keyword)
-            and stream.texts(parts[1])[:2] == [variable, "<"]
-        ):
+    for keyword in reversed(stream.find_in("for", range(at))):
+        head = stream.inside(keyword + 1) if stream.text[keyword + 1] == "(" else range(0)
+        parts = stream.split(head, ";")
+        is_around = len(parts) == 3 and at < statement_end(stream, keyword)
+        if is_around and stream.texts(parts[1])[:2] == [variable, "<"]:
             starts_at_zero = stream.texts(parts[0])[-3:] == [variable, "=", "0"]
-            return expressions.name_in(stream, parts[1][2:]) if starts_at_zero else ""
+            return name_in(stream, parts[1][2:]) if starts_at_zero else ""
     return ""
 
 
@@ -267,12 +228,9 @@ def _arguments(stream: Stream, variable: str, at: int, file: Source | None) -> t
     opener = stream.parent[declared]
     if not file or not function.isidentifier() or stream.text[opener - 1] != function:
         return ()
-    place = sum(parameter.stop <= declared for parameter in stream.split(stream.inside(opener)))
-    passed = []
+    place = sum(parameter.stop <= declared for parameter in stream.arguments(opener))
+    passed = list[str]()
     for call in re.finditer(rf"{function}\s*({ARGUMENTS})", file.outline.bare):
         tokens = Stream.of_code(call[1])
-        arguments = tokens.split(tokens.inside(0))
-        passed.append(
-            expressions.name_in(tokens, arguments[place]) if place < len(arguments) else ""
-        )
-    return tuple(dict.fromkeys(filter(expressions.looks_constant, passed)))[:_MOST_ARGUMENTS]
+        passed += (name_in(tokens, each) for each in tokens.arguments(0)[place : place + 1])
+    return tuple(dict.fromkeys(filter(looks_constant, passed)))[:_MOST_ARGUMENTS]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from enumlint.model.facts import Failure
 from enumlint.model.names import unqualified
-from enumlint.model.sites import Array, Problem
+from enumlint.model.sites import Array
 from enumlint.model.variants import Variant
 from enumlint.project.graph import Project
 from enumlint.project.tree import UNIT_SUFFIXES
@@ -33,7 +33,7 @@ class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
         for chunk in expanded_chunks(written, expansion):
             declaration, stream = chunk
             for name in self.arrays:
-                found = indexes(stream, name, range(len(stream)), unit.target)
+                found = indexes(stream, name, stream.whole, unit.target)
                 for index in through_helpers(found, unit):
                     base = stream.spell(range(stream.name_start(index.at), index.at + 1))
                     if stream.text[index.at - 1] not in (".", "->"):
@@ -62,15 +62,12 @@ def tie_arrays(arrays: list[Array], lookup: Lookup) -> Iterator[Array]:
     for array, paths in users.items():
         for path in paths:
             wanted[array.variant][path].add(unqualified(array.name))
-    uses = {
-        variant: lookup.ask(
-            {path: FindIndexUses(tuple(sorted(names[path]))) for path in sorted(names)}, variant
-        )
-        for variant, names in wanted.items()
-    }
+    uses = {}
+    for variant, names in wanted.items():
+        tasks = {path: FindIndexUses(tuple(sorted(names[path]))) for path in sorted(names)}
+        uses[variant] = lookup.ask(tasks, variant)
     for array in arrays:
-        tied = _tied(array, {path: uses[array.variant][path] for path in users.get(array, ())})
-        if tied:
+        if tied := _tied(array, {path: uses[array.variant][path] for path in users.get(array, ())}):
             yield tied
 
 
@@ -82,10 +79,7 @@ def _tied(array: Array, uses_by_path: dict[str, tuple[IndexUse, ...] | Failure])
                 return tied
     for path, uses in uses_by_path.items():
         if isinstance(uses, Failure):
-            problem = Problem(
-                f"{path} indexes it, and could not be read: {uses.cause}", is_failure=True
-            )
-            return replace(array, enum=None, problem=problem)
+            return replace(array, enum=None, problem=uses.problem(f"{path} indexes it"))
     return array if (array.enum or array.bound) and array.tie != "keys" else None
 
 
@@ -100,7 +94,7 @@ def _users(project: Project, arrays: list[Array]) -> Iterator[tuple[Array, list[
         for name in names.intersection(summary.externs):
             declaring[name].add(path)
     for array in arrays:
-        name, home = unqualified(array.name), array.location.path
+        name, home = unqualified(array.name), array.path
         sources = {home}
         if array.reach == "program" and home.endswith(UNIT_SUFFIXES):
             included = project.closure(home, project.flags_for(home))

@@ -1,7 +1,6 @@
 """Finds arrays and their slots."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from enumlint.model.sites import NULL_SLOT, Reach
 from enumlint.reading.listing import Listing
@@ -9,7 +8,6 @@ from enumlint.reading.rows import Row
 from enumlint.shapes.array.indexes import index_at, indexes
 from enumlint.shapes.array.tying import ArrayListing
 from enumlint.shapes.array.types import bound_in, is_sequence, size_in
-from enumlint.syntax import expressions
 from enumlint.syntax.declarations import (
     Variable,
     function_name,
@@ -17,7 +15,7 @@ from enumlint.syntax.declarations import (
     return_type,
     variable_of,
 )
-from enumlint.syntax.expressions import is_designator
+from enumlint.syntax.expressions import NULL_POINTERS, constant_in, core, is_designator, strings_in
 from enumlint.syntax.lexer import string_body
 from enumlint.syntax.tokens import Stream
 
@@ -28,14 +26,9 @@ _SPECIFIERS = _CONSTANT | {"inline", "extern", "constinit"}
 
 def find(stream: Stream) -> Iterator[Listing]:
     for opener in stream.find("{"):
-        parent = stream.parent[opener]
-        is_outermost = (parent < 0 or parent in stream.blocks) and not is_a_later_row(
-            stream, opener
-        )
-        is_argument = (
-            stream.text[opener - 1] == "("
-            and "to_array" in stream.text[max(0, opener - 8) : opener]
-        )
+        is_outermost = stream.is_outermost(opener) and not is_a_later_row(stream, opener)
+        before = stream.text[max(0, opener - 8) : opener]
+        is_argument = stream.text[opener - 1] == "(" and "to_array" in before
         if opener not in stream.blocks and (is_outermost or is_argument):
             yield from _read(stream, opener)
 
@@ -43,25 +36,24 @@ def find(stream: Stream) -> Iterator[Listing]:
 def _read(stream: Stream, opener: int) -> Iterator[Listing]:
     if "," not in stream.texts(stream.inside(opener)):
         return
-    variable = variable_of(stream, opener)
+    text, variable = stream.text, variable_of(stream, opener)
     head = stream.texts(range(variable.first, opener))
     is_returned = stream.text[opener - 1] == "return"
     declared = return_type(stream, opener) if is_returned else variable.type
     if "auto" in stream.texts(declared):
         declared = range(declared.stop + 2, opener)  # `auto name = std::array{...}`
     alias = ""
-    is_literal = (
-        stream.text[opener - 2 : opener] == ["]", ")"] and stream.text[stream.after(opener)] == "["
-    )
+    is_literal = text[opener - 2 : opener] == ["]", ")"] and text[stream.after(opener)] == "["
     if variable.bound is None and not is_literal:
         if not is_sequence(stream, declared) and not (alias := _alias(stream, declared)):
             return
-        if stream.text[opener + 1] == "{" and len(stream.split(stream.inside(opener))) == 1:
+        if stream.text[opener + 1] == "{" and len(stream.arguments(opener)) == 1:
             opener += 1  # std::array's second pair of braces
-    elements = stream.split(stream.inside(opener))
-    if len(elements) < 2 or any(
-        stream.text[each.start] == "." or is_designator(stream, each.start) for each in elements
-    ):
+    elements = stream.arguments(opener)
+    has_keys = any(
+        text[each.start] == "." or is_designator(stream, each.start) for each in elements
+    )
+    if len(elements) < 2 or has_keys:
         return
     is_constant = not _CONSTANT.isdisjoint([*head, *stream.texts(declared)])
     yield from _inner_arrays(stream, variable, elements)
@@ -70,28 +62,20 @@ def _read(stream: Stream, opener: int) -> Iterator[Listing]:
         return
     if is_literal:
         index = index_at(stream, stream.inside(stream.after(opener)), opener, None)
-        yield replace(_listing(stream, opener, rows), indexes=[index] if index else [])
+        yield ArrayListing(extent=stream.group(opener), rows=rows, indexes=[index] if index else [])
         return
-    is_local = bool(function_name(stream, opener))
-    scope = range(opener, stream.partner.get(stream.parent[variable.first], len(stream)))
+    is_local, bound = bool(function_name(stream, opener)), variable.bound
+    scope = range(opener, stream.rest(variable.first).stop)
     reach: Reach = "includers" if "static" in head else "program"
-    yield replace(
-        _listing(stream, opener, rows),
+    yield ArrayListing(
+        extent=stream.group(opener),
+        rows=rows,
         name=variable.name,
         first=variable.first,
         alias=alias,
-        bound=size_in(stream, declared)
-        if variable.bound is None
-        else bound_in(stream, variable.bound),
+        bound=size_in(stream, declared) if bound is None else bound_in(stream, bound),
         indexes=list(indexes(stream, variable.name, scope)) if is_local else [],
         reach="function" if is_local else reach,
-    )
-
-
-def _listing(stream: Stream, opener: int, rows: list[Row]) -> ArrayListing:
-    extent = range(opener, stream.after(opener))
-    return ArrayListing(
-        name="", first=opener, head_last=opener, extent=extent, anchor=opener, rows=rows
     )
 
 
@@ -106,21 +90,12 @@ def _slots(stream: Stream, elements: list[range], is_constant: bool) -> list[Row
 def _inner_arrays(stream: Stream, variable: Variable, elements: list[range]) -> Iterator[Listing]:
     """The rows of `names[2][COUNT]`. Rows of numbers often end early, so only strings count."""
     second = variable.bound.stop + 1 if variable.bound is not None else 0
-    if (
-        not second
-        or stream.text[second] != "["
-        or not (bound := bound_in(stream, stream.inside(second)))
-    ):
-        return
-    for number, element in enumerate(elements):
-        if stream.text[element.start] == "{" and (
-            rows := _slots(stream, stream.split(stream.inside(element.start)), is_constant=False)
-        ):
-            yield replace(
-                _listing(stream, element.start, rows),
-                name=f"{variable.name}[{number}]",
-                bound=bound,
-            )
+    bound = bound_in(stream, stream.inside(second)) if second and stream.text[second] == "[" else ""
+    for number, element in enumerate(elements if bound else ()):
+        slots = stream.arguments(element.start) if stream.text[element.start] == "{" else []
+        if rows := _slots(stream, slots, is_constant=False):
+            name, extent = f"{variable.name}[{number}]", stream.group(element.start)
+            yield ArrayListing(name=name, extent=extent, rows=rows, bound=bound)
 
 
 def _alias(stream: Stream, declared: range) -> str:
@@ -141,14 +116,9 @@ def _with_braces_restored(stream: Stream, variable: Variable, elements: list[ran
     if "*" in declared[-2:] or "char" in declared[-2:]:
         return elements
     is_string = ['"' in stream.text[element.start] for element in elements]
-    width = next(
-        (
-            width
-            for width in range(2, min(_WIDEST_RECORD, len(elements) // 2) + 1)
-            if len(set(is_string[:width])) == 2 and is_string[width:] == is_string[:-width]
-        ),
-        0,
-    )
+    widths = range(2, min(_WIDEST_RECORD, len(elements) // 2) + 1)
+    mixed = (each for each in widths if len(set(is_string[:each])) == 2)
+    width = next((each for each in mixed if is_string[each:] == is_string[:-each]), 0)
     if not width and "}" in declared:
         width = declared.count(";") + declared.count(",")
     if not width:
@@ -160,17 +130,12 @@ def _with_braces_restored(stream: Stream, variable: Variable, elements: list[ran
 
 
 def _slot(stream: Stream, element: range) -> Row:
-    if stream.spell(expressions.core(stream, element)) in expressions.NULLS:
+    if stream.spell(core(stream, element)) in NULL_POINTERS:
         return Row(element, result=NULL_SLOT)
-    strings = expressions.strings_in(stream, element)
+    strings = strings_in(stream, element)
     is_joined = len(element) > 1 and all(
         string_body(word) is not None and not stream.tokens[at].macro
         for at, word in zip(element, stream.texts(element), strict=True)
     )
-    return Row(
-        element,
-        text=strings[0] if strings else None,
-        texts=tuple(strings),
-        result=expressions.constant_in(stream, element),
-        is_joined=is_joined,
-    )
+    text, result = next(iter(strings), None), constant_in(stream, element)
+    return Row(element, text=text, texts=tuple(strings), result=result, is_joined=is_joined)

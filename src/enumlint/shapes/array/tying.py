@@ -6,21 +6,20 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from enumlint.model.enums import Enum, affixes_of, values_by_name
+from enumlint.model.enums import Enum
 from enumlint.model.names import (
     ARRAY_TIE_ECHO,
     NAME_TABLE_ECHO,
     Affixes,
     echo_share,
+    lower_words,
     spellings,
     squash,
     unqualified,
-    words,
 )
 from enumlint.model.sites import NULL_SLOT, Array, Problem, Reach, Site
-from enumlint.model.vocabulary import lowered
 from enumlint.reading.listing import Candidate, Listing
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
@@ -28,8 +27,8 @@ from enumlint.shapes.array.claims import slot_comments
 from enumlint.shapes.array.helpers import through_helpers
 from enumlint.shapes.array.indexes import Index, IndexUse, index_use, is_a_count, is_stepped
 from enumlint.shapes.array.types import bound_of_alias
-from enumlint.syntax import expressions
 from enumlint.syntax.arithmetic import number_in
+from enumlint.syntax.expressions import names_in
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import looks_like_macro
 
@@ -86,22 +85,15 @@ class ArrayListing(Listing):
 
     def _possible_macros(self, candidate: Candidate) -> list[str]:
         """Among strings or records, the names that an absent header may turn into several slots."""
-        stream = candidate.stream
-        odd = [
-            row for row in self.rows if row.text is None and stream.text[row.extent.start] != "{"
-        ]
-        names = [stream.text[row.extent.start] for row in odd if row.result != NULL_SLOT]
-        is_mixed = len(odd) < len(self.rows)
-        return [
-            name
-            for name in names
-            if is_mixed and looks_like_macro(name) and name not in candidate.unit.macros
-        ]
+        text = candidate.stream.text
+        odd = [row for row in self.rows if row.text is None and text[row.extent.start] != "{"]
+        names = [text[row.extent.start] for row in odd if row.result != NULL_SLOT]
+        unknown = [name for name in names if name not in candidate.unit.macros]
+        return list(filter(looks_like_macro, unknown)) if len(odd) < len(self.rows) else []
 
     def _doubt(self, candidate: Candidate) -> Problem | None:
-        unknown = [
-            name for name in self._possible_macros(candidate) if not candidate.answer(name).is_known
-        ]
+        macros = self._possible_macros(candidate)
+        unknown = [name for name in macros if not candidate.answer(name).is_known]
         if unknown and candidate.unit.absent_headers:
             return candidate.undeclared(f"the macro {unknown[0]}", unknown)
         return None
@@ -109,21 +101,18 @@ class ArrayListing(Listing):
     def _assigned(self, candidate: Candidate) -> tuple[str, ...]:
         """The names in each `array[...] =` of its file."""
         pattern = rf"{re.escape(unqualified(self.name))}\s*\[([^\[\]]*)\][\w.\s]*=(?![=\s]*[={{])"
-        subscripts = re.compile(pattern).findall(
-            candidate.unit.target.code, candidate.source_span[1]
-        )
+        code, end = candidate.unit.target.code, candidate.source_span[1]
+        subscripts = re.compile(pattern).findall(code, end)
         return tuple(IDENTIFIER.findall(" ".join(subscripts))) if self.name else ()
 
     def resolve(self, candidate: Candidate) -> Array | None:
         if self.alias:
             return None
-        site = Array(
-            **candidate.placement(),
-            entries=tuple(replace(candidate.entry(row), hints=row.texts) for row in self.rows),
-            reach=self.reach,
-            problem=candidate.hidden_entries(),
+        site = Array(**asdict(candidate.placed()), reach=self.reach)
+        entries = tuple(replace(candidate.entry(row), hints=row.texts) for row in self.rows)
+        site = self._tied(
+            candidate, replace(site, entries=entries, problem=candidate.hidden_entries())
         )
-        site = self._tied(candidate, site)
         # Another function, or another file, may yet be seen to index it.
         if not site.enum and not site.bound and self.reach == "function":
             return None
@@ -133,17 +122,10 @@ class ArrayListing(Listing):
     def _with_hints(self, candidate: Candidate, site: Array) -> Array:
         """A slot without a string may still be named, by its identifiers or a comment."""
         comments = slot_comments(candidate.unit, [entry.span for entry in site.entries])
-        entries = (
-            replace(
-                entry,
-                hints=(
-                    *entry.hints,
-                    *expressions.names_in(candidate.stream, row.extent)[:2],
-                    *comment,
-                ),
-            )
-            for entry, row, comment in zip(site.entries, self.rows, comments, strict=True)
-        )
+        entries = []
+        for entry, row, comment in zip(site.entries, self.rows, comments, strict=True):
+            names = names_in(candidate.stream, row.extent)[:2]
+            entries.append(replace(entry, hints=(*entry.hints, *names, *comment)))
         return replace(site, entries=tuple(entries))
 
     def resolve_beside(self, candidate: Candidate, site: Site) -> Array | None:
@@ -156,14 +138,13 @@ class ArrayListing(Listing):
         if 2 * in_place < len(values) and echo_share(pairs) < NAME_TABLE_ECHO:
             return None  # its members are data, such as each state's next one
         keyed = {entry.span: entry.name for entry in site.entries}
-        slots = tuple(
+        slots = (
             replace(each, text=keyed.get(each.span)) for each in map(candidate.entry, self.rows)
         )
         if None in keyed:
             return None  # its rows come from a list
-        array = Array(
-            **candidate.placement(), enum=site.enum, entries=slots, reach=self.reach, tie="keys"
-        )
+        array = Array(**asdict(candidate.placed()), reach=self.reach, tie="keys")
+        array = replace(array, enum=site.enum, entries=tuple(slots))
         return next(filter(None, (use.tying(array) for use in self._uses(candidate))), array)
 
     def _uses(self, candidate: Candidate) -> list[IndexUse]:
@@ -181,42 +162,26 @@ class ArrayListing(Listing):
         if bound.made_from and bound.value and is_a_count(*bound.made_from, bound.value):
             enum, marker = bound.made_from
             first = next((use.first_value for use in uses if use.enum == enum), 0)
-            return replace(
-                site,
-                enum=enum,
-                tie="bound",
-                bound=marker,
-                slot_count=bound.value,
-                first_value=first,
-            )
+            site = replace(site, enum=enum, tie="bound", bound=marker)
+            return replace(site, slot_count=bound.value, first_value=first)
         has_strings = all(row.text is not None for row in self.rows[1:-1])
-        if bound.made_from and _is_unknown(*bound.made_from) and has_strings:
+        if bound.made_from and has_strings:
             enum, marker = bound.made_from
-            base = next(each.base for each in enum.enumerators if each.name == marker)
-            problem = candidate.undeclared(
-                f"the value {base} in {enum.name}", IDENTIFIER.findall(base), enum.location.path
-            )
-            return replace(site, bound=marker, problem=problem)
+            if enum.values.get(marker, 0) is None:
+                problem = candidate.unknown_value(enum, enum.members[marker].base)
+                return replace(site, bound=marker, problem=problem)
         if tied := next(filter(None, (use.tying(site) for use in uses)), None):
             return tied
         middle = self.rows[len(self.rows) // 2]
-        for column in range(
-            0 if self._are_numbered(candidate) else min(_MOST_COLUMNS, len(middle.texts))
-        ):
-            texts = [
-                row.texts[column] for row in self.rows if row.texts[column:] and row.texts[column]
-            ]
+        width = 0 if self._are_numbered(candidate) else min(_MOST_COLUMNS, len(middle.texts))
+        for column in range(width):
+            texts = [text for row in self.rows for text in row.texts[column : column + 1] if text]
             if echoed := _best_echoed(candidate, texts):
                 return replace(site, enum=echoed, tie="names")
-        if (
-            not bound.is_known
-            and not bound.is_generic
-            and has_strings
-            and _looks_like_a_count(self.bound)
-        ):
-            return replace(
-                site, bound=self.bound, problem=candidate.undeclared(self.bound, [self.bound])
-            )
+        is_lost = not bound.is_known and not bound.is_generic
+        if is_lost and has_strings and _looks_like_a_count(self.bound):
+            problem = candidate.undeclared(self.bound, [self.bound])
+            return replace(site, bound=self.bound, problem=problem)
         return site
 
     def _are_numbered(self, candidate: Candidate) -> bool:
@@ -236,10 +201,8 @@ class ArrayListing(Listing):
 
 
 def _looks_like_a_count(bound: str) -> bool:
-    parts = lowered(words(unqualified(bound))) if re.fullmatch(r"[\w:]+", bound) else ()
-    return bool(parts) and (
-        parts[-1] in ("count", "nr", "num", "max", "last", "end") or parts[0] in ("num", "nr")
-    )
+    parts = (re.fullmatch(r"[\w:]+", bound) and lower_words(unqualified(bound))) or ("",)
+    return parts[-1] in ("count", "nr", "num", "max", "last", "end") or parts[0] in ("num", "nr")
 
 
 def _best_echoed(candidate: Candidate, texts: list[str]) -> Enum | None:
@@ -250,15 +213,9 @@ def _best_echoed(candidate: Candidate, texts: list[str]) -> Enum | None:
     squashed = {squash(text) for text in texts}
 
     def fit(enum: Enum) -> tuple[int, int]:
-        names = [each.name for each in enum.enumerators]
-        affixes = affixes_of(enum)
-        forms = {form for name in names for form in spellings(name, affixes)}
-        return len(squashed & forms), -len(names)
+        forms = {form for name in enum.members for form in spellings(name, enum.affixes)}
+        return len(squashed & forms), -len(enum.members)
 
     best = max(enums, key=fit, default=None)
     needed = max(_FEWEST_NAMES, ARRAY_TIE_ECHO * len(texts))
     return best if best and fit(best)[0] >= needed else None
-
-
-def _is_unknown(enum: Enum, name: str) -> bool:
-    return values_by_name(enum).get(name, 0) is None

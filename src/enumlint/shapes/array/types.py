@@ -2,8 +2,8 @@
 
 from enumlint.model import vocabulary
 from enumlint.semantics.unit import Unit
-from enumlint.syntax import expressions
 from enumlint.syntax.declarations import first_token
+from enumlint.syntax.expressions import name_in
 from enumlint.syntax.statements import statement_end
 from enumlint.syntax.tokens import Stream
 
@@ -27,7 +27,7 @@ def bound_in(stream: Stream, bound: range) -> str:
     """Nothing for a plain number, which says nothing of an enum."""
     if not any(word.isidentifier() for word in stream.texts(bound)):
         return ""
-    return expressions.name_in(stream, bound) or stream.spell(bound)
+    return name_in(stream, bound) or stream.spell(bound)
 
 
 def bound_of_alias(unit: Unit, user: Stream, alias: str) -> str | None:

@@ -27,9 +27,7 @@ def through_wrappers(listing: Listing, stream: Stream, sources: list[Source]) ->
             return listing if _is_made_by_wrapper(listing, sources) else None
         case TableListing(container="", depth=0) if _is_made_by_wrapper(listing, sources):
             before_rows = strings_in(stream, range(listing.first, listing.extent.start))
-            shared = {
-                each.name: getattr(listing, each.name) for each in dataclasses.fields(Listing)
-            }
+            shared = {each.name: vars(listing)[each.name] for each in dataclasses.fields(Listing)}
             return BindingListing(**shared, bound_name=next(iter(before_rows), ""))
     return listing
 
@@ -58,7 +56,7 @@ def _without_docstring(tokens: list[Token]) -> list[Token]:
     if len(tokens) < 3 or tokens[1].text not in libraries.METHODS or tokens[2].text != "(":
         return tokens
     stream = Stream.of_tokens(tokens)
-    arguments = stream.split(stream.inside(2))
+    arguments = stream.arguments(2)
     return tokens[: arguments[1].stop] + tokens[-1:] if len(arguments) > 2 else tokens
 
 

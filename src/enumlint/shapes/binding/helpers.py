@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.binding import libraries
-from enumlint.syntax import expressions
 from enumlint.syntax.declarations import before_template_arguments
+from enumlint.syntax.expressions import is_integer_type
 from enumlint.syntax.statements import statement_end
 from enumlint.syntax.tokens import Stream
 
@@ -57,29 +57,18 @@ def _bodies(unit: Unit, caller: Stream, helper: str) -> Iterator[tuple[Stream, r
 
 def _adds_values(unit: Unit, stream: Stream, body: range, depth: int) -> bool:
     text = stream.text
-    if any(text[at] in libraries.METHODS and text[at + 1] == "(" for at in body):
-        return True
-    if any(
-        text[at] in unit.macros
-        and not unit.macros[text[at]].identifiers.isdisjoint(libraries.METHODS)
-        for at in body
-    ):
+    calls = {text[at] for at in body if text[at + 1] == "("}
+    in_macros = (unit.macros[name].identifiers for name in unit.macros.keys() & stream.texts(body))
+    if not calls.union(*in_macros).isdisjoint(libraries.METHODS):
         return True
     opener = next((at for at in body if text[at] == "("), None)
-    parameters = stream.split(stream.inside(opener)) if opener is not None else []
-    return any(
-        may_add_values(unit, stream, taker, depth + 1)
-        for parameter in parameters
-        if _may_be_a_binding(stream.texts(parameter))
-        for taker in takers_at(
-            stream, [at for at in uses_of(stream, parameter[-1]) if at in body], "std"
-        )
-        if taker
-    )
+    parameters = stream.arguments(opener) if opener is not None else []
+    bindings = (each[-1] for each in parameters if _may_be_a_binding(stream.texts(each)))
+    uses = [at for each in bindings for at in uses_of(stream, each) if at in body]
+    takers = filter(None, takers_at(stream, uses, "std"))
+    return any(may_add_values(unit, stream, each, depth + 1) for each in takers)
 
 
 def _may_be_a_binding(parameter: list[str]) -> bool:
-    is_plain = any(
-        expressions.is_integer_type(word) or word in ("bool", "string") for word in parameter
-    )
+    is_plain = any(is_integer_type(word) or word in ("bool", "string") for word in parameter)
     return parameter[-1].isidentifier() and not is_plain

@@ -1,6 +1,7 @@
 """The libraries that export an enum to another language."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 _RAISES = "raises ValueError when it is passed to Python"
@@ -62,17 +63,11 @@ def prelude() -> str:
 
 def unbound_value(maker: Sequence[str], headers: Iterable[str]) -> str:
     """By the namespace in the tokens that start a binding, or else by the nearest header."""
-    folders = (
-        header[1:].partition("/")[0]
-        for header in headers
-        if "python" in header or "boost/" not in header
-    )
+    own = (header for header in headers if "python" in header or "boost/" not in header)
+    folders = (header[1:].partition("/")[0] for header in own)
     for hint in (maker[0], *folders):
         for library in LIBRARIES:
             if hint in library.namespaces:
-                classes = library.classes
-                return next(
-                    (classes[word] for word in maker if word in classes),
-                    next(iter(classes.values())),
-                )
+                named = (library.classes[word] for word in maker if word in library.classes)
+                return next(chain(named, library.classes.values()))
     return "is not exported"

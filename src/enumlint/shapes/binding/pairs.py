@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from enumlint.model.sites import Binding
+from msgspec.structs import asdict
+
+from enumlint.model.sites import Binding, Site
 from enumlint.reading.feature import Inserter, Shape, matching
 from enumlint.reading.listing import Candidate, Listing
-from enumlint.reading.resolution import Answered, KeyedListing, Resolved
+from enumlint.reading.resolution import Answered
 from enumlint.reading.rows import Row
-from enumlint.semantics.probes import Answer
-from enumlint.semantics.unit import Unit
 from enumlint.shapes.binding import libraries
-from enumlint.syntax import expressions
+from enumlint.shapes.binding.reader import AnyBinding
 from enumlint.syntax.declarations import first_token
+from enumlint.syntax.expressions import only_string
 from enumlint.syntax.tokens import Stream
 
 
@@ -22,35 +23,26 @@ class PairedBinding(Binding, frozen=True, kw_only=True):
 
 
 @dataclass(kw_only=True)
-class _PairListing(KeyedListing):
+class _PairListing(AnyBinding):
     function: str
 
-    def may_be_about_an_enum(self, unknown: list[str], subject: Answer) -> bool:
-        return self.is_mostly(unknown)
-
-    def is_likely_a_site(self, unit: Unit) -> bool:
-        return True
-
-    def may_be_reported(self) -> bool:
-        return True
-
-    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Binding:
-        return PairedBinding(**fields, unbound_value=libraries.PAIR_FUNCTIONS[self.function])
+    def site(self, candidate: Candidate, site: Site, answered: Answered) -> Binding:
+        return PairedBinding(**asdict(site), unbound_value=libraries.PAIR_FUNCTIONS[self.function])
 
 
 def _find(stream: Stream) -> Iterator[Listing]:
     for function in libraries.PAIR_FUNCTIONS:
         for at in stream.find(function):
             opener = stream.after_name(at)
-            arguments = stream.split(stream.inside(opener)) if stream.text[opener] == "(" else []
+            arguments = stream.arguments(opener) if stream.text[opener] == "(" else []
             if len(arguments) > 1 and (rows := list(_rows(stream, arguments[1:]))):
-                name = expressions.only_string(stream, arguments[0]) or ""
+                name = only_string(stream, arguments[0]) or ""
                 is_braced = stream.text[arguments[1].start] == "{"
                 yield _PairListing(
                     name=f'{function}("{name}")',
                     first=first_token(stream, at),
                     head_last=arguments[0].stop - 1,
-                    extent=range(opener, stream.after(opener)),
+                    extent=stream.group(opener),
                     anchor=arguments[1].start if is_braced else opener,  # as a table would have it
                     rows=rows,
                     function=function,
@@ -59,22 +51,19 @@ def _find(stream: Stream) -> Iterator[Listing]:
 
 def _rows(stream: Stream, arguments: list[range]) -> Iterator[Row]:
     if stream.text[arguments[0].start] == "{":
-        extents = stream.split(stream.inside(arguments[0].start))
+        extents = stream.arguments(arguments[0].start)
         pairs = [stream.split(each[1:-1]) for each in extents]
     else:
         pairs = [list(pair) for pair in zip(arguments[::2], arguments[1::2], strict=False)]
         extents = [range(name.start, value.stop) for name, value in pairs]
     for extent, pair in zip(extents, pairs, strict=True):
         if len(pair) == 2:
-            yield Row(extent, text=expressions.only_string(stream, pair[0])).keyed(stream, pair[1])
+            yield Row(extent, text=only_string(stream, pair[0])).keyed(stream, pair[1])
 
-
-_may_bind = matching(*libraries.PAIR_FUNCTIONS)
 
 SHAPE = Shape(
     site_types=(PairedBinding,),
-    trigger=_may_bind,
-    macro_trigger=_may_bind,
+    trigger=matching(*libraries.PAIR_FUNCTIONS),
     find=_find,
     inserter=Inserter(separator=r"\s*,?\s*", punctuation=",", yields_constants=False),
 )

@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import ClassVar
 
-from enumlint.model.names import words
-from enumlint.model.sites import Binding
-from enumlint.model.vocabulary import lowered
+from msgspec.structs import asdict, replace
+
+from enumlint.model.names import lower_words
+from enumlint.model.sites import Binding, Site
 from enumlint.reading.listing import Candidate, Listing
-from enumlint.reading.resolution import Answered, KeyedListing, Resolved
+from enumlint.reading.resolution import Answered, KeyedListing
 from enumlint.reading.rows import Row
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.binding import libraries
 from enumlint.shapes.binding.helpers import may_add_values, takers_at, uses_of
-from enumlint.syntax import expressions
 from enumlint.syntax.declarations import before_template_arguments, first_token
+from enumlint.syntax.expressions import name_in, only_string, strings_in
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.tokens import Stream
@@ -28,8 +29,21 @@ _LOOP = "it is filled by a loop"
 _MEMBER = (".", "->")
 
 
+class AnyBinding(KeyedListing):
+    def may_be_about_an_enum(self, unknown: list[str], subject: Answer) -> bool:
+        if self.rows:
+            return self.is_mostly(unknown)
+        return bool(self.subject) and not subject.is_known and not subject.is_generic
+
+    def is_likely_a_site(self, unit: Unit) -> bool:
+        return True
+
+    def may_be_reported(self) -> bool:
+        return True
+
+
 @dataclass(kw_only=True)
-class BindingListing(KeyedListing):
+class BindingListing(AnyBinding):
     bound_type: str = ""
     bound_name: str = ""
     open_ended: str = ""
@@ -38,11 +52,6 @@ class BindingListing(KeyedListing):
 
     is_open_at_end: ClassVar[bool] = True
 
-    def may_be_about_an_enum(self, unknown: list[str], subject: Answer) -> bool:
-        if self.rows:
-            return self.is_mostly(unknown)
-        return bool(self.subject) and not subject.is_known and not subject.is_generic
-
     def unknown_keys(self, answered: Answered) -> list[str]:
         computed = {row.key for row in self.rows if _is_computed(row, answered)}
         return [key for key in super().unknown_keys(answered) if key not in computed]
@@ -50,25 +59,16 @@ class BindingListing(KeyedListing):
     def name_to_blame(self, unknown: list[str]) -> str:
         return self.bound_type or super().name_to_blame(unknown)
 
-    def is_likely_a_site(self, unit: Unit) -> bool:
-        return True
-
-    def may_be_reported(self) -> bool:
-        return True
-
-    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Binding:
+    def site(self, candidate: Candidate, site: Site, answered: Answered) -> Binding:
         open_ended = self.open_ended
         if any(_is_computed(row, answered) for row in self.rows):
             open_ended = _LOOP
         elif any(may_add_values(candidate.unit, candidate.stream, name) for name in self.takers):
             open_ended = "it is handed to code that may add values"
-        headers = (
-            header for source in candidate.unit.sources for header in source.headers.values()
-        )
+        headers = (each for source in candidate.unit.sources for each in source.headers.values())
         unbound = libraries.unbound_value(IDENTIFIER.findall(self.name) or [""], headers)
-        return Binding(
-            **fields, bound_name=self.bound_name, open_ended=open_ended, unbound_value=unbound
-        )
+        site = replace(site, open_ended=open_ended)
+        return Binding(**asdict(site), bound_name=self.bound_name, unbound_value=unbound)
 
 
 def _is_computed(row: Row, answered: Answered) -> bool:
@@ -133,25 +133,22 @@ def _read(stream: Stream, start: int, values: list[int]) -> Listing | None:
     maker = range(start, stream.after_name(start))
     bound_type = _first_template_argument(stream, maker)
     rows = [_row(stream, at) for at in values]
-    first = first_token(stream, start)
     listing = BindingListing(
         name=stream.spell(maker).replace(" < ", "<").replace(" >", ">"),
-        first=first,
+        first=first_token(stream, start),
         head_last=arguments.stop if arguments else max(start, maker.stop - 1),
         extent=range(start, max((row.extent.stop for row in rows), default=maker.stop)),
-        anchor=start,
         rows=[row for row in rows if row.key],
         unread=list(_other_calls(stream, start)),
         subject=f"*({bound_type}*)0" if bound_type else "",
         bound_type=bound_type,
-        bound_name=next(iter(expressions.strings_in(stream, arguments or range(0))), ""),
+        bound_name=next(iter(strings_in(stream, arguments or range(0))), ""),
     )
     is_library = arguments is not None and any(map(stream.texts(maker).count, libraries.CLASSES))
     # Other classes have a `value`, such as JSON's `j.value("key", fallback)`.
     is_chained = any(stream.text[at - 2] == ")" for at in values[1:])
-    listing.needs_binder = not (
-        is_library or is_chained or "enum" in lowered(words(listing.name.partition("<")[0]))
-    )
+    says_enum = "enum" in lower_words(listing.name.partition("<")[0])
+    listing.needs_binder = not (is_library or is_chained or says_enum)
     has_names = any(_NAME.fullmatch(row.key) for row in listing.rows)
     if not (has_names or (is_library and bound_type)) or (listing.needs_binder and not arguments):
         return None
@@ -177,8 +174,8 @@ def _other_calls(stream: Stream, start: int) -> Iterator[range]:
     at = stream.after(at + 1 if stream.text[at].isidentifier() else at)
     while stream.text[at] in _MEMBER and stream.text[at + 2] == "(":
         if stream.text[at + 1] not in libraries.METHODS:
-            arguments = stream.split(stream.inside(at + 2))
-            yield from (each for each in arguments if expressions.name_in(stream, each))
+            arguments = stream.arguments(at + 2)
+            yield from (each for each in arguments if name_in(stream, each))
         at = stream.after(at + 2)
 
 
@@ -193,11 +190,11 @@ def _first_template_argument(stream: Stream, name: range) -> str:
 
 def _row(stream: Stream, value: int) -> Row:
     extent = range(value - 1, stream.after(value + 1))
-    arguments = stream.split(stream.inside(value + 1))
+    arguments = stream.arguments(value + 1)
     if len(arguments) < 2:
         return Row(extent)
     is_literal = all('"' in word for word in stream.texts(arguments[0]))
-    text = expressions.only_string(stream, arguments[0]) if is_literal else None
+    text = only_string(stream, arguments[0]) if is_literal else None
     return Row(extent, text=text).keyed(stream, arguments[1])
 
 
@@ -209,9 +206,7 @@ def _takers(stream: Stream, start: int, has_values: bool) -> Iterator[str]:
     elif stream.text[start - 1] == "=":
         uses = uses_of(stream, start - 2)
     else:
-        is_passed = stream.text[start - 1] in ("(", ",") or (
-            stream.text[start - 1] == "return" and not has_values
-        )
-        uses = [start] if is_passed else []
+        before = stream.text[start - 1]
+        uses = [start] if before in ("(", ",") or (before == "return" and not has_values) else []
     library = stream.text[start] if stream.text[start + 1] == "::" else "std"
     return takers_at(stream, uses, library)

@@ -7,8 +7,8 @@ from enumlint.model.sites import Chain
 from enumlint.reading.feature import Shape, matching
 from enumlint.reading.listing import Listing
 from enumlint.reading.rows import Row
-from enumlint.shapes.chain.links import ChainListing
-from enumlint.shapes.switch import reader
+from enumlint.shapes.chain.links import ChainListing, parser_row
+from enumlint.shapes.switch.reader import find_switches
 from enumlint.syntax.expressions import only_string
 from enumlint.syntax.tokens import Stream
 
@@ -19,42 +19,30 @@ class HashedSwitch(Chain, frozen=True, kw_only=True):
 
 
 def _find(stream: Stream) -> Iterator[Listing]:
-    if not any(
-        '"' in "".join(stream.text[at + 1 : at + 6]).partition(":")[0] for at in stream.find("case")
-    ):
-        return
-    for switch in reader.find(stream):
+    labels = ("".join(stream.text[at + 1 : at + 6]).partition(":")[0] for at in stream.find("case"))
+    for switch in find_switches(stream) if any('"' in each for each in labels) else ():
         rows = [
-            Row(row.extent, row.result, text, f'"{text}"', jump=row.jump)
+            parser_row(row, row.result, text)
             for row in switch.rows
-            if row.result and '"' not in row.result and (text := _label_text(stream, row))
+            if row.result and '"' not in row.result
+            if (text := only_string(stream, stream.until(row.extent, {":"})))
         ]
         if len(rows) > 1 and 2 * len(rows) > len(switch.rows):
-            fallback = switch.fallback
+            fallback = switch.fallback or Row(range(0))
             yield ChainListing(
                 site_type=HashedSwitch,
                 name=switch.name,
-                first=switch.first,
                 head_last=switch.head_last,
                 extent=switch.extent,
                 anchor=switch.anchor,
                 rows=rows,
-                fallback=fallback._replace(key=fallback.result or "")
-                if fallback
-                else Row(range(0)),
+                fallback=fallback._replace(key=fallback.result or ""),
                 is_parser=True,
             )
 
 
-def _label_text(stream: Stream, row: Row) -> str | None:
-    return only_string(stream, stream.split(row.extent, ":")[0])
-
-
-_has_hashed_label = matching(r'case\s[^;:"]*"')
-
 SHAPE = Shape(
     site_types=(HashedSwitch,),
-    trigger=_has_hashed_label,
-    macro_trigger=_has_hashed_label,
+    trigger=matching(r'case\s[^;:"]*"'),
     find=_find,
 )

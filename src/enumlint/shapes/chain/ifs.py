@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from enumlint.model.sites import Chain
 from enumlint.reading.arms import outcome
-from enumlint.reading.feature import Inserter, Shape, TextReader
+from enumlint.reading.feature import Inserter, Shape
 from enumlint.reading.listing import Listing
 from enumlint.reading.rows import Row, with_names_chosen
 from enumlint.semantics.unit import Unit
@@ -22,7 +22,8 @@ from enumlint.shapes.chain.links import (
 from enumlint.syntax.declarations import function_name
 from enumlint.syntax.lexer import split_words
 from enumlint.syntax.outline import Declaration
-from enumlint.syntax.statements import condition_of, statement_end
+from enumlint.syntax.source import Source
+from enumlint.syntax.statements import condition_of, statement_at, statement_end
 from enumlint.syntax.tokens import Stream
 
 _FEWEST_LINKS = 2
@@ -47,22 +48,15 @@ def _with_parts_in_macros(unit: Unit) -> list[Declaration]:
     names = {name for name in source.words & macros.keys() if macros[name].is_string_or_comparison}
     if not names:
         return []
-    return [
-        each
-        for each in source.outline.declarations
-        if _has_tests_and_uses(source.outline.bare[each.start : each.end], names)
-        and _may_be_a_chain(source.stream_of(each), names)
-    ]
+    return [each for each in source.outline.declarations if _may_be_a_chain(source, each, names)]
 
 
-def _has_tests_and_uses(code: str, names: set[str]) -> bool:
-    return (
-        max(code.count("if"), code.count("?")) >= _FEWEST_LINKS
-        and sum(map(names.__contains__, split_words(code))) >= _FEWEST_LINKS
-    )
-
-
-def _may_be_a_chain(stream: Stream, names: set[str]) -> bool:
+def _may_be_a_chain(source: Source, declaration: Declaration, names: set[str]) -> bool:
+    code = source.text_of(declaration)
+    has_tests = max(code.count("if"), code.count("?")) >= _FEWEST_LINKS
+    if not has_tests or sum(map(names.__contains__, split_words(code))) < _FEWEST_LINKS:
+        return False
+    stream = source.stream_of(declaration)
     uses = (at for name in stream.places.keys() & names for at in stream.find(name))
     links = min(len(stream.find("if")), sum(_is_tested_or_yielded(stream, at) for at in uses))
     return max(links, len(stream.find("?"))) >= _FEWEST_LINKS
@@ -89,10 +83,8 @@ def _find(stream: Stream) -> Iterator[Listing]:
         for run in runs:
             rows = with_names_chosen([link.row for link in run])
             # A dispatch that one macro holds whole is a part of its workings, such as a type check.
-            is_in_macro = (
-                stream.tokens[rows[0].extent.start].end == stream.tokens[rows[-1].extent.start].end
-            )
-            if is_long_enough(subject, rows) and (is_named(subject, rows) or not is_in_macro):
+            first, last = (stream.tokens[rows[at].extent.start] for at in (0, -1))
+            if is_long_enough(subject, rows) and (is_named(subject, rows) or first.end != last.end):
                 yield _listing(stream, run[0], rows)
 
 
@@ -102,8 +94,7 @@ def _links(stream: Stream, keyword: int) -> Iterator[Link]:
         return
 
     def read_arm() -> Row:
-        start = stream.after(opener)
-        body = range(start, statement_end(stream, start))
+        body = statement_at(stream, stream.after(opener))
         return outcome(stream, body)._replace(extent=range(keyword, body.stop))
 
     yield from links_in(stream, stream.inside(opener), read_arm)
@@ -123,13 +114,11 @@ def _block_of(stream: Stream, keyword: int) -> int:
 def _continues(stream: Stream, run: list[Link], link: Link) -> bool:
     """A chain of names may do other things between its tests; a dispatch runs unbroken."""
     previous, row = run[-1].row, link.row
-    if link.subject.is_parser or _BETWEEN_LINKS.issuperset(
-        stream.texts(range(previous.extent.stop, row.extent.start))
-    ):
+    between = range(previous.extent.stop, row.extent.start)
+    if link.subject.is_parser or _BETWEEN_LINKS.issuperset(stream.texts(between)):
         return True
-    return bool(previous.result and previous.text and row.text) and all(
-        each.row.key != row.key for each in run
-    )
+    has_names = previous.result and previous.text and row.text
+    return bool(has_names) and all(each.row.key != row.key for each in run)
 
 
 def _listing(stream: Stream, link: Link, rows: list[Row]) -> Listing:
@@ -137,15 +126,12 @@ def _listing(stream: Stream, link: Link, rows: list[Row]) -> Listing:
     fallback, returns = None, "return" in stream.texts(rows[-1].extent)
     # After arms that return, whatever follows is the fallback.
     if stream.text[end] == "else" or returns:
-        start = end + 1 if stream.text[end] == "else" else end
-        fallback = outcome(stream, range(start, statement_end(stream, start)))
+        fallback = outcome(stream, statement_at(stream, end + (stream.text[end] == "else")))
     is_parser = link.subject.is_parser
     return ChainListing(
         name=function_name(stream, first),
-        first=first,
         head_last=stream.after(condition_of(stream, first)) - 1,
         extent=range(first, end),
-        anchor=first,
         rows=rows,
         fallback=fallback if is_parser or not fallback else fallback._replace(key=""),
         tested=link.tested,
@@ -192,6 +178,6 @@ SHAPE = Shape(
     trigger=_trigger,
     macro_trigger=_macro_trigger,
     find=_find,
-    text_reader=TextReader(_with_parts_in_macros),
+    declarations=_with_parts_in_macros,
     inserter=Inserter(separator=r"\s*(?:;|else)?\s*", objection=objection_to_odd_tests),
 )

@@ -4,14 +4,23 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from msgspec.structs import asdict
+
 from enumlint.model.names import NAME_TABLE_ECHO, echo_share
-from enumlint.model.sites import Chain
+from enumlint.model.sites import Chain, Site
 from enumlint.reading.feature import Template
 from enumlint.reading.listing import Candidate
-from enumlint.reading.resolution import Answered, KeyedListing, Resolved
+from enumlint.reading.resolution import Answered, KeyedListing
 from enumlint.reading.rows import Row
 from enumlint.reading.surroundings import Surroundings
-from enumlint.syntax import expressions
+from enumlint.syntax.expressions import (
+    core,
+    looks_constant,
+    name_in,
+    names_in,
+    only_string,
+    strings_in,
+)
 from enumlint.syntax.tokens import Stream
 
 _FEWEST_NAMED, _FEWEST_DISPATCHED = 2, 3
@@ -21,7 +30,7 @@ class Subject(NamedTuple):
     """What the tests of one chain have in common."""
 
     spelling: str
-    is_parser: bool
+    is_parser: bool = False
 
 
 @dataclass(kw_only=True)
@@ -49,10 +58,10 @@ class ChainListing(KeyedListing):
             around.note_tests(around.outside(rows), self.tested)
             around.note_mentions(around.outside(rows), "label")
 
-    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Chain:
+    def site(self, candidate: Candidate, site: Site, answered: Answered) -> Chain:
         return self.site_type(
-            **fields,
-            fallback=self.resolved_fallback(candidate, fields["enum"], answered),
+            **asdict(site),
+            fallback=self.resolved_fallback(candidate, site, answered),
             share_of_function=candidate.share_of_function(),
             is_parser=self.is_parser,
             is_dispatch=self.is_dispatch,
@@ -68,39 +77,32 @@ class Link(NamedTuple):
 
 def links_in(stream: Stream, condition: range, read_arm: Callable[[], Row]) -> Iterator[Link]:
     """One for each alternative that compares something with a string or a name."""
-    condition = expressions.core(stream, condition)
+    condition = core(stream, condition)
     tokens = stream.texts(condition)
     if '"' not in "".join(tokens) and ("&&" in tokens or "and" in tokens or "==" not in tokens):
         return
     for alternative in stream.split(condition, "||"):
-        test = expressions.core(stream, alternative)
-        if (text := expressions.only_string(stream, test)) is not None:
-            arm = read_arm()
-            if arm.key:
-                test = next(
-                    part
-                    for part in stream.split(test, "&&")
-                    if expressions.strings_in(stream, part)
-                )
-                variable = next(iter(expressions.names_in(stream, test)), "")
-                yield Link(
-                    Subject(variable, True),
-                    test,
-                    Row(arm.extent, arm.key, text, f'"{text}"', jump=arm.jump),
-                )
+        test = core(stream, alternative)
+        if (text := only_string(stream, test)) is not None:
+            if (arm := read_arm()).key:
+                test = next(part for part in stream.split(test, "&&") if strings_in(stream, part))
+                variable = next(iter(names_in(stream, test)), "")
+                yield Link(Subject(variable, True), test, parser_row(arm, arm.key, text))
         elif len(sides := stream.split(test, "==")) == 2:
             subject, member = sides[::-1] if _is_reversed(stream, *sides) else sides
-            if key := expressions.name_in(stream, member):
-                yield Link(
-                    Subject(stream.spell(subject), False), subject, read_arm()._replace(key=key)
-                )
+            if key := name_in(stream, member):
+                yield Link(Subject(stream.spell(subject)), subject, read_arm()._replace(key=key))
+
+
+def parser_row(arm: Row, key: str, text: str) -> Row:
+    return Row(arm.extent, key, text, f'"{text}"', jump=arm.jump)
 
 
 def _is_reversed(stream: Stream, left_side: range, right_side: range) -> bool:
-    left, right = expressions.name_in(stream, left_side), expressions.name_in(stream, right_side)
+    left, right = name_in(stream, left_side), name_in(stream, right_side)
     if not right or ("::" in left and "::" not in right):
         return True
-    return expressions.looks_constant(left) and not expressions.looks_constant(right)
+    return looks_constant(left) and not looks_constant(right)
 
 
 def is_named(subject: Subject, rows: list[Row]) -> bool:
@@ -115,7 +117,7 @@ def is_long_enough(subject: Subject, rows: list[Row]) -> bool:
     length = min(len({row.key for row in rows}), len({row.extent for row in rows}))
     if is_named(subject, rows):
         return length >= _FEWEST_NAMED
-    return length >= _FEWEST_DISPATCHED and all(expressions.looks_constant(row.key) for row in rows)
+    return length >= _FEWEST_DISPATCHED and all(looks_constant(row.key) for row in rows)
 
 
 def objection_to_odd_tests(site: Chain, template: Template) -> str:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from enumlint.model.findings import Verdict
 from enumlint.model.sites import EnumDefinition
-from enumlint.reading.feature import Shape
+from enumlint.reading.feature import Shape, matching
 from enumlint.rules.judge import Criteria
 from enumlint.shapes.definition.markers import stale_markers
 from enumlint.shapes.definition.reader import find, may_be_faulty
@@ -18,4 +18,10 @@ def _judge(site: EnumDefinition, criteria: Criteria) -> Verdict:
     return Verdict(site, "complete", "it is an enum's definition", findings=findings)
 
 
-SHAPE = Shape(site_types=(EnumDefinition,), trigger=may_be_faulty, find=find, judge=_judge)
+SHAPE = Shape(
+    site_types=(EnumDefinition,),
+    trigger=may_be_faulty,
+    macro_trigger=matching(),
+    find=find,
+    judge=_judge,
+)

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import ClassVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from enumlint.model.names import words
+from enumlint.model.names import lower_words
 from enumlint.model.sites import EnumDefinition
-from enumlint.model.vocabulary import lowered
 from enumlint.reading.listing import Candidate, Listing
 from enumlint.reading.rows import Row
 from enumlint.semantics.unit import Unit
@@ -38,7 +37,7 @@ def _is_suspect(members: list[tuple[str, str]]) -> bool:
     if 2 * len(numbers) > len(members) and 0 < len(numbers) - len(set(numbers)) <= MOST_DUPLICATES:
         return True
     for at, (name, written) in enumerate(members):
-        if at < 2 or MARKING.isdisjoint(lowered(words(name))):
+        if at < 2 or MARKING.isdisjoint(lower_words(name)):
             continue
         is_last = at == len(members) - 1
         names_its_neighbour = members[at - 1][0] in IDENTIFIER.findall(written)
@@ -74,71 +73,46 @@ class _DefinitionListing(Listing):
         """The enum is found by its place."""
 
     def resolve(self, candidate: Candidate) -> EnumDefinition | None:
-        source, placement = candidate.unit.target, candidate.placement()
-        rows = {row.key: row for row in self.rows}
+        source, rows = candidate.unit.target, {row.key: row for row in self.rows}
         first = source.locate(candidate.stream.tokens[self.rows[0].extent.start].at)
-        enums = candidate.questions.enums_in([source.name])
-        enum = next(
-            (
-                each
-                for each in enums
-                if each.enumerators[0].location.line == first.line
-                and each.enumerators[0].name in rows
-            ),
-            None,
+        heads = (
+            (each, each.enumerators[0]) for each in candidate.questions.enums_in([source.name])
         )
+        own = (
+            each for each, head in heads if head.location.line == first.line and head.name in rows
+        )
+        enum = next(own, None)
         if enum is None or enum.is_truncated:
             return None
-        placement["name"] = enum.name
-        entries = [
-            replace(candidate.entry(rows[each.name]), name=each.name)
-            for each in enum.enumerators
-            if each.name in rows
-        ]
+        entries = (
+            replace(candidate.entry(rows[one]), name=one) for one in enum.members if one in rows
+        )
+        site = replace(candidate.placed(), name=enum.name, enum=enum, entries=tuple(entries))
         lines, explained = candidate.unit.target_text.split("\n"), []
         for previous, each in pairwise(enum.enumerators):
             above = max(0, min(previous.location.line, each.location.line - 1))
             remarks = _comments(lines[above : each.location.line])
             if each.location.path == source.name and _SAYS_ALIAS.search(remarks):
                 explained.append(each.name)
-        return EnumDefinition(
-            **placement, enum=enum, entries=tuple(entries), explained=tuple(explained)
-        )
+        return EnumDefinition(**asdict(site), explained=tuple(explained))
 
 
 def _comments(lines: list[str]) -> str:
     text = "\n".join(lines)
-    return " ".join(
-        [
-            *(match[0] for match in comments(text)),
-            *re.findall(r"(?i)\w*deprecated\w*\s*[(\]=]", text),
-        ]
-    )
+    attributes = re.findall(r"(?i)\w*deprecated\w*\s*[(\]=]", text)
+    return " ".join([*(match[0] for match in comments(text)), *attributes])
 
 
 def find(stream: Stream) -> Iterator[Listing]:
     for keyword in stream.find("enum"):
-        head = takewhile(
-            lambda at: stream.text[at] not in "{;)=", stream.top_level(range(keyword, len(stream)))
-        )
-        opener = stream.after(max(head, default=keyword))
+        opener = stream.until(range(keyword, len(stream)), ("{", ";", ")", "=")).stop
         if stream.text[opener] != "{" or stream.body_around(keyword):
             continue
-        members = [
-            (each, stream.spell(each).partition("=")[2])
-            for each in stream.split(stream.inside(opener))
-        ]
-        if _is_suspect([(stream.text[each.start], written) for each, written in members]):
-            rows = [
-                Row(
-                    each,
-                    stream.text[each.start],
-                    written.strip() if _number(written) is not None else None,
-                )
-                for each, written in members
-            ]
-            extent = range(opener, stream.after(opener))
+        rows, members = [], []
+        for each in stream.arguments(opener):
+            name, written = stream.text[each.start], stream.spell(each).partition("=")[2]
+            members.append((name, written))
+            rows.append(Row(each, name, None if _number(written) is None else written.strip()))
+        if _is_suspect(members):
             first = first_token(stream, keyword)
-            yield _DefinitionListing(
-                name="", first=first, head_last=opener, extent=extent, anchor=opener, rows=rows
-            )
+            yield _DefinitionListing(first=first, extent=stream.group(opener), rows=rows)

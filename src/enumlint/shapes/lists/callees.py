@@ -11,12 +11,13 @@ from enumlint.model.names import (
     Affixes,
     echoes,
     is_called_as,
+    lower_words,
     names_of_callee,
     spellings,
     squash,
     words,
 )
-from enumlint.model.vocabulary import lowered
+from enumlint.model.vocabulary import is_refusal
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.binding import libraries
 from enumlint.shapes.lists.statements import (
@@ -43,9 +44,7 @@ _OTHER_WORK = 3  # statements
 _HANDLE = re.compile(r"[\s&*]*+([A-Za-z_]\w*+)[\w\s.>\[\]-]*+,")
 _ENDS_A_TYPE = re.compile(r"(?:\w\s|[\w>]\s*[*&]+\s*)$")
 _SHORT_STRING = re.compile(r'"([^"\\%\n]{1,80})"')
-_MAY_EXPORT_UNNAMED = re.compile(
-    "|".join(["Macro$", *map(str.upper, sorted(vocabulary.EXPORTERS))])
-)
+_MAY_EXPORT_UNNAMED = re.compile("Macro$|" + "|".join(sorted(vocabulary.EXPORTERS)).upper())
 _SCOPED = re.compile(r"\w\s*::\s*([A-Zk]\w*+)(?!\s*(?:::|[(<]))")
 
 
@@ -127,19 +126,11 @@ def _calls_if_promising(unit: Unit, callee: str, heads: list[CallStart]) -> list
         return []
     calls, keys_by_head = calls_at(source, heads), dict(zip(heads, keys, strict=True))
     is_named |= is_of_another_language(callee) and any(call.strings for call in calls)
-    regular = [
-        call for call in calls if keys_by_head[call.head] and is_regular(source, call, is_named)
-    ]
+    regular = [one for one in calls if keys_by_head[one.head] and is_regular(source, one, is_named)]
     has_run = len({key for call in regular for key in keys_by_head[call.head]}) >= _FEWEST_KEYS
-    return (
-        calls
-        if has_run
-        or any(
-            not call.is_in_a_run or is_named or says_register(callee) or not call.declaration.bodies
-            for call in regular
-        )
-        else []
-    )
+    is_telling = is_named or says_register(callee)
+    has_lone_call = any(not (each.is_in_a_run and each.declaration.bodies) for each in regular)
+    return calls if has_run or has_lone_call or (regular and is_telling) else []
 
 
 def _sets_a_few_options(unit: Unit, heads: list[CallStart], keys: list[set[str]]) -> bool:
@@ -174,9 +165,7 @@ def _may_register(callee: str) -> bool:
     name = names_of_callee(callee)[1]
     if callee.endswith("[]") or says_register(callee):
         return True
-    is_a_report = vocabulary.is_refusal(name) or not vocabulary.REPORTS.isdisjoint(
-        lowered(words(name))
-    )
+    is_a_report = is_refusal(name) or not vocabulary.REPORTS.isdisjoint(lower_words(name))
     return not is_a_report and name not in (*libraries.METHODS, *libraries.PAIR_FUNCTIONS)
 
 
@@ -184,12 +173,7 @@ def _likely_keys(unit: Unit, head: CallStart) -> set[str]:
     identifiers = split_words(QUOTED.sub("", head.excerpt) if '"' in head.excerpt else head.excerpt)
     keys = unit.member_words.intersection(identifiers)
     if not keys and (macro := unit.macros.get(head.callee)) and macro.pasted:
-        keys = {
-            word
-            for word in identifiers
-            for before, after in macro.pasted
-            if unit.is_member_word(before + word + after)
-        }
+        keys = {word for word in identifiers if any(map(unit.is_member_word, macro.made_of(word)))}
     if not keys and says_register(head.callee):
         return set(_SCOPED.findall(head.excerpt))
     return keys

@@ -7,11 +7,11 @@ from functools import partial
 from msgspec.structs import replace
 
 from enumlint.model import vocabulary
-from enumlint.model.enums import values_by_name
 from enumlint.model.facts import Failure
-from enumlint.model.sites import Calls, Exports, Problem, Site
+from enumlint.model.groups import grouped
+from enumlint.model.sites import Calls, Entry, Exports, Problem, Site
 from enumlint.model.variants import AS_GIVEN
-from enumlint.reading.feature import Inserter, Lookup, Shape, Template, TextReader
+from enumlint.reading.feature import Inserter, Lookup, Shape, Template
 from enumlint.shapes.lists.callees import likely_registries
 from enumlint.shapes.lists.other_calls import OtherCalls, ReadOtherCalls, Search
 from enumlint.shapes.lists.reader import find
@@ -28,33 +28,22 @@ _DISTINCT = 0.8  # of its keys, unless they stand beside their names
 def join_calls(parts: list[Calls], lookup: Lookup) -> Iterator[Calls]:
     groups = defaultdict(list)
     for part in sorted(parts, key=lambda part: (part.variant != AS_GIVEN, part.location)):
-        path = part.location.path
-        home = {
-            "function": (path, part.scope),
-            "file": path,
-            "project": lookup.ownership.is_test(path),
-        }
+        is_test = lookup.ownership.is_test(part.path)
+        home = {"function": (part.path, part.scope), "file": part.path, "project": is_test}
         groups[part.name, part.enum, home[part.spread]].append(part)
-    searches = defaultdict(list)
-    for site in filter(_has_distinct_keys, map(_merged, groups.values())):
-        searches[site.location.path].append(_search_for(site, lookup))
+    sites = filter(_has_distinct_keys, map(_merged, groups.values()))
+    searches = grouped((site.path, _search_for(site, lookup)) for site in sites)
     results = lookup.ask({path: ReadOtherCalls(tuple(each)) for path, each in searches.items()})
     for path, result in results.items():
         for number, search in enumerate(searches[path]):
-            site = _with_other_calls(
-                search.site, result if isinstance(result, Failure) else result[number]
-            )
-            if _is_a_registry(site):
+            own = result if isinstance(result, Failure) else result[number]
+            if _is_a_registry(site := _with_other_calls(search.site, own)):
                 yield site
 
 
 def _merged(group: list[Calls]) -> Calls:
     first = group[0]
-    entries = (
-        entry if part.location.path == first.location.path else replace(entry, span=None)
-        for part in group
-        for entry in part.entries
-    )
+    entries = _seen_from(first.path, (entry for part in group for entry in part.entries))
     return replace(
         first,
         scope=first.scope if first.spread == "function" else "",
@@ -68,18 +57,22 @@ def _merged(group: list[Calls]) -> Calls:
     )
 
 
+def _seen_from(path: str, entries: Iterable[Entry]) -> Iterator[Entry]:
+    """A span is of use only in the site's own file."""
+    return (each if each.location.path == path else replace(each, span=None) for each in entries)
+
+
 def _is_named(site: Calls) -> bool:
     return 2 * sum(bool(entry.text) for entry in site.entries) > len(site.entries)
 
 
 def _has_distinct_keys(site: Calls) -> bool:
-    keys = {entry.name for entry in site.entries}
-    return site.is_declared or _is_named(site) or len(keys) >= _DISTINCT * len(site.entries)
+    return site.is_declared or _is_named(site) or len(site.names) >= _DISTINCT * len(site.entries)
 
 
 def _is_a_registry(site: Calls) -> bool:
     return site.is_declared or (
-        len({entry.name for entry in site.entries}) >= _FEWEST_MEMBERS
+        len(site.names) >= _FEWEST_MEMBERS
         and site.regular_count >= _REGULAR * len(site.entries)
         and _has_distinct_keys(site)
         and not _is_scattered(site)
@@ -92,19 +85,16 @@ def _is_scattered(site: Calls) -> bool:
     for entry in site.entries:
         by_file[entry.location.path].add(entry.name)
     sizes, count = list(map(len, by_file.values())), len(set().union(*by_file.values()))
-    return (
-        _is_named(site)
-        and sum(sizes) > count
-        and (2 * max(sizes) <= count or sum(sizes) > 3 * count)
-    )
+    are_few_or_alike = 2 * max(sizes) <= count or sum(sizes) > 3 * count
+    return _is_named(site) and sum(sizes) > count and are_few_or_alike
 
 
 def _search_for(site: Calls, lookup: Lookup) -> Search:
     assert site.enum
-    own, patterns = site.location.path, lookup.ownership.patterns
-    question = "calls", site.name, site.spread, own, site.enum.location.path, patterns
+    own, patterns = site.path, lookup.ownership.patterns
+    question = "calls", site.name, site.spread, own, site.enum.path, patterns
     paths = lookup.remembered(question, list[str], partial(_files_with_calls, site, lookup))
-    lacked = sorted(values_by_name(site.enum).keys() - {entry.name for entry in site.entries})
+    lacked = sorted(site.enum.values.keys() - site.names)
     others = []
     if _is_named(site) and 0 < len(lacked) <= min(_MOST_SOUGHT, len(site.entries)):
         work_out = partial(_files_with, site, lookup, lacked, 1)
@@ -118,15 +108,13 @@ def _with_other_calls(site: Calls, other_calls: OtherCalls | Failure) -> Calls:
         cause = f"its other calls could not be read: {other_calls.cause}"
         return replace(site, problem=Problem(cause, is_failure=True))
     entries = sorted((*site.entries, *other_calls.entries), key=lambda entry: entry.location)
-    first = entries[0].location.path
+    path = entries[0].location.path
     listed = {entry.name for entry in entries}
     return replace(
         site,
         location=entries[0].location,
         end=entries[0].end,
-        entries=tuple(
-            each if each.location.path == first else replace(each, span=None) for each in entries
-        ),
+        entries=tuple(_seen_from(path, entries)),
         regular_count=site.regular_count + other_calls.regular_count,
         mentioned=tuple(sorted({*site.mentioned, *other_calls.mentioned} - listed)),
         open_ended="it is also filled by a loop" if other_calls.is_looped else "",
@@ -135,18 +123,18 @@ def _with_other_calls(site: Calls, other_calls: OtherCalls | Failure) -> Calls:
 
 def _files_with_calls(site: Calls, lookup: Lookup) -> list[str]:
     if site.spread != "project":
-        return [site.location.path]
+        return [site.path]
     words = set(IDENTIFIER.findall(site.name))
     return _files_with(site, lookup, words, len(words))
 
 
 def _files_with(site: Calls, lookup: Lookup, words: Iterable[str], needed: int) -> list[str]:
     assert site.enum
-    project, ownership, own = lookup.project, lookup.ownership, site.location.path
+    project, ownership, own = lookup.project, lookup.ownership, site.path
     wanted = set(map(encode, words))
     return sorted(
         path
-        for path in project.files_that_see(site.enum.location.path) | {own}
+        for path in project.files_that_see(site.enum.path) | {own}
         if ownership.is_test(path) == ownership.is_test(own)
         and ownership.is_vendored(path) == ownership.is_vendored(own)
         and len(project.texts.words_among(path, wanted)) >= needed
@@ -155,15 +143,10 @@ def _files_with(site: Calls, lookup: Lookup, words: Iterable[str], needed: int) 
 
 def is_another_site(site: Calls, others: list[Site]) -> bool:
     """Macros that make cases, tests or rows look like calls."""
-    line = site.location.line
+    own = site.location.line, site.entries[0].name
+    rivals = (each for each in others if each.enum == site.enum and not isinstance(each, Calls))
     return any(
-        other.enum == site.enum
-        and not isinstance(other, Calls)
-        and any(
-            entry.location.line == line and entry.name == site.entries[0].name
-            for entry in other.entries
-        )
-        for other in others
+        (entry.location.line, entry.name) == own for each in rivals for entry in each.entries
     )
 
 
@@ -189,7 +172,8 @@ def _objection(site: Calls, template: Template) -> str:
 
 SHAPE = Shape(
     site_types=(Calls, Exports),
-    text_reader=TextReader(lambda unit: unit.derived(likely_registries).keys(), find),
+    declarations=lambda unit: unit.derived(likely_registries),
+    find_by_text=find,
     join=join_calls,
     repeats=is_another_site,
     inserter=Inserter(

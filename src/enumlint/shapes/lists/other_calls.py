@@ -4,13 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from operator import attrgetter
 from typing import ClassVar
 
 from msgspec import Struct
 
-from enumlint.model.enums import affixes_of, values_by_name
 from enumlint.model.names import echoes, unqualified, words
 from enumlint.model.sites import Calls, Entry
 from enumlint.semantics.unit import Task, Unit
@@ -62,8 +60,7 @@ class ReadOtherCalls(Task[list[OtherCalls]], frozen=True):
             return (unit.memory.source(path) for path, _ in files)
 
         return [
-            _other_calls(each.site, sources(each.files), sources(each.others))
-            for each in self.searches
+            _other_calls(one.site, sources(one.files), sources(one.others)) for one in self.searches
         ]
 
 
@@ -81,10 +78,9 @@ class _Callees(dict[str, tuple[list[Statement], list[tuple[int, list[str]]]]]):
 
 def _other_calls(site: Calls, sources: Iterable[Source], others: Iterable[Source]) -> OtherCalls:
     assert site.enum
-    values, known = values_by_name(site.enum), {entry.location for entry in site.entries}
-    affixes, qualifiers = affixes_of(site.enum), {*site.qualifiers, *site.enum.name.split("::")}
-    listed = {entry.name or "" for entry in site.entries}
-    is_named = any(entry.text for entry in site.entries)
+    values, known = site.enum.values, {entry.location for entry in site.entries}
+    affixes, qualifiers = site.enum.affixes, {*site.qualifiers, *site.enum.name.split("::")}
+    listed, is_named = site.names, any(entry.text for entry in site.entries)
 
     def member_in(name: str) -> str:
         member = site.pasted[0] + unqualified(name) + site.pasted[1]
@@ -100,13 +96,12 @@ def _other_calls(site: Calls, sources: Iterable[Source], others: Iterable[Source
         own = {call.declaration for call in calls if source.locate(call.head.start) in known}
         with_variables: dict[Declaration, list[int]] = defaultdict(list)
         for call in calls:
-            if source.locate(call.head.start) in known or (
-                site.spread == "function" and call.declaration not in own
-            ):
+            is_elsewhere = site.spread == "function" and call.declaration not in own
+            if is_elsewhere or source.locate(call.head.start) in known:
                 continue
             if member := next(filter(None, map(member_in, call.names)), ""):
                 text = next((each for each in call.strings if echoes(each, member, affixes)), None)
-                if not source.conditionals.branch_at(call.head.start).is_disabled:
+                if not source.branch_at(call.head.start).is_disabled:
                     entries.append(entry_at(source, call, member, values[member], text))
                     regular_count += is_regular(source, call, is_named)
             elif call.declaration.bodies and not any(map(looks_constant, call.names)):
@@ -124,8 +119,7 @@ def _other_calls(site: Calls, sources: Iterable[Source], others: Iterable[Source
             passed = values.keys() & split_words(code)
             mentioned |= passed - listed
             first = min(
-                (at for name in passed for at in islice(offsets_of(name, code), 1)),
-                default=len(code),
+                (next(offsets_of(name, code), len(code)) for name in passed), default=len(code)
             )
             early = [start for start in starts if start <= declaration.start + first]
             if early and not is_looped and not is_named:
@@ -140,19 +134,17 @@ def _added_apart(site: Calls, source: Source, wrappers: set[str]) -> Iterator[st
     The callee is the site's own on any object, one of its `wrappers`, or named like it.
     """
     assert site.enum
-    listed, bare = {entry.name for entry in site.entries}, source.outline.bare
-    callee, affixes = IDENTIFIER.findall(site.name)[-1], affixes_of(site.enum)
-    lacked = (values_by_name(site.enum).keys() - listed) & source.words
+    listed = site.names
+    callee, affixes = IDENTIFIER.findall(site.name)[-1], site.enum.affixes
+    lacked = (site.enum.values.keys() - listed) & source.words
 
     def is_alike(name: str) -> bool:
         return name in wrappers or says_register(name) or set(words(callee)) <= set(words(name))
 
-    for declaration in {
-        source.declaration_at(at) for word in (callee, *lacked) for at in offsets_of(word, bare)
-    }:
+    for declaration in {each for word in (callee, *lacked) for each in source.users_of(word)}:
         stream = source.stream_of(declaration)
         for opener in stream.find("(") if listed.isdisjoint(stream.text) else ():
-            arguments, called = stream.split(stream.inside(opener)), stream.text[opener - 1]
+            arguments, called = stream.arguments(opener), stream.text[opener - 1]
             texts = [only_string(stream, each) or "" for each in arguments if len(each) == 1]
             passed = lacked & {unqualified(name_in(stream, each)) for each in arguments}
             for name in lacked if called == callee else passed if is_alike(called) else ():
@@ -165,13 +157,13 @@ def _every_call(source: Source, callee: str) -> Iterator[tuple[int, list[str]]]:
     code, name = source.code, callee.removesuffix("[]")
     for start in offsets_of(name, code):
         call = _OPENS.match(code, start + len(name))
-        if not call or source.conditionals.branch_at(start).is_disabled:
+        if not call or source.branch_at(start).is_disabled:
             continue
         opener, end = call.start(1), past_group(code, call.start(1))
         if call[1] == "[":
             end = code.find(";", end) if ASSIGNS.match(code, end) else opener
         stream = Stream.of_code(code, opener, end)
-        yield opener, names_in(stream, range(len(stream)))
+        yield opener, names_in(stream, stream.whole)
 
 
 def _any_in_a_loop(stream: Stream, offsets: list[int]) -> bool:

@@ -6,22 +6,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from enumlint.model import vocabulary
-from enumlint.model.enums import Enum, affixes_of, values_by_name
-from enumlint.model.names import echo_share, echoes, names_of_callee, unqualified, words
+from enumlint.model.enums import Enum
+from enumlint.model.names import echo_share, echoes, lower_words, names_of_callee, unqualified
 from enumlint.model.sites import Calls, Entry, Exports, Site
-from enumlint.model.vocabulary import lowered
+from enumlint.model.vocabulary import EXPORTERS
 from enumlint.reading.chunks import Chunk
 from enumlint.reading.listing import Candidate, Listing
+from enumlint.reading.resolution import Answered
 from enumlint.reading.rows import Row
 from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.lists.callees import is_declared, likely_registries
 from enumlint.shapes.lists.statements import Statement, is_private_to, is_regular, may_export
-from enumlint.syntax import expressions
+from enumlint.syntax.expressions import names_in, strings_in
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.source import Source
@@ -73,31 +74,22 @@ class _CallListing(Listing):
             for name in statement.candidates:
                 if (answer := answered[name]).enum and answer.enumerator:
                     keyed[answer.enum].setdefault(statement.call, (statement, name))
-        return [
-            self._site(candidate, enum, list(each.values()), answered)
-            for enum, each in keyed.items()
-        ]
+        return [self._site(candidate, enum, [*keyed[enum].values()], answered) for enum in keyed]
 
     def _answers(self, candidate: Candidate) -> dict[str, Answer]:
         """An absent macro may put the scope before its arguments, so their enum is then sought."""
         answered = {name: candidate.answer(name) for name in self._names()}
-        lost = {
-            name for name, answer in answered.items() if not answer.is_known and name.isidentifier()
-        }
+        lost = {name for name in answered if not answered[name].is_known and name.isidentifier()}
         if lost and looks_like_macro(self.name) and self.name not in candidate.unit.macros:
             for enum in candidate.enums_with_members(lost, share=1):
-                if enum.is_scoped and lost <= values_by_name(enum).keys():
+                if enum.is_scoped and lost <= enum.values.keys():
                     answered |= {name: Answer.naming(enum, name) for name in lost}
         return answered
 
     def _site(
-        self,
-        candidate: Candidate,
-        enum: Enum,
-        keyed: list[tuple[_Placed, str]],
-        answered: dict[str, Answer],
+        self, candidate: Candidate, enum: Enum, keyed: list[tuple[_Placed, str]], answered: Answered
     ) -> Calls:
-        source, affixes = candidate.unit.target, affixes_of(enum)
+        source, affixes = candidate.unit.target, enum.affixes
         entries, regular_count = [], 0
         for statement, name in keyed:
             answer, call = answered[name], statement.call
@@ -106,24 +98,16 @@ class _CallListing(Listing):
             is_usual = is_regular(source, call, is_named=text is not None)
             regular_count += is_usual
             entry = entry_at(source, call, member, answer.value, text)
-            span = call.head.start, call.end
-            entries.append(
-                replace(entry, span=span)
-                if is_usual and source.own_offset(call.end) == call.end
-                else entry
-            )
+            is_own = is_usual and source.own_offset(call.end) == call.end
+            entries.append(replace(entry, span=(call.head.start, call.end) if is_own else None))
         (first, key), calls = keyed[0], [statement.call for statement, _ in keyed]
         before, _, after = unqualified(key).partition(unqualified(first.candidates[key]))
-        around = Surroundings(candidate, enum, {entry.name or "" for entry in entries})
+        site = replace(candidate.placed(), enum=enum, entries=tuple(entries), macro="")
+        site = replace(site, location=entries[0].location, end=entries[0].end)
+        mentioned = self._beside(Surroundings(candidate, enum, site.names)) - site.names
         site_type = Exports if _exports(candidate, self.name, calls, entries) else Calls
-        placement = candidate.placement()
-        placement["location"], placement["macro"] = entries[0].location, ""
-        placement["end"] = source.position_after(calls[0].end - 1)
         return site_type(
-            **placement,
-            enum=enum,
-            entries=tuple(entries),
-            mentioned=tuple(sorted(self._beside(around, {entry.name for entry in entries}))),
+            **asdict(replace(site, mentioned=tuple(sorted(mentioned)))),
             spread=self._spread(candidate),
             regular_count=regular_count,
             is_one_run=all(call.is_in_a_run or not call.declaration.bodies for call in calls),
@@ -132,19 +116,18 @@ class _CallListing(Listing):
             is_declared=is_declared(candidate.unit, self.name, (call.head for call in calls)),
         )
 
-    def _beside(self, around: Surroundings, listed: set[str | None]) -> set[str]:
+    def _beside(self, around: Surroundings) -> set[str]:
         """The members that its function passes to something else, or starts its container with."""
         text = around.stream.text
         root = IDENTIFIER.findall(self.name)[0]
         if root != names_of_callee(self.name)[1] or self.name.endswith("[]"):
             around.note_initialiser(root)
         for mention in around.mentions(around.function) if around.function else ():
-            is_whole_argument = (
-                text[mention.span[0] - 1] in "(,{[=" and text[mention.span[1] + 1] in ")},];"
-            )
+            first, last = mention.span
+            is_whole_argument = text[first - 1] in "(,{[=" and text[last + 1] in ")},];"
             if mention.role in ("value", "index") and is_whole_argument:
                 around.mentioned.add(mention.name)
-        return around.mentioned - listed
+        return around.mentioned
 
     def _spread(self, candidate: Candidate) -> Literal["function", "file", "project"]:
         stream, root = candidate.stream, IDENTIFIER.findall(self.name)[0]
@@ -171,12 +154,12 @@ def _exports(
     """By the words of the callee, and of its body if it is a macro."""
     macro = candidate.unit.macros.get(callee)
     names = [names_of_callee(callee)[1], *(macro.identifiers if macro else ())]
-    parts = {word for name in names for word in lowered(words(name))} - {"const"}
-    own = set(lowered(words(names[0])))
+    parts = {word for name in names for word in lower_words(name)} - {"const"}
+    own = set(lower_words(names[0]))
     if 2 * sum(bool(entry.text) for entry in entries) > len(entries):
         return bool((parts | own) & (vocabulary.EXPORTERS | vocabulary.LANGUAGES))
     # An absent macro may still make the name from its one argument.
-    is_exporter = (looks_like_macro(callee) and own & vocabulary.EXPORTERS) or (
+    is_exporter = (looks_like_macro(callee) and own & EXPORTERS) or (
         "macro" in own and own & vocabulary.LANGUAGES
     )
     return macro is None and bool(is_exporter) and all(len(call.names) <= 2 for call in calls)
@@ -193,16 +176,9 @@ def find(unit: Unit, chunk: Chunk) -> Iterator[Listing]:
             if extent and (statement := _statement(unit, stream, call, extent)).candidates:
                 statements.append(statement)
         if statements:
-            first = statements[0].extent.start
-            yield _CallListing(
-                name=calls[0].head.callee,
-                first=first,
-                head_last=first,
-                extent=range(first, statements[-1].extent.stop),
-                anchor=first,
-                rows=[Row(each.extent) for each in statements],
-                statements=statements,
-            )
+            extent = range(statements[0].extent.start, statements[-1].extent.stop)
+            name, rows = calls[0].head.callee, [Row(each.extent) for each in statements]
+            yield _CallListing(name=name, extent=extent, rows=rows, statements=statements)
 
 
 def _statement(unit: Unit, stream: Stream, call: Statement, extent: range) -> _Placed:
@@ -211,17 +187,12 @@ def _statement(unit: Unit, stream: Stream, call: Statement, extent: range) -> _P
     if not macro or not stream.tokens[extent.start].macro:
         names = [name for name in arguments if "::" in name or name in unit.member_words]
         return _Placed(call, extent, {name: name for name in names}, call.strings)
-    origins = {
-        before + unqualified(name) + after: name
-        for name in arguments
-        for before, after in (("", ""), *macro.pasted)
-    }
+    bare = {unqualified(name): name for name in arguments}
+    origins = {made: name for word, name in bare.items() for made in (word, *macro.made_of(word))}
     candidates = {
         name: origins[word]
-        for name in expressions.names_in(stream, extent)
+        for name in names_in(stream, extent)
         if (word := unqualified(name)) in origins
         if "::" in name or word in unit.member_words or unit.is_member_word(word)
     }
-    return _Placed(
-        call, extent, candidates, (*call.strings, *expressions.strings_in(stream, extent))
-    )
+    return _Placed(call, extent, candidates, (*call.strings, *strings_in(stream, extent)))

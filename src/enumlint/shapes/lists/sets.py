@@ -5,19 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
+from msgspec.structs import asdict
+
 from enumlint.model.names import unqualified
-from enumlint.model.sites import MemberList
+from enumlint.model.sites import MemberList, Site
 from enumlint.reading.chunks import Chunk
-from enumlint.reading.feature import Inserter, Shape, Template, TextReader, is_also_an_array
+from enumlint.reading.feature import Inserter, Shape, Template, is_also_an_array
 from enumlint.reading.listing import Candidate, Listing
-from enumlint.reading.resolution import Answered, KeyedListing, Resolved
+from enumlint.reading.resolution import Answered, KeyedListing
 from enumlint.reading.rows import Row
 from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.table.size import has_size_elsewhere
-from enumlint.syntax import expressions
 from enumlint.syntax.declarations import Variable, is_a_later_row, is_within_a_row, variable_of
+from enumlint.syntax.expressions import name_in
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.tokens import Stream
 
@@ -41,12 +43,10 @@ class _SetListing(KeyedListing):
         if unqualified(self.name).isidentifier():
             around.note_additions(unqualified(self.name))
 
-    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> MemberList:
+    def site(self, candidate: Candidate, site: Site, answered: Answered) -> MemberList:
         name = unqualified(self.name)
-        is_sized = self.is_sized or (
-            name.isidentifier() and has_size_elsewhere(candidate, name, len(self.rows))
-        )
-        return MemberList(**fields, is_sized=bool(is_sized))
+        is_sized = self.is_sized or has_size_elsewhere(candidate, name, len(self.rows))
+        return MemberList(**asdict(site), is_sized=is_sized)
 
 
 def _declarations(unit: Unit) -> set[Declaration]:
@@ -63,19 +63,16 @@ def _declarations(unit: Unit) -> set[Declaration]:
 
 def _find(unit: Unit, chunk: Chunk) -> Iterator[Listing]:
     stream, declared = chunk.stream, unit.lines_declared_complete
-    if chunk.declaration.is_enum or not (
-        declared or chunk.declaration in unit.derived(_declarations)
-    ):
+    is_wanted = declared or chunk.declaration in unit.derived(_declarations)
+    if chunk.declaration.is_enum or not is_wanted:
         return
     for opener in stream.find("{"):
         if opener in stream.blocks or is_a_later_row(stream, opener):
             continue
-        elements = stream.split(stream.inside(opener))
-        if len(elements) < (1 if declared else _FEWEST) or not expressions.name_in(
-            stream, elements[0]
-        ):
+        elements = stream.arguments(opener)
+        if len(elements) < (1 if declared else _FEWEST) or not name_in(stream, elements[0]):
             continue
-        rows = [Row(element, expressions.name_in(stream, element)) for element in elements]
+        rows = [Row(element, name_in(stream, element)) for element in elements]
         members = {row.word for row in rows} & unit.member_words
         holds_members = len(members) >= max(_FEWEST, len(rows) - 1)
         if not (declared or (holds_members and not is_within_a_row(stream, opener))):
@@ -89,9 +86,7 @@ def _find(unit: Unit, chunk: Chunk) -> Iterator[Listing]:
             yield _SetListing(
                 name=variable.name,
                 first=variable.first,
-                head_last=opener,
-                extent=range(opener, stream.after(opener)),
-                anchor=opener,
+                extent=stream.group(opener),
                 rows=[row for row in rows if row.key],
                 unread=[row.extent for row in rows if not row.key],
                 is_sized=bool(is_sized),
@@ -102,19 +97,13 @@ def _find(unit: Unit, chunk: Chunk) -> Iterator[Listing]:
 def _is_a_container(stream: Stream, opener: int, variable: Variable) -> bool:
     """Not an argument, a local enum, or a row of some table."""
     text, parent = stream.text, stream.parent[opener]
-    if (
-        text[parent] in ("{", "(")
-        and parent == opener - 1
-        and stream.partner[parent] == stream.after(opener)
-    ):
+    if parent == opener - 1 and stream.is_closed_at(parent, stream.after(opener) + 1):
         is_wrapper = text[parent] == "{" or "to_array" in text[variable.first : parent]
         opener, parent = (parent, stream.parent[parent]) if is_wrapper else (opener, parent)
     if text[parent - 1] == "for" and text[opener - 1] == ":":
         return True
-    is_outermost = parent < 0 or parent in stream.blocks
-    return is_outermost and (
-        variable.bound is not None or "enum" not in text[variable.first : opener]
-    )
+    is_enum = variable.bound is None and "enum" in text[variable.first : opener]
+    return stream.is_outermost(opener) and not is_enum
 
 
 def _objection(site: MemberList, template: Template) -> str:
@@ -123,7 +112,8 @@ def _objection(site: MemberList, template: Template) -> str:
 
 SHAPE = Shape(
     site_types=(MemberList,),
-    text_reader=TextReader(lambda unit: unit.derived(_declarations), _find),
+    declarations=lambda unit: unit.derived(_declarations),
+    find_by_text=_find,
     repeats=is_also_an_array,
     inserter=Inserter(
         separator=r"\s*,?\s*", punctuation=",", yields_constants=False, objection=_objection

@@ -12,9 +12,9 @@ from enumlint.model import vocabulary
 from enumlint.model.names import Affixes, echoes, unqualified
 from enumlint.model.vocabulary import words_of_callee
 from enumlint.project.tree import UNIT_SUFFIXES
-from enumlint.syntax import expressions
 from enumlint.syntax.brackets import find_closer
 from enumlint.syntax.declarators import head_of
+from enumlint.syntax.expressions import name_in, strings_in
 from enumlint.syntax.lexer import CHARACTER, IDENTIFIER, STRING, split_words
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.outline import Declaration
@@ -28,11 +28,8 @@ _STATEMENT = re.compile(
     r"[;{}\n|][^\S\n]*+(?:if\s*+\(!?(?=[^;\n]*?(?:\"|Macro\())|(?:static|const|inline)\s[\w:\s]*?=\s*|(?:(?:static|const|inline)\s+)++(?=[\w:]++\s++\w++\s*+\())?"
     rf"({_CALLEE})(?:<[^;()<>]*+>)?(\s++\w++)?\s*+([(\[])(?=([^;\n]*+(?:\n[^;\n]*+)?))"
 )
-_KEYWORDS = (
-    CONTROLS
-    | JUMPS
-    | {"else", "case", "catch", "sizeof", "new", "delete", "typedef", "using", "void"}
-)
+_KEYWORDS = {"else", "case", "catch", "sizeof", "new", "delete", "typedef", "using", "void"}
+_KEYWORDS |= CONTROLS | JUMPS
 _LONGEST = 4000  # characters
 _LOOKED_BACK = 400
 _BRACKET = re.compile(rf"[()\[\]]|{STRING}|{CHARACTER}")
@@ -94,9 +91,8 @@ class CallStarts:
     def _in_part(self, part: int) -> dict[str, list[CallStart]]:
         if part not in self._found:
             heads = self._found[part] = defaultdict(list)
-            for match in _STATEMENT.finditer(
-                self._text, self._edges[part], self._edges[part + 1] + 1
-            ):
+            first, last = self._edges[part : part + 2]
+            for match in _STATEMENT.finditer(self._text, first, last + 1):
                 callee, variable, bracket, excerpt = match.groups()
                 start = match.end() - len(match[0][1:].lstrip()) - 1
                 is_tested = match[0][0] == "|" or _TEST.match(self._text, start + 1)
@@ -112,9 +108,8 @@ def calls_at(source: Source, heads: Sequence[CallStart]) -> list[Statement]:
     """`heads` have one callee. Those that turn out to be no whole statement are left out."""
     calls = list(filter(None, (_read(source, head) for head in heads)))
     bare = source.outline.bare
-    touch = [
-        not bare[one.end : other.head.start].strip("; \t\r\n\v") for one, other in pairwise(calls)
-    ]
+    between = (bare[one.end : other.head.start] for one, other in pairwise(calls))
+    touch = [not each.strip("; \t\r\n\v") for each in between]
     return [
         call._replace(is_in_a_run=before or after)
         for call, before, after in zip(calls, [False, *touch], [*touch, False], strict=False)
@@ -134,18 +129,15 @@ def _read(source: Source, head: CallStart) -> Statement | None:
     is_macro = looks_like_macro(head.callee) or head.callee in source.macros
     is_ended = _ENDS.match(bare, end) or (is_macro and not _GOES_ON.match(bare, end))
     failure = _ON_FAILURE.match(bare, end) if is_joined or _TEST.match(bare, head.start) else None
-    if (
-        end <= head.opener
-        or not (is_ended or failure)
-        or (head.callee.endswith("[]") and not is_assignment)
-    ):
+    only_reads = head.callee.endswith("[]") and not is_assignment
+    if end <= head.opener or not (is_ended or failure) or only_reads:
         return None
     stream = Stream.of_code(bare, head.opener, end)
     arguments = _arguments(stream, stream.inside(0))
     if is_assignment:
         arguments += _arguments(stream, range(stream.after(0) + 1, len(stream)))
-    names = tuple(expressions.name_in(stream, each) for each in arguments)
-    strings = tuple(expressions.strings_in(stream, range(len(stream))))
+    names = tuple(name_in(stream, each) for each in arguments)
+    strings = tuple(strings_in(stream, stream.whole))
     if not strings and is_of_another_language(head.callee):
         strings = _name_beside(bare, head.start, end, names)
     return Statement(head, failure.end() if failure else end, names, strings, declaration)
@@ -171,21 +163,16 @@ def may_export(callee: str) -> bool:
 
 
 def past_group(bare: str, opener: int) -> int:
-    marks = (
-        (match.end(), match[0]) for match in _BRACKET.finditer(bare, opener + 1, opener + _LONGEST)
-    )
-    return find_closer(bare[opener], marks) or opener
+    marks = _BRACKET.finditer(bare, opener + 1, opener + _LONGEST)
+    return find_closer(bare[opener], ((each.end(), each[0]) for each in marks)) or opener
 
 
 def _arguments(stream: Stream, span: range) -> list[range]:
     """A lone `{key, value}` or `make_pair(key, value)` stands for its parts."""
     parts = stream.split(span)
-    if len(parts) == 1:
-        opener = stream.after_name(span.start)
-        is_group = stream.text[opener] in ("{", "(") and stream.after(opener) == span.stop
-        if is_group and len(inner := stream.split(stream.inside(opener))) > 1:
-            return inner
-    return parts
+    opener = stream.after_name(span.start) if len(parts) == 1 else -1
+    inner = stream.arguments(opener) if stream.is_closed_at(opener, span.stop) else []
+    return inner if len(inner) > 1 else parts
 
 
 def is_regular(source: Source, call: Statement, is_named: bool) -> bool:

@@ -2,7 +2,7 @@
 
 from enumlint.model.sites import Switch
 from enumlint.reading.feature import Inserter, Shape, Template, matching
-from enumlint.shapes.switch.reader import find
+from enumlint.shapes.switch.reader import find_switches
 
 
 def _objection(site: Switch, template: Template) -> str:
@@ -19,12 +19,10 @@ def _is_first_arm(site: Switch, offset: int) -> bool:
     return offset == min(arm.span[0] for arm in arms if arm and arm.span)
 
 
-_has_switch = matching(r"switch\s*\((?!\s*\d+\s*\))")  # `switch (0)` is only a macro's wrapper
 SHAPE = Shape(
     site_types=(Switch,),
-    trigger=_has_switch,
-    macro_trigger=_has_switch,
-    find=find,
+    trigger=matching(r"switch\s*\((?!\s*\d+\s*\))"),  # `switch (0)` is only a macro's wrapper
+    find=find_switches,
     inserter=Inserter(
         separator=r"\s*;?\s*", objection=_objection, can_precede=_is_first_arm, needs_values=True
     ),

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import contains
 
+from msgspec.structs import asdict, replace
+
 from enumlint.model.enums import ANONYMOUS, Enum
 from enumlint.model.names import ANY_ECHO, Affixes, squash, unqualified
-from enumlint.model.sites import SubjectType, Switch
+from enumlint.model.sites import Site, SubjectType, Switch
 from enumlint.reading.listing import Candidate
-from enumlint.reading.resolution import Answered, KeyedListing, Resolved
+from enumlint.reading.resolution import Answered, KeyedListing
 from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
@@ -19,7 +21,7 @@ from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.source import Source
 
 _LOOKS_INTEGER = re.compile(r"(?i)int|\d|_t$|word|byte|long|short|char|size|auto|unsigned")
-_BASES = re.compile(r"(?<!:):(?!:)(.*)", re.DOTALL)
+_BEFORE_BASES = re.compile(r"(?<!:):(?!:)")
 _ENDS_AT_ONCE = re.compile(r"\}\s*;")
 _NAME = re.compile(r"[\w:]+")
 
@@ -53,11 +55,8 @@ class SwitchListing(KeyedListing):
     def is_likely_a_site(self, unit: Unit) -> bool:
         has_scoped_labels = bool(self.rows) and all("::" in row.key for row in self.rows)
         has_only_macros = not self.rows and self.unknown_macro in unit.macros
-        return (
-            super().is_likely_a_site(unit)
-            or has_only_macros
-            or (has_scoped_labels and not self.has_default)
-        )
+        is_bare = has_scoped_labels and not self.has_default
+        return super().is_likely_a_site(unit) or has_only_macros or is_bare
 
     def look_around(self, around: Surroundings) -> None:
         if not self.unknown_macro:
@@ -95,20 +94,13 @@ class SwitchListing(KeyedListing):
         return {row.word for row in group}
 
     def ask(self, candidate: Candidate) -> None:
-        candidate.ask(
-            [
-                *self.expressions(),
-                *filter(None, [self._doubtful_type(candidate), self._result_name()]),
-            ]
-        )
+        further = filter(None, [self._doubtful_type(candidate), self._result_name()])
+        candidate.ask([*self.expressions(), *further])
 
     def _result_name(self) -> str:
         """A name that stands for what most of its arms yield."""
-        names = [
-            row.result
-            for row in self.rows
-            if row.result and _NAME.fullmatch(row.result) and not row.result[0].isdigit()
-        ]
+        results = (row.result for row in self.rows if row.result)
+        names = [each for each in results if _NAME.fullmatch(each) and not each[0].isdigit()]
         return names[len(names) // 2] if 2 * len(names) > len(self.rows) > 2 else ""
 
     def _doubtful_type(self, candidate: Candidate) -> str:
@@ -117,30 +109,26 @@ class SwitchListing(KeyedListing):
         owner = unqualified(candidate.declaration.owner or self.name.rpartition("::")[0])
         if not owner or len(self.condition) != 1 or any("::" in row.key for row in self.rows):
             return ""
-        declared = next(at for at in stream.find(variable))
+        declared = stream.find(variable)[0]
         type_name = stream.text[declared - 1]
-        if (
-            not type_name.isidentifier()
-            or _LOOKS_INTEGER.search(type_name)
-            or stream.text[declared - 2] == "::"
-        ):
+        is_bare = type_name.isidentifier() and stream.text[declared - 2] != "::"
+        if not is_bare or _LOOKS_INTEGER.search(type_name):
             return ""
         return f"*({type_name}*)0" if _has_absent_base(candidate.unit, owner) else ""
 
-    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Switch:
+    def site(self, candidate: Candidate, site: Site, answered: Answered) -> Switch:
         doubtful = self._doubtful_type(candidate)
         if doubtful and candidate.unit.absent_headers and not candidate.answer(doubtful).is_known:
             type_name = doubtful[2:-3]  # any enum that was found only has namesakes of the labels
-            fields["enum"], fields["problem"] = None, candidate.undeclared(type_name, [type_name])
-        enum = fields["enum"]
+            site = replace(site, enum=None, problem=candidate.undeclared(type_name, [type_name]))
         result = candidate.answer(self._result_name()) if self._result_name() else Answer()
         return Switch(
-            **fields,
-            fallback=self.resolved_fallback(candidate, enum, answered),
+            **asdict(site),
+            fallback=self.resolved_fallback(candidate, site, answered),
             share_of_function=candidate.share_of_function(),
             has_default=self.has_default,
             target=result.enum if result.enumerator else None,
-            subject=self._subject_type(candidate, enum, answered.get(self.subject, Answer())),
+            subject=self._subject_type(candidate, site.enum, answered.get(self.subject, Answer())),
         )
 
     def _subject_type(
@@ -160,18 +148,16 @@ class SwitchListing(KeyedListing):
 
 def _is_no_type(unit: Unit, enum: Enum) -> bool:
     """After `enum { A, B };`, no variable can have that type."""
-    if not enum.name.endswith(ANONYMOUS) or not enum.location.path:
+    if not enum.name.endswith(ANONYMOUS) or not enum.path:
         return False
-    source = unit.memory.source(enum.location.path)
-    start = source.lines.offset(enum.location.line, enum.location.column)
+    source = unit.memory.source(enum.path)
+    start = source.offset_of(enum.location)
     text = next(enum_texts(source.code, start), None)
     return bool(text and text.start == start and _ENDS_AT_ONCE.match(source.code, text.end))
 
 
 def _has_absent_base(unit: Unit, owner: str) -> bool:
-    classes = {
-        name: bases for source in unit.sources for name, bases in source.derived(_classes).items()
-    }
+    classes = dict(each for source in unit.sources for each in source.derived(_classes).items())
     return any(base not in classes for base in classes.get(owner, ()))
 
 
@@ -179,11 +165,8 @@ def _classes(source: Source) -> dict[str, list[str]]:
     """Each class with the names of its bases."""
     classes = {}
     for head in map(without_template_arguments, source.outline.type_heads):
-        bases = _BASES.search(head)
-        names = IDENTIFIER.findall(head[: bases.start()] if bases else head)
-        if names := [name for name in names if name != "final"]:
-            listed_bases = (
-                (IDENTIFIER.findall(base) for base in bases[1].split(",")) if bases else ()
-            )
-            classes[names[-1]] = [base[-1] for base in listed_bases if base]
+        own, *bases = _BEFORE_BASES.split(head, 1)
+        if names := [name for name in IDENTIFIER.findall(own) if name != "final"]:
+            written = map(IDENTIFIER.findall, "".join(bases).split(","))
+            classes[names[-1]] = [base[-1] for base in written if base]
     return classes

@@ -3,18 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from enumlint.model import vocabulary
+from enumlint.model.vocabulary import is_refusal
 from enumlint.reading.arms import fallback_kind, outcome
 from enumlint.reading.rows import Row, with_names_chosen, without_shared_names
 from enumlint.shapes.switch.listing import SwitchListing
-from enumlint.syntax import expressions
 from enumlint.syntax.declarations import function_name
+from enumlint.syntax.expressions import core
 from enumlint.syntax.macros import looks_like_macro
-from enumlint.syntax.statements import JUMPS, statement_end, statements
+from enumlint.syntax.statements import JUMPS, statement_at, statements
 from enumlint.syntax.tokens import Stream
 
 
-def find(stream: Stream) -> list[SwitchListing]:
+def find_switches(stream: Stream) -> list[SwitchListing]:
     listings = [
         _read(stream, keyword, body)
         for keyword in stream.find("switch")
@@ -22,7 +22,7 @@ def find(stream: Stream) -> list[SwitchListing]:
     ]
     by_subject: dict[str, list[SwitchListing]] = defaultdict(list)
     for listing in listings:
-        listing.siblings = by_subject[stream.spell(expressions.core(stream, listing.condition))]
+        listing.siblings = by_subject[stream.spell(core(stream, listing.condition))]
         listing.siblings.append(listing)
     return listings
 
@@ -33,7 +33,6 @@ def _read(stream: Stream, keyword: int, body: int) -> SwitchListing:
     condition = _condition(stream, stream.inside(keyword + 1))
     listing = SwitchListing(
         name=function_name(stream, keyword),
-        first=keyword,
         head_last=body - 1,
         extent=range(keyword, close + 1),
         anchor=close,
@@ -49,9 +48,8 @@ def _read(stream: Stream, keyword: int, body: int) -> SwitchListing:
         listing.subject = ""  # its labels tell the enum, and its type decides nothing else
     default = listing.fallback
     if not default or (not default.result and default.jump in ("", "break")):
-        listing.fallback = (
-            _value_before(stream, listing) or _return_after(stream, listing) or default
-        )
+        around = _value_before(stream, listing) or _return_after(stream, listing)
+        listing.fallback = around or default
         if default and listing.fallback and _does_work(stream, default):
             listing.fallback = listing.fallback._replace(extent=default.extent)
     return listing
@@ -68,15 +66,11 @@ def _value_before(stream: Stream, listing: SwitchListing) -> Row | None:
     if not arms or "=" not in stream.texts(arms[0].extent):
         return None
     variable = stream.text[stream.text.index("=", arms[0].extent.start) - 1]
-    body = stream.body_around(listing.first)
-    earlier = [
-        at
-        for at in stream.find(variable)
-        if body.start <= at < listing.first and stream.text[at + 1] == "="
-    ]
+    uses = stream.find_in(variable, range(stream.body_around(listing.first).start, listing.first))
+    earlier = [at for at in uses if stream.text[at + 1] == "="]
     if not earlier:
         return None
-    before = outcome(stream, range(earlier[-1], statement_end(stream, earlier[-1])))
+    before = outcome(stream, statement_at(stream, earlier[-1]))
     return before._replace(key="") if before.result else None
 
 
@@ -85,10 +79,8 @@ def _return_after(stream: Stream, listing: SwitchListing) -> Row | None:
     start = listing.extent.stop
     while stream.text[start] == ";" or (stream.text[start] == "}" and _ends_an_if(stream, start)):
         start += 1
-    after = range(start, statement_end(stream, start))
-    if stream.text[start] != "return" and not any(
-        map(vocabulary.is_refusal, stream.texts(after[:3]))
-    ):
+    after = statement_at(stream, start)
+    if stream.text[start] != "return" and not any(map(is_refusal, stream.texts(after[:3]))):
         return None
     return outcome(stream, after)._replace(key="")
 
@@ -126,13 +118,10 @@ def _unreachable(stream: Stream, body: range, labels: list[range]) -> Iterator[r
         is_dead = start == body.start
         for step in statements(stream, range(start, stop)):
             word, following = stream.text[step.start], stream.text[step.start + 1]
+            may_be_a_macro = following == "(" or len(step) == 1 or looks_like_macro(following)
             if following == ":":
                 is_dead = False  # a goto may lead here
-            elif (
-                is_dead
-                and word.isidentifier()
-                and (following == "(" or len(step) == 1 or looks_like_macro(following))
-            ):
+            elif is_dead and word.isidentifier() and may_be_a_macro:
                 yield step
             is_dead = is_dead or word in JUMPS
 

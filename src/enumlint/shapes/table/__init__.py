@@ -2,8 +2,6 @@
 
 import re
 
-from enumlint.model.sites import Array as Array
-from enumlint.model.sites import Site as Site
 from enumlint.model.sites import Table
 from enumlint.reading.feature import (
     INITIALISER,
@@ -20,9 +18,8 @@ from enumlint.syntax.macros import MACRO_NAME
 
 
 def _objection(site: Table, template: Template) -> str:
-    is_in_head = re.search(
-        rf"\b{len(site.entries)}[uUlL]*\s*[\])>]", template.head.partition("{")[0]
-    )
+    head = template.head.partition("{")[0]
+    is_in_head = re.search(rf"\b{len(site.entries)}[uUlL]*\s*[\])>]", head)
     if site.is_sized or is_in_head:
         return "the code states the number of its entries, or relies on it"
     return template.objection_to_data()

@@ -2,7 +2,7 @@
 
 from enumlint.reading.arms import strings_made_in
 from enumlint.reading.rows import Row, with_names_chosen, without_shared_names
-from enumlint.syntax import expressions
+from enumlint.syntax.expressions import NULL_POINTERS, constant_in, core
 from enumlint.syntax.tokens import Stream
 
 
@@ -12,12 +12,11 @@ def designated_rows(stream: Stream, elements: list[range]) -> list[Row]:
     if _is_terminator(stream, elements[-1]):
         elements = elements[:-1]
     for element in elements:
-        equals = next((at for at in stream.top_level(element) if stream.text[at] == "="), None)
-        if stream.text[element.start] != "[" or equals is None:
+        equals = stream.until(element, {"="}).stop
+        if stream.text[element.start] != "[" or equals == element.stop:
             distance += 1  # it takes the slot after the one before
-            rows.append(
-                _valued(stream, element, element)._replace(key=f"({previous}) + {distance}")
-            )
+            key = f"({previous}) + {distance}"
+            rows.append(_valued(stream, element, element)._replace(key=key))
             continue
         ends = stream.split(stream.inside(element.start), "...")
         if not ends:
@@ -29,9 +28,8 @@ def designated_rows(stream: Stream, elements: list[range]) -> list[Row]:
         if stream.after(element.start) == equals or row.key not in with_fields:
             rows.append(row)
         elif row.texts and rows[-1].key == row.key:  # a further field of the same slot
-            rows[-1] = rows[-1]._replace(
-                text=rows[-1].text or row.text, texts=rows[-1].texts + row.texts
-            )
+            slot = rows.pop()
+            rows.append(slot._replace(text=slot.text or row.text, texts=slot.texts + row.texts))
         if stream.after(element.start) != equals:
             with_fields.add(row.key)
     # A range from zero that comes first only gives the others their default.
@@ -42,13 +40,9 @@ def designated_rows(stream: Stream, elements: list[range]) -> list[Row]:
 
 def _valued(stream: Stream, element: range, value: range) -> Row:
     texts = tuple(strings_made_in(stream, value))
-    result = (
-        expressions.constant_in(stream, value)
-        if len(stream.split(expressions.core(stream, value))) == 1
-        else None
-    )
+    result = constant_in(stream, value) if len(stream.split(core(stream, value))) == 1 else None
     return Row(element, text=next(iter(texts), None), result=result, texts=texts)
 
 
 def _is_terminator(stream: Stream, element: range) -> bool:
-    return all(word in expressions.NULLS or word in "{}," for word in stream.texts(element))
+    return all(word in NULL_POINTERS or word in "{}," for word in stream.texts(element))

@@ -3,17 +3,18 @@
 import re
 from dataclasses import dataclass
 
+from msgspec.structs import asdict
+
 from enumlint.model import vocabulary
-from enumlint.model.names import HINTING_ECHO, unqualified, words
-from enumlint.model.sites import Table
-from enumlint.model.vocabulary import lowered
+from enumlint.model.names import HINTING_ECHO, lower_words, unqualified
+from enumlint.model.sites import Site, Table
 from enumlint.reading.listing import Candidate
-from enumlint.reading.resolution import Answered, KeyedListing, Resolved
+from enumlint.reading.resolution import Answered, KeyedListing
 from enumlint.reading.surroundings import Surroundings, may_add
 from enumlint.semantics.probes import Answer
 from enumlint.shapes.table.size import has_size_elsewhere, is_a_sized_field
 from enumlint.syntax.expressions import looks_constant
-from enumlint.syntax.statements import statement_end
+from enumlint.syntax.statements import statement_at
 
 _SIZED = re.compile(r"\barray\s*<.*,|\[\d+\]")
 SERIALISER = "NLOHMANN_JSON_SERIALIZE_ENUM"
@@ -43,9 +44,8 @@ class TableListing(KeyedListing):
             return super().may_be_about_an_enum(unknown, subject)
         is_lookup = (self.is_designated or _is_map(self.container, 0)) and not self.depth
         is_plain = not any(row.names for row in self.rows)
-        return (
-            is_lookup and is_plain and self.is_mostly(unknown) and all(map(looks_constant, unknown))
-        )
+        are_constants = self.is_mostly(unknown) and all(map(looks_constant, unknown))
+        return is_lookup and is_plain and are_constants
 
     def look_around(self, around: Surroundings) -> None:
         """Its function may add to it, or turn a member away before a look-up."""
@@ -63,27 +63,26 @@ class TableListing(KeyedListing):
             around.note_tests(around.outside([self.extent]), None)
         for at in stream.find(unqualified(self.name)):
             if at >= self.extent.stop and may_add(stream, at):
-                around.note_unread([range(at, statement_end(stream, at))])
+                around.note_unread([statement_at(stream, at)])
 
-    def site(self, candidate: Candidate, fields: Resolved, answered: Answered) -> Table:
+    def site(self, candidate: Candidate, site: Site, answered: Answered) -> Table:
         container = answered.get(self.container_alias, Answer()).type_name or self.container
         name, bound = unqualified(self.name), answered.get(self.bound, Answer())
         # Designators take their places, and an enum's count has room for every member.
-        is_counted = self.is_designated or bool(
-            bound.made_from
-            and bound.made_from[0] == fields["enum"]
-            and (bound.value or 0) > self.element_count
+        is_its_count = bound.made_from and bound.made_from[0] == site.enum
+        is_counted = self.is_designated or (
+            is_its_count and (bound.value or 0) > self.element_count
         )
         has_size = (
             self.bound
             or _SIZED.search(container)
             # One of several lists is not searched for, since a declaration may hold thousands.
             or (self.first == self.extent.start and not _is_map(container, self.depth))
-            or (name.isidentifier() and has_size_elsewhere(candidate, name, self.element_count))
+            or has_size_elsewhere(candidate, name, self.element_count)
             or (not _is_map(container, 0) and is_a_sized_field(candidate))
         )
         return Table(
-            **fields,
+            **asdict(site),
             is_parser=self.is_parser,
             is_map=self.is_designated or _is_map(container, self.depth),
             is_designated=self.is_designated,
@@ -98,7 +97,7 @@ def _is_map(container: str, depth: int) -> bool:
     templates = re.findall(r"(\w+)\s*[<(]", container) or [container]
     containers = [name for name in templates if name not in ("pair", "array", "tuple")]
     own = containers[depth] if depth < len(containers) else ""
-    is_map = vocabulary.head_noun(own) in vocabulary.MAPS and "multi" not in lowered(words(own))
+    is_map = vocabulary.head_noun(own) in vocabulary.MAPS and "multi" not in lower_words(own)
     return is_map and templates[0] == containers[0]
 
 

@@ -13,9 +13,17 @@ from enumlint.reading.listing import Listing
 from enumlint.reading.rows import Row, with_names_chosen, without_shared_names
 from enumlint.shapes.table.designators import designated_rows
 from enumlint.shapes.table.listing import SERIALISER, TableListing
-from enumlint.syntax import expressions
 from enumlint.syntax.declarations import Variable, is_within_a_row, variable_of
-from enumlint.syntax.expressions import is_designator
+from enumlint.syntax.expressions import (
+    NULL_POINTERS,
+    constant_in,
+    is_designator,
+    looks_constant,
+    name_in,
+    names_in,
+    only_string,
+    strings_in,
+)
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.tokens import Stream
 
@@ -44,11 +52,8 @@ def find(stream: Stream) -> Iterator[Listing]:
         if _HOLDS_ROWS.search("".join(stream.texts(inside := stream.inside(opener)))):
             yield from _read(stream, range(opener, inside.stop + 1), stream.split(inside))
     for name in stream.find("map_list_of"):  # Boost.Assign: (A, "a")(B, "b")
-        groups = stream.top_level(range(stream.after_name(name), len(stream)))
-        if rows := [
-            range(at, stream.after(at))
-            for at in takewhile(lambda at: stream.text[at] == "(", groups)
-        ]:
+        rest = stream.top_level(range(stream.after_name(name), len(stream)))
+        if rows := list(map(stream.group, takewhile(lambda at: stream.text[at] == "(", rest))):
             yield from _read(stream, range(rows[0].start, rows[-1].stop), rows)
 
 
@@ -59,9 +64,8 @@ def _read(stream: Stream, extent: range, elements: list[range]) -> Iterator[List
         keys: list[tuple[bool, list[Row]]] = [(False, designated_rows(stream, elements))]
     else:
         keys = _readings(stream, elements, is_braced=stream.text[opener] == "{")
-    if not keys or not any(
-        row.names or row.key.isidentifier() or "::" in row.key for row in keys[0][1]
-    ):
+    likeliest = keys[0][1] if keys else []
+    if not any(row.names or row.key.isidentifier() or "::" in row.key for row in likeliest):
         return
     variable = variable_of(stream, opener)
     outer = _outer_rows(stream, opener)
@@ -70,9 +74,7 @@ def _read(stream: Stream, extent: range, elements: list[range]) -> Iterator[List
     table = TableListing(
         name=variable.name + "".join(f"[{_row_key(stream, row)}]" for row in reversed(outer)),
         first=outer[0] if outer else opener if _follows_a_list(stream, opener) else variable.first,
-        head_last=opener,
         extent=extent,
-        anchor=opener,
         rows=[],
         unknown_macro=_unknown_macro(stream, elements),
         element_count=len(elements),
@@ -110,11 +112,9 @@ def _readings(
 
 
 def _fields(stream: Stream, element: range) -> _Fields | None:
-    start = element.start
-    opener = stream.after_name(start)
-    if stream.text[opener] not in ("{", "(") or stream.after(opener) != element.stop:
+    if not stream.is_closed_at(opener := stream.after_name(element.start), element.stop):
         return None
-    fields = stream.split(stream.inside(opener))
+    fields = stream.arguments(opener)
     if all(stream.text[field.start] == "{" for field in fields):
         return None  # a table in a second pair of braces, not a row
     columns: dict[int | str, range] = {}
@@ -131,22 +131,16 @@ def _fields(stream: Stream, element: range) -> _Fields | None:
 def _flat(stream: Stream, value: range) -> list[range]:
     """The fields of a value that is itself a record with a string in it."""
     opener = stream.after_name(value.start)
-    if value and stream.text[opener] in ("{", "(") and stream.after(opener) == value.stop:
-        fields = stream.split(stream.inside(opener))
-        if any(
-            '"' in stream.text[field.start] or stream.text[field.start] == "." for field in fields
-        ):
-            return fields
-    return [value]
+    fields = stream.arguments(opener) if stream.is_closed_at(opener, value.stop) else []
+    starts = [stream.text[field.start] for field in fields]
+    return fields if "." in starts or '"' in "".join(starts) else [value]
 
 
 def _unbraced_pairs(stream: Stream, elements: list[range]) -> list[_Fields]:
     """C lets `{A, "a", B, "b"}` stand for `{{A, "a"}, {B, "b"}}`."""
     is_string = ['"' in stream.text[element.start] for element in elements]
-    if len(elements) < 4 or set(zip(is_string[::2], is_string[1::2], strict=False)) not in (
-        {(True, False)},
-        {(False, True)},
-    ):
+    orders = set(zip(is_string[::2], is_string[1::2], strict=False))
+    if len(elements) < 4 or orders not in ({(True, False)}, {(False, True)}):
         return []
     return [
         _Fields(range(left.start, right.stop), {0: left, 1: right})
@@ -179,14 +173,8 @@ def _key_columns(stream: Stream, rows: list[_Fields]) -> list[tuple[int | str, l
                 for row, text in zip(rows, texts, strict=True)
                 if column in row.columns
             ]
-            found.append(
-                (
-                    share < HINTING_ECHO,
-                    len(found),
-                    column,
-                    with_names_chosen(without_shared_names([row for row in keyed if row.key])),
-                )
-            )
+            keyed = with_names_chosen(without_shared_names([row for row in keyed if row.key]))
+            found.append((share < HINTING_ECHO, len(found), column, keyed))
     return [(column, keyed) for *_, column, keyed in sorted(found)]
 
 
@@ -194,31 +182,20 @@ def _string_columns(
     stream: Stream, rows: list[_Fields], columns: list[int | str]
 ) -> dict[int | str, list[str | None]]:
     texts = {
-        column: [expressions.only_string(stream, row.columns.get(column, range(0))) for row in rows]
+        column: [only_string(stream, row.columns.get(column, range(0))) for row in rows]
         for column in columns
     }
-    return {
-        column: found
-        for column, found in texts.items()
-        if sum(text is not None for text in found) >= _MOST * len(rows)
-    }
+    return {at: own for at, own in texts.items() if len(own) - own.count(None) >= _MOST * len(rows)}
 
 
 def _member_in(stream: Stream, span: range) -> str:
     """The name that a field is, or the one constant that it wraps."""
-    if name := expressions.name_in(stream, span):
+    if name := name_in(stream, span):
         return name
-    names = expressions.names_in(stream, span) if len(span) <= _LONGEST_KEY else []
-    is_wrapped = (
-        len(names) == 1
-        and expressions.looks_constant(names[0])
-        and {"{", ","}.isdisjoint(stream.texts(span))
-    )
-    return (
-        names[0]
-        if is_wrapped and not {"&", "sizeof", "offsetof"} & {stream.text[span.start]}
-        else ""
-    )
+    names = names_in(stream, span) if len(span) <= _LONGEST_KEY else []
+    is_wrapped = len(names) == 1 and {"{", ","}.isdisjoint(stream.texts(span))
+    is_its_value = stream.text[span.start] not in ("&", "sizeof", "offsetof")
+    return names[0] if is_wrapped and is_its_value and looks_constant(names[0]) else ""
 
 
 def _row(
@@ -226,21 +203,18 @@ def _row(
 ) -> Row:
     key = fields.columns[column]
     others = [span for other, span in fields.columns.items() if other != column]
-    result = expressions.constant_in(stream, others[0]) if len(others) == 1 else None
-    texts = tuple(each for span in others for each in expressions.strings_in(stream, span))
+    result = constant_in(stream, others[0]) if len(others) == 1 else None
+    texts = tuple(each for span in others for each in strings_in(stream, span))
     row = Row(fields.extent, text=text, result=result, texts=texts)
-    is_blank = all(stream.spell(span) in expressions.NULLS for span in fields.columns.values())
+    is_blank = all(stream.spell(span) in NULL_POINTERS for span in fields.columns.values())
     if is_blank and not is_last and stream.spell(key) == "0":
         return row._replace(key="0", result=None)  # it holds the place of the first member
-    if not key or is_blank or stream.text[key.start] == "{" or expressions.strings_in(stream, key):
+    if not key or is_blank or stream.text[key.start] == "{" or strings_in(stream, key):
         return row
     row = row.keyed(stream, key)
     # A number is a member's value only beside a name. Elsewhere it often ends the table.
-    return (
-        row
-        if row.names or expressions.name_in(stream, key) or text or len(key) > 2
-        else row._replace(key="")
-    )
+    is_a_key = row.names or name_in(stream, key) or text or len(key) > 2
+    return row if is_a_key else row._replace(key="")
 
 
 def _outer_rows(stream: Stream, opener: int) -> list[int]:
@@ -258,27 +232,25 @@ def _outer_rows(stream: Stream, opener: int) -> list[int]:
 
 def _follows_a_list(stream: Stream, opener: int) -> bool:
     """The variable's own place is then that of the list before it."""
-    return (
-        stream.text[opener - 2 : opener] == ["}", ","] and stream.text[stream.parent[opener]] == "{"
-    )
+    text = stream.text
+    return text[opener - 2 : opener] == ["}", ","] and text[stream.parent[opener]] == "{"
 
 
 def _row_key(stream: Stream, row: int) -> str:
-    key = stream.split(stream.inside(row))[0]
+    key = stream.arguments(row)[0]
     key = stream.inside(key.start) if stream.text[key.start] == "[" else key
-    return expressions.only_string(stream, key) or unqualified(stream.spell(key[:20]))
+    return only_string(stream, key) or unqualified(stream.spell(key[:20]))
 
 
 def _unknown_macro(stream: Stream, elements: list[range]) -> str:
     """A macro among the rows that may stand for more of them."""
     if not any(stream.text[element[-1]] in ("}", ")") for element in elements):
         return ""
+    has_designators = any(is_designator(stream, each.start) for each in elements[:2])
     for element in elements:
         token = stream.text[element.start]
-        is_macro = looks_like_macro(token) and token not in expressions.NULLS
-        is_slot = len(element) == 1 and any(
-            is_designator(stream, each.start) for each in elements[:2]
-        )
+        is_macro = looks_like_macro(token) and token not in NULL_POINTERS
+        is_slot = len(element) == 1 and has_designators
         if is_macro and not is_slot and not _fields(stream, element):
             return token
     return ""

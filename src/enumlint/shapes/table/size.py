@@ -1,12 +1,12 @@
 """Whether a table's size is stated away from its initialiser, so that it cannot simply grow."""
 
 import re
-from collections import defaultdict
 
+from enumlint.model.groups import grouped
 from enumlint.model.names import unqualified
 from enumlint.reading.listing import Candidate
 from enumlint.syntax.declarations import variable_of
-from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.syntax.lexer import split_words
 from enumlint.syntax.source import Source
 
 _STATIC_ASSERTION = re.compile(r"tatic_assert\s*\([^;]*")
@@ -19,13 +19,10 @@ _SIZED_FIELD = re.compile(r"\[\s*[^\]\s]|\barray\s*<")
 
 def has_size_elsewhere(candidate: Candidate, name: str, count: int) -> bool:
     """In a declaration without the initialiser, a static assertion, or the code that reads it."""
-    code = candidate.unit.target.code
-    if any(
-        name in IDENTIFIER.findall(each)
-        for each in _STATIC_ASSERTION.findall(
-            code, candidate.source_span[1], candidate.source_span[1] + _NEARBY
-        )
-    ):
+    code, end = candidate.unit.target.code, candidate.source_span[1]
+    if not name.isidentifier():
+        return False
+    if name in split_words(" ".join(_STATIC_ASSERTION.findall(code, end, end + _NEARBY))):
         return True
     if _is_counted_by_hand(candidate, name, count) or _has_a_parallel(candidate.unit.target, name):
         return True
@@ -66,16 +63,13 @@ def _has_a_parallel(source: Source, name: str) -> bool:
 
 def _constants(source: Source) -> dict[str, list[str]]:
     """Their names, by their number."""
-    names = defaultdict(list)
-    for name, number in _CONSTANT.findall(source.code):
-        names[number].append(name)
-    return names
+    return grouped((number, name) for name, number in _CONSTANT.findall(source.code))
 
 
 def is_a_sized_field(candidate: Candidate) -> bool:
     """Whether it initialises part of a struct that has an array among its fields."""
     stream, opener = candidate.stream, candidate.listing.extent.start
-    if stream.parent[opener] < 0 or stream.parent[opener] in stream.blocks:
+    if stream.is_outermost(opener):
         return False
     head = range(variable_of(stream, opener).first, opener)
     types = set(stream.texts(head))

@@ -1,19 +1,17 @@
 """Ascend C tiling keys: `reader` turns expanded tokens into a `model`, and `checks` judges it."""
 
-from enumlint.reading.feature import FileReader, Shape, matching
+from enumlint.reading.feature import Shape, matching
 from enumlint.shapes.tiling.checks import judge_tiling
 from enumlint.shapes.tiling.evaluation import read_tiling
 from enumlint.shapes.tiling.join import link_keys
 from enumlint.shapes.tiling.matrix import tiling_matrix
 from enumlint.shapes.tiling.model import CallSite, KeySite, TilingSite
 
-_has_tiling_macro = matching(r"_TPL_(?:TILING_KEY|SEL|ARGS|\w+_(?:SEL|DECL))")
-
 SHAPE: Shape[TilingSite] = Shape(
     site_types=(KeySite, CallSite),
-    trigger=_has_tiling_macro,
-    macro_trigger=_has_tiling_macro,
-    file_reader=FileReader(read_tiling, starts=lambda stream: stream.find("ASCENDC_TPL_ARGS_DECL")),
+    trigger=matching(r"_TPL_(?:TILING_KEY|SEL|ARGS|\w+_(?:SEL|DECL))"),
+    read_file=read_tiling,
+    starts=lambda stream: stream.find("ASCENDC_TPL_ARGS_DECL"),
     kept_macros=(
         r"GET_TPL_TILING_KEY\b|ASCENDC_TPL_(?:ARGS_(?:DECL|SEL)|SEL|SEL_PARAM|INPUT|OUTPUT"
         r"|(?:UINT|BOOL|DTYPE|DATATYPE|FORMAT|(?:SHARED_)?KERNEL_TYPE|TILING_STRUCT|LEGACY"

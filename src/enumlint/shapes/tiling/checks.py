@@ -1,10 +1,10 @@
 """The tiling-* rules."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from enumlint.model.findings import Finding, Related, Verdict
+from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.model.names import counted, listed
 from enumlint.model.sites import Site
@@ -43,16 +43,14 @@ def check_declaration(declaration: KeyDeclaration) -> Iterator[Fault]:
     bits = sum(clause.bits or 0 for clause in parameters)
     if bits > vendor.KEY_BITS:
         message = f"the key of {declaration.name} takes {bits} bits, and only {vendor.KEY_BITS} fit"
-        yield Fault(
-            "tiling-overflow", declaration.location, message, tuple(p.name for p in parameters)
-        )
+        names = tuple(each.name for each in parameters)
+        yield Fault("tiling-overflow", declaration.location, message, names)
 
 
 def _repeated_parameters(clauses: Sequence[Clause]) -> Iterator[Fault]:
-    for name, count in Counter(clause.name for clause in clauses).items():
-        if count > 1:
-            last = [clause for clause in clauses if clause.name == name][-1]
-            yield Fault("tiling-duplicate", last.location, f"{name} is listed twice", (name,))
+    for name, own in grouped((clause.name, clause) for clause in clauses).items():
+        if len(own) > 1:
+            yield Fault("tiling-duplicate", own[-1].location, f"{name} is listed twice", (name,))
 
 
 def _repeated_values(clause: Clause) -> Iterator[Fault]:
@@ -104,16 +102,11 @@ def check_selection(declaration: KeyDeclaration, selection: Selection) -> Iterat
     ]
     for index, (number, group, runs) in enumerate(comparable):
         for earlier_number, earlier, earlier_runs in comparable[:index]:
-            if _share_a_build(group, earlier) and (
-                shared := _shared_combination(runs, earlier_runs)
-            ):
+            is_built_too = group.builds == earlier.builds or set(group.builds) & set(earlier.builds)
+            if is_built_too and (shared := _shared_combination(runs, earlier_runs)):
                 message = f"groups {earlier_number} and {number} both select {listed(shared)}"
                 yield Fault("tiling-duplicate", group.location, message, tuple(runs))
                 break
-
-
-def _share_a_build(one: Group, other: Group) -> bool:
-    return one.builds == other.builds or not set(one.builds).isdisjoint(other.builds)
 
 
 def _shared_combination(
@@ -162,10 +155,7 @@ def _undeclared(parameter: Clause, runs: Sequence[Run], at: Location, who: str) 
 
 def _unselected(parameter: Clause, selection: Selection) -> list[Run]:
     """The values that no group selects; none where an unknown macro may select them."""
-    selectors = [
-        next((clause for clause in group.clauses if clause.name == parameter.name), None)
-        for group in selection.groups
-    ]
+    selectors = [group.clause_of(parameter.name) for group in selection.groups]
     if selection.is_open or any(clause is None or clause.is_open for clause in selectors):
         return []
     return without(parameter.runs, (run for clause in selectors if clause for run in clause.runs))
@@ -191,12 +181,10 @@ def check_call(declaration: KeyDeclaration, call: Call) -> Iterator[Fault]:
         omitted = names[len(call.arguments) :]
         yield Fault("tiling-parameter-mismatch", call.location, message, omitted, "warning")
         return
-    for parameter, value in zip(
-        parameters[: declaration.known_prefix], call.arguments, strict=False
-    ):
-        yield from _undeclared(
-            parameter, [value] if value else [], call.location, "the host passes"
-        )
+    known = parameters[: declaration.known_prefix]
+    for parameter, value in zip(known, call.arguments, strict=False):
+        if value:
+            yield from _undeclared(parameter, [value], call.location, "the host passes")
 
 
 def judge_tiling(site: TilingSite, criteria: Criteria) -> Verdict:
@@ -235,15 +223,12 @@ def _verdict(
     site: Site, declaration: KeyDeclaration | None, faults: list[Fault], unknown: str
 ) -> Verdict:
     related: tuple[Related, ...] = ()
-    if declaration and declaration.location.path != site.location.path:
-        related = (
-            Related(declaration.location, f"the key of {declaration.name} is declared here"),
-        )
+    if declaration and declaration.location.path != site.path:
+        note = f"the key of {declaration.name} is declared here"
+        related = (Related(declaration.location, note),)
     findings = tuple(
-        dict.fromkeys(
-            Finding(rule, severity, location, message, REMEDIES[rule], site, names, related)
-            for rule, location, message, names, severity in faults
-        )
+        Finding(rule, severity, location, message, REMEDIES[rule], site, names, related)
+        for rule, location, message, names, severity in dict.fromkeys(faults)
     )
     if findings:
         return Verdict(site, "partial", "it is faulty", findings=findings)

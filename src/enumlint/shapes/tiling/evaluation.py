@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
+from enumlint.model.locations import Location
 from enumlint.reading.chunks import Chunk
 from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.questions import Questions
@@ -25,9 +27,7 @@ def read_tiling(unit: Unit, written: list[Chunk], expanded: list[Chunk]) -> list
     questions = Questions(unit)
 
     def read(evaluate: _Evaluate) -> list[TilingSite]:
-        return reader.read(
-            [_reading(unit, chunk, names[chunk.stream], evaluate) for chunk in chunks]
-        )
+        return reader.read([_reading(unit, each, names[each.stream], evaluate) for each in chunks])
 
     def note(chunk: Chunk, expression: str, at: int) -> None:
         questions.ask(chunk.declaration, chunk.stream, at, [expression])
@@ -40,13 +40,10 @@ def read_tiling(unit: Unit, written: list[Chunk], expanded: list[Chunk]) -> list
 
 
 def _reading(unit: Unit, chunk: Chunk, names: list[str], evaluate: _Evaluate) -> Reading:
-    tokens = chunk.stream.tokens
-    return Reading(
-        chunk.stream,
-        names,
-        lambda index: unit.target.locate(tokens[index].at),
-        lambda expression, index: evaluate(chunk, expression, index),
-    )
+    def locate(index: int) -> Location:
+        return unit.target.locate(chunk.stream.tokens[index].at)
+
+    return Reading(chunk.stream, names, locate, partial(evaluate, chunk))
 
 
 def _constant_names(
@@ -54,9 +51,7 @@ def _constant_names(
 ) -> dict[Stream, list[str]]:
     """Expanding again, with the constants left alone, shows which name each number had."""
     tokens = {chunk.declaration: chunk.stream for chunk in written}
-    unexpanded = Expansion(
-        unit, [tokens[chunk.declaration] for chunk in chunks], keep_constants=True
-    )
+    unexpanded = Expansion(unit, [tokens[each.declaration] for each in chunks], keep_constants=True)
     names = {}
     for chunk in chunks:
         stream = chunk.stream
@@ -65,11 +60,7 @@ def _constant_names(
         alone = Counter(token.start for token in stream.tokens)
         names[stream] = [
             # A macro that makes just this token names it best, even if it only aliases another.
-            token.macro if alone[token.start] == 1 else _if_renamed(name, token.text)
+            token.macro if alone[token.start] == 1 else "" if name == token.text else name
             for token, name in zip(stream.tokens, named, strict=False)
         ]
     return names
-
-
-def _if_renamed(name: str, expansion: str) -> str:
-    return "" if name == expansion else name

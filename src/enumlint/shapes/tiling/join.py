@@ -7,7 +7,6 @@ from functools import cache
 from msgspec.structs import replace
 
 from enumlint.model.facts import Facts, Failure
-from enumlint.model.sites import Problem
 from enumlint.reading.feature import Lookup
 from enumlint.shapes.tiling.model import KeySite, TilingSite
 from enumlint.shapes.tiling.vendor import PREFIX
@@ -22,19 +21,15 @@ def link_keys(sites: list[TilingSite], lookup: Lookup) -> Iterator[TilingSite]:
 
     headers = {
         path: list(filter(may_declare, project.closure(path, project.flags_for(path))))
-        for path in {site.location.path for site in sites if not site.declarations}
+        for path in {site.path for site in sites if not site.declarations}
     }
     wanted = defaultdict(set)
     for site in (each for each in sites if not each.declarations):
-        wanted[site.variant].update(headers[site.location.path])
+        wanted[site.variant].update(headers[site.path])
     facts = {variant: lookup.facts(names, variant) for variant, names in wanted.items()}
     for site in sites:
-        if site.declarations:
-            yield site
-        else:
-            yield _linked(
-                site, {name: facts[site.variant][name] for name in headers[site.location.path]}
-            )
+        own = () if site.declarations else headers[site.path]
+        yield _linked(site, {name: facts[site.variant][name] for name in own})
 
 
 def _linked(site: TilingSite, headers: dict[str, Facts | Failure]) -> TilingSite:
@@ -49,11 +44,5 @@ def _linked(site: TilingSite, headers: dict[str, Facts | Failure]) -> TilingSite
         return replace(site, name=site.name or declarations[0].name, declarations=declarations)
     for name, facts in headers.items():
         if isinstance(facts, Failure):
-            return replace(
-                site,
-                problem=Problem(
-                    f"{name} may declare its key, and could not be read: {facts.cause}",
-                    is_failure=True,
-                ),
-            )
+            return replace(site, problem=facts.problem(f"{name} may declare its key"))
     return site

@@ -8,11 +8,7 @@ from enumlint.shapes.tiling.model import Clause, Group, KeySite, Run, TilingSite
 
 
 def tiling_matrix(site: TilingSite) -> Matrix | None:
-    if (
-        not isinstance(site, KeySite)
-        or not site.declarations
-        or not (site.declares or site.selection)
-    ):
+    if not (isinstance(site, KeySite) and site.declarations and (site.declares or site.selection)):
         return None
     declaration, selection = site.declarations[0], site.selection
     groups = selection.groups if selection else ()
@@ -37,22 +33,16 @@ def tiling_matrix(site: TilingSite) -> Matrix | None:
         for number, group in enumerate(groups, 1)
     )
     caption = f"tiling key, {counted(len(groups), 'group')}"
-    return Matrix(
-        "tiling-key",
-        declaration.name,
-        declaration.location,
-        caption,
-        tuple(members),
-        tuple(columns),
-    )
+    name, place = declaration.name, declaration.location
+    return Matrix("tiling-key", name, place, caption, tuple(members), tuple(columns))
 
 
 def _pieces(parameter: Clause, groups: Sequence[Group]) -> Iterator[Run]:
     """The parameter's runs, cut wherever some group's selection starts or stops."""
-    selected = [
-        run for g in groups for c in g.clauses if c.name == parameter.name for run in c.runs
-    ]
-    cuts = sorted({edge for run in selected for edge in (run.low, run.high + 1)})
+    clauses = (each for group in groups for each in group.clauses if each.name == parameter.name)
+    cuts = sorted(
+        {edge for each in clauses for run in each.runs for edge in (run.low, run.high + 1)}
+    )
     for run in parameter.runs:
         starts = [run.low, *(cut for cut in cuts if run.low < cut <= run.high)]
         for start, following in zip(starts, [*starts[1:], run.high + 1], strict=True):
@@ -60,7 +50,7 @@ def _pieces(parameter: Clause, groups: Sequence[Group]) -> Iterator[Run]:
 
 
 def _selects(group: Group, parameter: str, run: Run) -> Cell:
-    clause = next((clause for clause in group.clauses if clause.name == parameter), None)
+    clause = group.clause_of(parameter)
     if clause and common(clause.runs, [run]):
         return "handled"
     return "unknown" if (clause.is_open if clause else group.is_open) else "optional"

@@ -69,6 +69,9 @@ class Group(Struct, frozen=True):
     is_open: bool = False  # a macro from an absent header may select more
     builds: tuple[str, ...] = ()  # groups in different builds may overlap
 
+    def clause_of(self, parameter: str) -> Clause | None:
+        return next((each for each in self.clauses if each.name == parameter), None)
+
 
 class Fault(NamedTuple):
     rule: str

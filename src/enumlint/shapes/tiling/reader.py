@@ -88,9 +88,7 @@ def _items(reading: Reading, span: range) -> Iterator[int]:
             # A macro from an absent header may bring a comma of its own.
             if needs_comma and is_vendors:
                 name = stream.text[index + 2] if _CLAUSE.fullmatch(word) else ""
-                reading.fault(
-                    index, f"a comma is missing before {word}({name})", *filter(None, [name])
-                )
+                reading.fault(index, f"a comma is missing before {word}({name})", name)
             if not is_vendors:
                 reading.unknown.append(word)
             needs_comma = is_vendors
@@ -137,7 +135,7 @@ def _group(reading: Reading, start: int, members: list[int]) -> Group:
         reading.fault(start, "a group has both KERNEL_TYPE_SEL and SHARED_KERNEL_TYPE_SEL")
     for index in (index for index in members if index >= 0):
         word, name = stream.text[index], stream.text[index + 2]
-        arguments = [stream.spell(part) for part in stream.split(stream.inside(index + 1))]
+        arguments = [stream.spell(part) for part in stream.arguments(index + 1)]
         if word == _GROUP:
             reading.fault(index, f"an {_GROUP} stands inside another; a parenthesis is misplaced")
             is_open = True
@@ -172,22 +170,20 @@ def _clause(reading: Reading, start: int) -> Clause:
         if width and not bits:
             reading.fault(start, f"{name} has a width of {width.low} bits", name)
     read = [
-        values.kernel_value(reading, part, name, kind) for part in arguments if part not in tensors
+        values.kernel_value(reading, one, name, kind) for one in arguments if one not in tensors
     ]
     if kind == "UINT" and read:
         read = values.by_mode(reading, start, name, read)
     if not read:
         reading.fault(start, f"{name} has no values", name)
     tensor = "".join(stream.texts(tensors[0])).removeprefix(PREFIX) if tensors else ""
-    is_open = not read or None in read
-    return Clause(
-        name, kind, reading.locate(start), tuple(filter(None, read)), is_open, bits, tensor
-    )
+    runs, is_open = tuple(filter(None, read)), not read or None in read
+    return Clause(name, kind, reading.locate(start), runs, is_open, bits, tensor)
 
 
 def _call(reading: Reading, start: int) -> Call:
     stream = reading.stream
-    parts = stream.split(stream.inside(start + 1))[_CALLS[stream.text[start]] :]
+    parts = stream.arguments(start + 1)[_CALLS[stream.text[start]] :]
     arguments: list[Run | None] = []
     is_open = False
     for part in parts:

@@ -25,7 +25,8 @@ class Reading:
     faults: list[Fault] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
 
-    def fault(self, at: int, message: str, *names: str, severity: Severity = "error") -> None:
+    def fault(self, at: int, message: str, name: str = "", severity: Severity = "error") -> None:
+        names = (name,) if name else ()
         self.faults.append(Fault("tiling-malformed", self.locate(at), message, names, severity))
 
 
@@ -76,27 +77,19 @@ def by_mode(
         return [None]  # an unknown macro may stand for any number of them
     numbers = list(filter(None, rest))
     count = numbers.pop(0).low if numbers else 1
+    wrong = f"the range count of {parameter} is {count}, which takes {2 * count} bounds"
     if count < 0 or len(numbers) < 2 * count:
-        reading.fault(at, _wrong_count(parameter, count, len(numbers)), parameter)
+        reading.fault(at, f"{wrong}, not {len(numbers)}", parameter)
         return [None]
     ends, singles = numbers[: 2 * count], numbers[2 * count :]
     if singles and mode.low == vendor.RANGE:
-        message = f"{_wrong_count(parameter, count, len(numbers))}; the rest are ignored"
-        reading.fault(at, message, parameter, severity="warning")
+        reading.fault(
+            at, f"{wrong}, not {len(numbers)}; the rest are ignored", parameter, "warning"
+        )
     pairs = zip(ends[::2], ends[1::2], strict=True)
     runs = [Run(low.low, high.low, low.low_name, high.low_name) for low, high in pairs]
     for run in runs:
         if run.low > run.high:
-            reading.fault(
-                at, f"the range {run} of {parameter} is empty", parameter, severity="warning"
-            )
-    return [
-        *(run for run in runs if run.low <= run.high),
-        *(singles if mode.low == vendor.MIX else ()),
-    ]
-
-
-def _wrong_count(parameter: str, count: int, numbers: int) -> str:
-    return (
-        f"the range count of {parameter} is {count}, which takes {2 * count} bounds, not {numbers}"
-    )
+            reading.fault(at, f"the range {run} of {parameter} is empty", parameter, "warning")
+    runs = [run for run in runs if run.low <= run.high]
+    return [*runs, *(singles if mode.low == vendor.MIX else ())]
