@@ -26,8 +26,7 @@ from enumlint.model.names import echo_share
 from enumlint.model.sites import Entry, Site
 from enumlint.project.tree import UNIT_SUFFIXES
 from enumlint.rules.judge import gap_finding
-from enumlint.syntax.encoding import decode, encode
-from enumlint.syntax.lexer import lex
+from enumlint.syntax.lexer import decode, encode, lex
 from enumlint.syntax.source import Source
 from enumlint.workspace.workspace import Workspace
 

@@ -18,8 +18,7 @@ from checkouts import Row, rows, work_tree
 
 from enumlint import guard
 from enumlint.guard.run import run_check
-from enumlint.model.changes import Suggestion
-from enumlint.model.findings import Finding
+from enumlint.model.findings import Finding, Suggestion
 from enumlint.model.locations import Location
 from enumlint.model.settings import Settings
 from enumlint.syntax.lexer import split_words, strip_comments

@@ -16,7 +16,7 @@ from checkouts import Row, by_commit, checkout, rows, work_tree
 from enumlint.guard.run import run_check
 from enumlint.model.findings import Finding
 from enumlint.model.settings import Settings
-from enumlint.rules import decision
+from enumlint.rules import judge
 from enumlint.rules.classes import CLASSES, ON_A_CHANGE
 from enumlint.rules.excuses import EXCUSES
 from enumlint.workspace.opening import open_workspace
@@ -97,7 +97,7 @@ def each_piece(tables: tuple[str, ...], only: str) -> None:
         held = {name for verdict in analysis.verdicts for name in verdict.evidence}
         for piece in effects.keys() & held:
             with patch.multiple(
-                decision,
+                judge,
                 CLASSES=[each for each in CLASSES if each[0] != piece],
                 ON_A_CHANGE=[each for each in ON_A_CHANGE if each[0] != piece],
                 EXCUSES=[each for each in EXCUSES if each[0] != piece],

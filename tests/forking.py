@@ -22,7 +22,7 @@ from enumlint.__main__ import main
 def _warm_up():
     """Does once what every run would do first: imports, patterns, decoders and grammars."""
     import enumlint.cli.main  # noqa: F401
-    from enumlint.copies.languages.parsed import ParsedFile
+    from enumlint.copies.languages.reader import ParsedFile
     from enumlint.guard.run import run_check
     from enumlint.model.settings import Settings
     from enumlint.registry import DIALECT, GRAMMARS

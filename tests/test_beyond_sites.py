@@ -3,7 +3,7 @@
 import pytest
 from test_guard import suggestions
 
-from enumlint.guard.numbers import forbids_renumbering
+from enumlint.guard.breaks import forbids_renumbering
 
 FIVE = ["MERCURY", "VENUS", "EARTH", "JUPITER", "SATURN"]
 INSERTED = [*FIVE[:3], "MARS", *FIVE[3:]]

@@ -9,7 +9,7 @@ from support import COMMAND, DAY, LACKS_SUN, name_switch
 from enumlint.fix.change import UnfixableError, write
 from enumlint.fix.plan import plan_fixes
 from enumlint.guard.run import run_check
-from enumlint.workspace.observing import Observe
+from enumlint.workspace.tasks import Observe
 
 ENUM = "enum class Op { OP_ADD, OP_MAX_POOL, OP_SOFT_MAX, OP_SUB, OP_MUL };\n"
 WHOLE = DAY + name_switch("Fri", "Sat", "Sun")

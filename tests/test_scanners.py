@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from enumlint.model.limits import LimitError
 from enumlint.registry import SHAPES
 from enumlint.shapes.tiling.model import Run, common, without
-from enumlint.syntax.encoding import decode, encode
-from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.decorations import decorations
+from enumlint.syntax.enum_text import enum_texts
+from enumlint.syntax.lexer import decode, encode
 from enumlint.syntax.source import Source
 from enumlint.syntax.summary import summarise
 

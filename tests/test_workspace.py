@@ -10,7 +10,7 @@ from enumlint.model.settings import Settings
 from enumlint.registry import DIALECT
 from enumlint.semantics.memory import Memory
 from enumlint.semantics.unit import Unit
-from enumlint.workspace.keys import AFTER_READING
+from enumlint.workspace.cache import AFTER_READING
 
 USER = '#include "day.h"\n' + name_switch("Fri", "Sat", "Sun")
 WITH_MON = DAY.replace("Sun", "Sun, Mon")

@@ -3,14 +3,16 @@
 import re
 from typing import Any
 
-from enumlint import copies
+from enumlint.copies.comparison import judge_copy
 from enumlint.copies.languages import csharp, java, julia, kotlin, language_for, python, rust
+from enumlint.copies.pairing import pair_copies
+from enumlint.copies.site import Copy
 from enumlint.copies.stubs import STUB_LANGUAGE
+from enumlint.copies.twins import find_twins
 from enumlint.model.sites import Site
 from enumlint.reading.feature import Feature, Language, Shape
 from enumlint.shapes import array, binding, definition, switch, table, tiling
-from enumlint.shapes.binding import pairs
-from enumlint.shapes.chain import hashed, ifs, string_switch, ternary
+from enumlint.shapes.chain import ifs, others
 from enumlint.shapes.lists import calls, sets
 from enumlint.syntax.macros import Dialect
 
@@ -18,13 +20,13 @@ from enumlint.syntax.macros import Dialect
 SHAPES: tuple[Shape[Any], ...] = (
     switch.SHAPE,
     binding.SHAPE,
-    pairs.SHAPE,
+    binding.PAIRS,
     table.SHAPE,
     array.SHAPE,
     ifs.SHAPE,
-    ternary.SHAPE,
-    string_switch.SHAPE,
-    hashed.SHAPE,
+    others.TERNARY,
+    others.STRING_SWITCH,
+    others.HASHED,
     sets.SHAPE,
     calls.SHAPE,
     definition.SHAPE,
@@ -40,9 +42,10 @@ GRAMMARS = (
 )
 LANGUAGES: tuple[Language[Any], ...] = (STUB_LANGUAGE, *map(language_for, GRAMMARS))
 OTHER_SUFFIXES = tuple(suffix for each in LANGUAGES for suffix in each.suffixes)
+COPIES = Feature(site_types=(Copy,), join=pair_copies, discover=find_twins, judge=judge_copy)
 FEATURES: dict[type[Site], Feature[Any]] = {
     site_type: feature
-    for feature in (*SHAPES, *LANGUAGES, copies.FEATURE)
+    for feature in (*SHAPES, *LANGUAGES, COPIES)
     for site_type in feature.site_types
 }
 DIALECT = Dialect(

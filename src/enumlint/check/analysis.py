@@ -8,19 +8,17 @@ from msgspec import Struct
 
 from enumlint.check.context import ProjectContext
 from enumlint.check.directives import Directives
-from enumlint.check.holding_back import asked_for, held_back_in_tests, held_back_unchecked
 from enumlint.check.merging import merged
-from enumlint.model.changes import Suggestion
+from enumlint.check.policy import asked_for, held_back_in_tests, held_back_unchecked
 from enumlint.model.facts import Facts, Failure
-from enumlint.model.findings import Finding, Verdict
+from enumlint.model.findings import Finding, Suggestion, Verdict
 from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.model.sites import Site
 from enumlint.project.scope import Scope
 from enumlint.registry import FEATURES
-from enumlint.rules.decision import Demand
-from enumlint.rules.judge import Criteria
-from enumlint.rules.unchecked import unchecked_file
+from enumlint.rules.findings import unchecked_file
+from enumlint.rules.judge import Criteria, Demand
 from enumlint.workspace.workspace import Workspace
 
 

@@ -9,12 +9,11 @@ from msgspec.structs import replace
 from enumlint.model.enums import Enum, Enumerator, Key
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.groups import grouped
-from enumlint.model.locations import Location
+from enumlint.model.locations import AS_GIVEN, Location, Variant
 from enumlint.model.sites import Site
-from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.rules.findings import with_names, without_gaps
 from enumlint.rules.judge import COMPLETE
-from enumlint.syntax.conditions import all_of
+from enumlint.syntax.preprocessor import all_of
 
 
 def merged(verdicts: list[Verdict], is_strict: bool) -> tuple[list[Verdict], list[Location]]:

@@ -1,5 +1,6 @@
 """`enumlint check`"""
 
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -10,18 +11,20 @@ import click
 from enumlint.check.analysis import Analysis
 from enumlint.check.policy import idle_patterns
 from enumlint.cli import configuration, terminal
-from enumlint.cli.fixing import show_fixes, write_fixes
 from enumlint.cli.options import ACTIONS, GroupedCommand, flag, format_option, option
-from enumlint.fix.plan import fixable, plan_fixes
+from enumlint.fix.change import UnfixableError, as_patch, write
+from enumlint.fix.plan import Plan, fixable, plan_fixes, plan_ignores
 from enumlint.guard import baseline
 from enumlint.guard.run import run_check
 from enumlint.guard.updating import revise_baseline
 from enumlint.model.errors import InputError, log
-from enumlint.model.names import counted
+from enumlint.model.groups import grouped
+from enumlint.model.names import counted, listed
 from enumlint.model.settings import Format
-from enumlint.report import github, gitlab, json_report, sarif, text
-from enumlint.report.summary import closing_notes, summary_line
-from enumlint.report.view import View
+from enumlint.report import json_report, sarif, services, text
+from enumlint.report.text import closing_notes, summary_line
+from enumlint.report.view import View, printable
+from enumlint.syntax.lexer import decode
 from enumlint.workspace.opening import open_workspace
 from enumlint.workspace.workspace import Workspace
 
@@ -30,8 +33,8 @@ FORMATS: dict[Format, Callable[[View], str]] = {
     "concise": text.concise,
     "json": json_report.render,
     "sarif": sarif.render,
-    "github": github.render,
-    "gitlab": gitlab.render,
+    "github": services.github,
+    "gitlab": services.gitlab,
     "msvc": text.msvc,
 }
 _GROUPS = {
@@ -131,10 +134,10 @@ def _check(workspace: Workspace, action: str) -> Analysis:
         return View(workspace.project.tree, analysis, settings.absolute_paths, 0, lists_sites)
 
     view = checked()
-    if action in ("fix", "add-ignores") and write_fixes(workspace, view, is_fix=action == "fix"):
+    if action in ("fix", "add-ignores") and _write_fixes(workspace, view, is_fix=action == "fix"):
         view = checked()
     if action == "diff":
-        show_fixes(plan_fixes(workspace, view.findings), view, settings.output)
+        _show_fixes(plan_fixes(workspace, view.findings), view, settings.output)
         return view.analysis
     if settings.format in ("text", "json"):
         view.fixable = fixable(workspace, view.findings)
@@ -153,3 +156,35 @@ def _mention_idle_patterns(workspace: Workspace, analysis: Analysis) -> None:
         return
     for note in notes:
         log.warning("%s", note)
+
+
+def _write_fixes(workspace: Workspace, view: View, is_fix: bool) -> bool:
+    """Writes entries, or else directives. Returns whether some file has changed."""
+    plan, written = (plan_fixes if is_fix else plan_ignores)(workspace, view.findings), {}
+    nouns = ("entry", "entries") if is_fix else ("directive", "directives")
+    _explain_what_is_left(plan, view)
+    for fix in plan.files:
+        try:
+            write(view.tree.root, fix)
+        except UnfixableError as error:
+            terminal.say(f"{view.path(fix.path)}: not written: {error}")
+        else:
+            written[fix.path] = fix.content()
+            terminal.say(f"{view.path(fix.path)}: added {counted(fix.entry_count, *nouns)}")
+    workspace.edit(written)
+    return bool(written)
+
+
+def _show_fixes(plan: Plan, view: View, output: str | None) -> None:
+    _explain_what_is_left(plan, view)
+    patch = b"".join(as_patch(fix, view.path(fix.path)) for fix in plan.files)
+    if not output and terminal.is_terminal(sys.stdout):
+        lines = decode(patch).expandtabs(4).replace("\r\n", "\n").split("\n")
+        patch = "\n".join(map(printable, lines)).encode()
+    terminal.write_bytes(patch, output)
+
+
+def _explain_what_is_left(plan: Plan, view: View) -> None:
+    names = grouped(((finding.location, why), name) for finding, name, why in plan.left)
+    for (place, why), left in sorted(names.items()):
+        terminal.say(f"{view.place(place)}: note: {listed(left)} left out: {why}")

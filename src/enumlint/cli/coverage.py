@@ -11,12 +11,13 @@ from enumlint.cli.options import GroupedCommand, format_option, option
 from enumlint.model.errors import InputError
 from enumlint.model.names import counted
 from enumlint.project.tree import Tree
-from enumlint.report.coverage import html_page, json_report, text
+from enumlint.report.coverage import html_page, text
 from enumlint.report.coverage.gathering import Coverage, gather
-from enumlint.report.coverage.like import like_as_json, like_as_text, places_like
-from enumlint.report.coverage.naming import named, required
+from enumlint.report.coverage.like import like_as_text, places_like
+from enumlint.report.coverage.members import named, required
+from enumlint.report.json_report import like_as_json, render_coverage
 
-_FORMATS = {"text": text.render, "json": json_report.render, "html": html_page.render}
+_FORMATS = {"text": text.render, "json": render_coverage, "html": html_page.render}
 _LIKE_FORMATS = {"text": like_as_text, "json": like_as_json}
 _GROUPS = {
     "What to show": [

@@ -13,7 +13,7 @@ from enumlint.model.errors import InputError, nearest_spelling
 from enumlint.model.locations import Location
 from enumlint.model.names import counted
 from enumlint.project.tree import ignore_spec
-from enumlint.report.explain_line import explain_line, render_accounts
+from enumlint.report.explain import explain_line, render_accounts
 from enumlint.rules.catalogue import RULE_IDS, explanations
 
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")  # as a finding prints it, too

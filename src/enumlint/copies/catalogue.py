@@ -1,23 +1,29 @@
-"""Every C and C++ enum of the project as it is written, by the names of its members."""
+"""The project's C and C++ enums as they are written, and runs of constants that stand for one."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from msgspec import Struct
 
-from enumlint.copies.names import keys_of
-from enumlint.model.enums import Enum
+from enumlint.copies.names import family_name, keys_of, parts_of
+from enumlint.model.enums import Enum, Enumerator
 from enumlint.model.facts import Failure
 from enumlint.model.groups import grouped
 from enumlint.model.names import squash, unqualified
 from enumlint.project.graph import Project
 from enumlint.reading.feature import Lookup
 from enumlint.semantics.questions import ReadEnums
+from enumlint.syntax.arithmetic import Arithmetic
+from enumlint.syntax.declarators import CONSTANT
+from enumlint.syntax.lexer import token_texts
+from enumlint.syntax.source import Source
 
 _MOST_OWNERS = 100  # a name such as `none` tells nothing, and would make pairing quadratic
 _MOST_OFFERED = 4
 FEWEST_SHARED = 3
+_CAST = re.compile(r"\(\s*[A-Za-z_][\w ]*\)(?=\s*[\d(])")
 
 
 class KnownEnum(Struct, frozen=True, array_like=True, order=True):
@@ -92,3 +98,35 @@ def read_enums(lookup: Lookup, wanted: Iterable[KnownEnum]) -> dict[KnownEnum, E
         elif enum:
             found[entry] = enum
     return found
+
+
+def constant_runs(source: Source) -> list[Enum]:
+    """Each as an enum that is named after its prefix."""
+    return [
+        Enum(family_name([each.name for each in run]), run[0].location, tuple(run))
+        for run in _runs(source)
+        if len(run) >= FEWEST_SHARED
+    ]
+
+
+def _runs(source: Source) -> Iterator[list[Enumerator]]:
+    """A run ends at other code, at another first word, or where the numbers start again."""
+    run, known, end = list[Enumerator](), dict[str, str](), 0
+    for match in CONSTANT.finditer(source.code):
+        name, written = match["macro"] or match["name"], match["body"] or match["value"]
+        tokens = token_texts(_CAST.sub("", written))
+        number = Arithmetic(known.get(each, each) for each in tokens)
+        if not number.is_understood:
+            continue
+        if run and (
+            source.code[end : match.start()].strip()
+            or parts_of(name)[:1] != parts_of(run[0].name)[:1]
+            or number.value == run[0].value
+            or 0 <= number.value < (run[0].value or 0)
+        ):
+            yield run
+            run = []
+        place = source.locate(match.start("macro" if match["macro"] else "name"))
+        run.append(Enumerator(name, number.value, place, is_explicit=True))
+        known[name], end = str(number.value), match.end()
+    yield run

@@ -6,19 +6,17 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from enumlint.copies.crossing import differing
 from enumlint.copies.names import match_names, stems_of
 from enumlint.copies.site import Copy
+from enumlint.copies.ties import differing
 from enumlint.model import vocabulary
-from enumlint.model.changes import EnumChange
-from enumlint.model.enums import Enumerator
+from enumlint.model.enums import EnumChange, Enumerator
 from enumlint.model.findings import NAMES, THEM, Finding, Verdict
 from enumlint.model.names import counted, listed, squash
 from enumlint.model.sites import Entry
-from enumlint.rules.checklist import Checklist
-from enumlint.rules.findings import finding
+from enumlint.rules.findings import finding, unchecked
 from enumlint.rules.judge import COMPLETE, Criteria
-from enumlint.rules.unchecked import unchecked
+from enumlint.rules.situation import Checklist
 
 _NEEDED = 0.4  # of the members; with fewer, it is a subset on purpose
 _NEEDED_WITHOUT_NUMBERS = 0.7

@@ -13,7 +13,7 @@ from enumlint.copies.site import Copy
 from enumlint.model.enums import ANONYMOUS, Enum, Enumerator, Sentinels
 from enumlint.model.names import unqualified, words
 from enumlint.project.tree import HEADER_SUFFIXES
-from enumlint.rules.checklist import Checklist
+from enumlint.rules.situation import Checklist
 
 _RANGES = (2**8, 2**16, 2**32, 2**64)
 

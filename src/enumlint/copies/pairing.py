@@ -8,10 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumlint.copies.catalogue import FEWEST_SHARED, Catalogue, KnownEnum, read_enums
-from enumlint.copies.crossing import do_values_cross
 from enumlint.copies.fit import Fit
 from enumlint.copies.names import family_name
 from enumlint.copies.site import Copy
+from enumlint.copies.ties import do_values_cross
 from enumlint.model.enums import Enum
 from enumlint.model.facts import Failure
 from enumlint.model.names import words

@@ -21,12 +21,11 @@ from enumlint.model.vocabulary import head_noun
 from enumlint.project.graph import Project
 from enumlint.project.tree import UnreadableError
 from enumlint.reading.feature import Language, Lookup
-from enumlint.rules.findings import finding
+from enumlint.rules.findings import finding, unchecked
 from enumlint.rules.judge import Criteria
-from enumlint.rules.unchecked import unchecked
 from enumlint.shapes.binding import libraries
 from enumlint.syntax.directives import directives_in
-from enumlint.syntax.encoding import blanked, encode, plain_text
+from enumlint.syntax.lexer import blanked, encode, plain_text
 
 # Generators write a member called `None` as it is, which is not Python.
 _KEYWORDS = "|".join(sorted(set(keyword.kwlist) - {"else", "try", "except", "finally", "lambda"}))

@@ -1,25 +1,110 @@
-"""What in the text ties two C or C++ enums to each other."""
+"""What the code shows of two enums: whether they are tied, and whether their numbers must agree."""
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Literal
 
 from enumlint.copies.catalogue import KnownEnum
-from enumlint.copies.crossing import conversions
+from enumlint.copies.fit import are_equal
+from enumlint.copies.site import Copy
 from enumlint.model.names import words
+from enumlint.model.sites import Entry
 from enumlint.project.graph import Project
-from enumlint.project.ownership import Ownership
-from enumlint.syntax.encoding import encode
-from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.project.scope import Ownership
+from enumlint.reading.feature import Lookup
+from enumlint.syntax.arithmetic import number_in
+from enumlint.syntax.lexer import IDENTIFIER, encode
 from enumlint.syntax.source import Source
 
+_OPERAND = r"\(?(?:\w+::)*(-?\w+)\)?"
+_CONVERTS = re.compile(
+    rf"(?:case\s+{_OPERAND}\s*:|==\s*{_OPERAND}\s*\))[\s{{]*(?:return|[\w.>*-]+\s*=)\s*"
+    rf"(?:\(\w+\)\s*|\w+_cast<[^<>]*>)?{_OPERAND}"
+)
+_Pairs = set[tuple[str, str]]
+_AGREEING = 1 / 3  # of its values; with fewer, it has a numbering of its own
 Tie = Literal["cast", "assertion", "converter", "comment", "directive", ""]
 _ASSERTION = re.compile(r"(?i)static_assert\s*\([^;]*")
 _TYPE = r"\s*+(?:\w*+::)*+(\w++)\s*+"
 _CAST = re.compile(rf"_cast\s*<{_TYPE}>|\({_TYPE}\)(?=\s*[\w(])")
 _SAYS_SAME = re.compile(r"(?i)\b(?:in (?:sync|step)|mirror|cop(?:y|ied)|must match|same as)")
 _FEWEST_MIRRORED = 6
+
+
+def differing(copy: Copy) -> list[tuple[Entry, int]]:
+    """Each entry whose value is not the original's, with that."""
+    values = copy.enum.values if copy.enum else {}
+    return [
+        (entry, value)
+        for entry in copy.entries
+        if entry.value is not None and (value := values.get(entry.name or "")) is not None
+        if not are_equal(entry.value, value)
+        if entry.name not in copy.shifted
+    ]
+
+
+def do_values_cross(copy: Copy, lookup: Lookup, is_cast: bool = False) -> bool:
+    if not (others := differing(copy)):
+        return True
+    known = sum(each.value is not None and bool(each.name) for each in copy.entries)
+    agreeing = known - len(others)
+    is_surely_shared = is_cast or bool(copy.declared) or copy.has_same_names
+    is_likely_shared = agreeing >= max(2, _AGREEING * known) or _is_shifted_by_gaps(copy)
+    return (is_surely_shared or is_likely_shared) and not _is_converted(copy, lookup)
+
+
+def _is_shifted_by_gaps(copy: Copy) -> bool:
+    """It is what numbering the original without the missing members would give."""
+    assert copy.enum
+    own = {entry.name: entry.value for entry in copy.entries if entry.name}
+    missing = 0
+    for member in copy.enum.enumerators:
+        if member.name not in own:
+            missing += not member.is_derived
+        elif member.value is None or own[member.name] != member.value - missing:
+            return False
+    return True
+
+
+def _is_converted(copy: Copy, lookup: Lookup) -> bool:
+    """Some function maps most of the members that differ to the copy's numbers or names."""
+    assert copy.enum
+    enum, entries = copy.enum, [entry for entry, _ in differing(copy)]
+    names = {entry.name or "" for entry in entries}
+    work_out = partial(conversions, lookup.project, enum.path, names)
+    pairs = lookup.remembered(("conversions", enum.identity, sorted(names)), _Pairs, work_out)
+    mapped = sum(
+        not pairs.isdisjoint({(entry.name, entry.text), (entry.name, str(entry.value))})
+        for entry in entries
+    )
+    return 2 * mapped >= len(entries)
+
+
+def conversions(project: Project, home: str, names: Collection[str]) -> _Pairs:
+    """Each of `names` with what some `case` or `if` turns it into, or makes it from."""
+    wanted, pairs = set(map(encode, names)), _Pairs()
+    for path in project.files_that_see(home):
+        if 2 * len(project.texts.words_among(path, wanted)) >= len(wanted):
+            others = project.texts.source(path).derived(_conversions_in)
+            pairs.update((name, other) for name in names for other in others.get(name, ()))
+    return pairs
+
+
+def _conversions_in(source: Source) -> dict[str, set[str]]:
+    others = defaultdict(set)
+    for label, tested, result in _CONVERTS.findall(source.code):
+        if (one := _plain(label or tested)) != (other := _plain(result)):
+            others[one].add(other)
+            others[other].add(one)
+    return others
+
+
+def _plain(operand: str) -> str:
+    digits = operand.removeprefix("-")
+    number = number_in(digits)
+    return operand if number is None else operand.replace(digits, str(number))
 
 
 class Ties:

@@ -1,4 +1,7 @@
-"""C and C++ enums that copy each other. Namesakes abound, so only the code can make two a pair."""
+"""C and C++ enums that copy each other.
+
+Namesakes abound. So two are a pair only if the code ties them, or if they agreed before a change.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -7,21 +10,19 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from enumlint.copies.catalogue import FEWEST_SHARED, Catalogue, KnownEnum, read_enums
-from enumlint.copies.constants import constant_runs
-from enumlint.copies.crossing import do_values_cross
+from enumlint.copies.catalogue import FEWEST_SHARED, Catalogue, KnownEnum, constant_runs, read_enums
 from enumlint.copies.fit import Fit
-from enumlint.copies.names import is_a_family, match_names
+from enumlint.copies.names import is_a_family, match_names, stems_of, type_likeness
 from enumlint.copies.pairing import best_pair
 from enumlint.copies.site import Copy, declared_originals, names_in_comments
-from enumlint.copies.ties import Tie, Ties
-from enumlint.model.enums import ANONYMOUS, Enum
+from enumlint.copies.ties import Tie, Ties, do_values_cross
+from enumlint.model.enums import ANONYMOUS, EarlierEnum, Enum, EnumChange
 from enumlint.model.locations import Location
 from enumlint.model.names import unqualified
 from enumlint.model.sites import Entry
 from enumlint.project.graph import Project
 from enumlint.reading.feature import Lookup
-from enumlint.syntax.lexer import comments
+from enumlint.syntax.lexer import comments, encode
 
 _SHARED = 0.55  # of the smaller one's names
 _MEMBER = re.compile(r"\w+(?:\s*=[^,}]*[^\s,}])?")
@@ -147,4 +148,48 @@ def as_copy(enum: Enum, lookup: Lookup) -> Copy:
         is_generated=lookup.ownership.is_generated(path),
         extent=(0, 0) if enum.is_scoped else (0, len(text)),
         noted=names_in_comments(each[0] for each in remarks),
+    )
+
+
+def former_twins(
+    change: EnumChange, changes: Mapping[Enum, EnumChange], lookup: Lookup
+) -> Iterator[Copy]:
+    """As copies of the changed enum. One that is not among `changes` is taken to be as it was."""
+    assert change.earlier
+    enum, earlier = change.enum, change.earlier
+    for twin in _candidates(enum, earlier, lookup):
+        before = changes[twin].earlier if twin in changes else EarlierEnum.of(twin)
+        if twin.identity == enum.identity or not before or not _agree(earlier, before):
+            continue
+        copy, names = as_copy(twin, lookup), tuple(twin.values)
+        if is_a_family(twin.name):  # whose neighbours may be about something else
+            own = match_names(names, earlier.names) | match_names(names, tuple(enum.values))
+            copy = replace(copy, entries=tuple(each for each in copy.entries if each.text in own))
+        side = enum.path if copy.name == unqualified(enum.name) else enum.name
+        yield replace(Fit(copy, enum).paired(), values_cross=True, original_side=side)
+
+
+def _candidates(enum: Enum, earlier: EarlierEnum, lookup: Lookup) -> Iterator[Enum]:
+    project, real = lookup.project, tuple(earlier.real_values())
+    if len(real) < FEWEST_SHARED:
+        return
+    alike = Catalogue(project).with_nearly_all(real)
+    own = (each for each in alike if not lookup.ownership.is_vendored(each.path))
+    yield from (each for each in read_enums(lookup, own).values() if isinstance(each, Enum))
+    stems = sorted(map(encode, stems_of(real).values()), key=len, reverse=True)
+    for path in () if is_a_family(enum.name) else project.sources:
+        if all(map(project.texts.squashed(path).__contains__, stems[: len(stems) // 2 + 1])):
+            yield from project.texts.source(path).derived(constant_runs)
+
+
+def _agree(one: EarlierEnum, other: EarlierEnum) -> bool:
+    """Three members such as Low, Medium and High agree by chance, unless the enums are akin."""
+    own, theirs = one.real_values(), other.real_values()
+    matched = match_names(tuple(own), tuple(theirs))
+    is_akin = type_likeness(unqualified(one.name), unqualified(other.name)) > 0
+    return (
+        len(matched) == len(own)
+        and (len(own) == len(theirs) or is_a_family(other.name))
+        and (len(own) > FEWEST_SHARED or is_akin)
+        and all(own[name] is not None and own[name] == theirs[matched[name]] for name in own)
     )

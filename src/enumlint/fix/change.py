@@ -1,21 +1,26 @@
-"""The insertions into one file: written to it, or shown as a patch."""
+"""The insertions into one file: drafted, and then written or shown as a patch."""
 
 import difflib
 import os
 import re
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from enumlint.model.findings import Finding
+from enumlint.model.groups import grouped
 from enumlint.project.tree import write_atomically
 from enumlint.semantics.unit import Margins
-from enumlint.syntax.encoding import decode, encode
+from enumlint.syntax.lexer import decode, encode
 from enumlint.syntax.source import Source
+from enumlint.workspace.tasks import Addition
 
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+Gap = tuple[Finding, str]
+Left = tuple[Finding, str, str]  # a gap that is not filled, and why
 
 
 class UnfixableError(Exception):
@@ -91,3 +96,27 @@ def as_patch(fix: FileFix, shown_path: str) -> bytes:
         line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
         for line in difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
     )
+
+
+class Draft(ABC):
+    """Making one raises UnfixableError if the site can take nothing."""
+
+    @abstractmethod
+    def addition(self, name: str) -> Addition:
+        """What a parse must show for that gap. Raises UnfixableError if it must be left."""
+
+    @abstractmethod
+    def insertions(self, names: Sequence[str]) -> Iterable[Insertion]: ...
+
+
+@dataclass
+class FileDraft:
+    unchanged: FileFix
+    drafts: dict[Finding, Draft] = field(default_factory=dict)
+    additions: dict[Gap, Addition] = field(default_factory=dict)
+
+    def fix(self, gaps: Sequence[Gap]) -> FileFix:
+        fix = FileFix(self.unchanged.path, self.unchanged.original, entry_count=len(gaps))
+        for finding, names in grouped(gaps).items():
+            fix.put(finding, self.drafts[finding].insertions(names))
+        return fix

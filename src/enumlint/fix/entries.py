@@ -1,25 +1,33 @@
-"""New entries for a C or C++ site, where they follow from the others without a doubt."""
+"""New entries for a C or C++ site: whether they follow from the others, and where they go."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from itertools import pairwise
+from pathlib import PurePosixPath
 
-from enumlint.fix.change import FileFix, Insertion, UnfixableError
-from enumlint.fix.draft import Draft
-from enumlint.fix.layout import Layout, line_width
-from enumlint.fix.pattern import NOT_DERIVED, Pattern
+from enumlint.fix.change import Draft, FileFix, Insertion, UnfixableError
+from enumlint.fix.pattern import NOT_DERIVED, Example, Pattern
 from enumlint.model.findings import Finding
-from enumlint.model.sites import MemberList
+from enumlint.model.sites import MemberList, Site
+from enumlint.project.tree import Tree, UnreadableError
 from enumlint.registry import FEATURES
-from enumlint.rules.checklist import Checklist
-from enumlint.syntax.conditions import all_of
-from enumlint.syntax.lexer import IDENTIFIER, lex
-from enumlint.workspace.observing import Addition
+from enumlint.rules.situation import Checklist
+from enumlint.syntax.lexer import FOLD, IDENTIFIER, lex
+from enumlint.syntax.preprocessor import all_of
+from enumlint.syntax.source import Source
+from enumlint.workspace.tasks import Addition
 from enumlint.workspace.workspace import Workspace
 
 _RAW_STRING = re.compile(r'\b(?:u8|[uUL])?R"')
 _NO_CODE = re.compile(r"(?:[\s,;]|#\s*if\s+0\b[^#]*#\s*endif)*+")
+_STYLE_FILES = (".clang-format", "_clang-format")
+_COLUMN_LIMIT = re.compile(rb"^\s*ColumnLimit\s*:\s*['\"]?(\d{1,6})", re.MULTILINE)
+_BASE_STYLE = re.compile(rb"^\s*BasedOnStyle\s*:\s*['\"]?(\w+)", re.MULTILINE)
+_LIMITS_OF_STYLES = {b"microsoft": 120, b"gnu": 79, b"webkit": 0}
+_USUAL_LIMIT = 80
 
 
 class EntryDraft(Draft):
@@ -98,3 +106,132 @@ class EntryDraft(Draft):
         trailing = _NO_CODE.match(source.code, end)
         start = source.lines.starts[self._site.location.line - 1]
         return self._fix.text[start : trailing.end() if trailing else end]
+
+
+class Layout:
+    def __init__(self, site: Site, source: Source, pattern: Pattern, width: int) -> None:
+        assert site.enum
+        self._site, self._code, self._pattern = site, source.code, pattern
+        self._width = width
+        self._order = site.enum.places
+        start = source.lines.starts[site.location.line - 1]
+        # Beside an entry under #if, the new one would be conditional too.
+        in_one_branch = source.conditionals.in_one_branch
+        self._anchors = [each for each in pattern.examples if in_one_branch(start, each.start)]
+        if not self._anchors:
+            raise UnfixableError("all its entries are under #if")
+        self._separator = self._usual_separator()
+
+    def insertions(self, names: Sequence[str]) -> Iterator[Insertion]:
+        """In the enum's order where the site keeps it, else at the end."""
+        order = self._order
+        ranks = [order[anchor.name] for anchor in self._anchors]
+        keeps_order = sum(a < b for a, b in pairwise(ranks)) >= 0.7 * (len(ranks) - 1)
+        can_lead = self._pattern.inserter.can_precede(self._site, self._anchors[0].start)
+        after: dict[int, list[str]] = defaultdict(list)
+        for name in sorted(names, key=order.__getitem__):
+            earlier = [(rank, at) for at, rank in enumerate(ranks) if rank < order[name]]
+            index = max(earlier, default=(0, -1))[1] if keeps_order else len(ranks) - 1
+            after[index if index >= 0 or can_lead else 0].append(name)
+        added: Counter[int] = Counter()  # to each line, by its start
+        for index, group in after.items():
+            anchor = self._anchors[max(index, 0)]
+            entries = [self._pattern.write(name, anchor) for name in group]
+            if self._would_stretch(anchor, entries, added):
+                yield self._on_own_lines(anchor, entries, leads=index < 0)
+            elif index < 0:
+                yield Insertion(anchor.start, "".join(e + self._separator for e in entries))
+            else:
+                yield from self._following(anchor, entries)
+
+    def _line_around(self, offset: int) -> tuple[int, str]:
+        start, end = self._code.rfind("\n", 0, offset) + 1, self._code.find("\n", offset)
+        return start, self._code[start : end if end >= 0 else None].rstrip()
+
+    def _would_stretch(self, anchor: Example, entries: list[str], added: Counter[int]) -> bool:
+        """Whether entries that share a line would take it past the file's width."""
+        start, line = self._line_around(anchor.end)
+        if "\n" in self._separator and not line[anchor.end - start :].strip(" \t,;"):
+            return False
+        mark = self._separator.replace("\n", " ").strip()
+        added[start] += sum(len(mark + entry) + 1 for entry in entries)
+        return len(line.expandtabs()) + added[start] > self._width
+
+    def _on_own_lines(self, anchor: Example, entries: list[str], leads: bool) -> Insertion:
+        """Breaks the anchor's line, so that the order is kept and nothing grows."""
+        start, line = self._line_around(anchor.start if leads else anchor.end)
+        indent = line[: len(line) - len(line.lstrip())]
+        if not any(each.start == start + len(indent) for each in self._anchors):
+            indent += "    "  # the line begins with the site's head
+        mark = self._separator.strip()
+        glued, spaced = (mark, "") if mark[:1] in ",;" else ("", f"{mark} ")
+        line_break = f"{glued}\n{indent}{spaced}"
+        if leads:
+            return Insertion(anchor.start, "".join(entry + line_break for entry in entries))
+        text = "".join(line_break + entry for entry in entries)
+        rest = line[anchor.end - start :]
+        fits = len((indent + spaced + entries[-1] + rest).expandtabs()) <= self._width
+        if fits or not rest.startswith(f"{glued} "):
+            return Insertion(anchor.end, text)
+        # The rest of the line follows on a new one, where its leading space ends the indent.
+        text = f"{text.removeprefix(glued)}{glued}\n{indent.removesuffix(' ')}"
+        return Insertion(anchor.end + len(glued), text)
+
+    def _following(self, anchor: Example, entries: list[str]) -> Iterator[Insertion]:
+        """A comment at the end of the anchor's line stays with the anchor."""
+        tail, newline, head = self._separator.partition("\n")
+        line_end = re.compile(r"\r?\n|$").search(self._code, anchor.end)
+        assert line_end
+        rest = self._code[anchor.end : line_end.start()].strip(" \t")
+        if newline and rest == tail:
+            yield Insertion(line_end.start(), "".join(f"\n{head}{each}{tail}" for each in entries))
+        elif newline and not rest:
+            yield Insertion(anchor.end, tail)
+            yield Insertion(line_end.start(), "\n" + head + self._separator.join(entries))
+        else:
+            yield Insertion(anchor.end, "".join(self._separator + entry for entry in entries))
+
+    def _usual_separator(self) -> str:
+        spans = sorted(entry.span for entry in self._site.entries if entry.span)
+        between = (
+            self._code[end:start] for (_, end), (start, _) in pairwise(spans) if end <= start
+        )
+        inserter = self._pattern.inserter
+        seen = Counter(_tidied(text) for text in between if re.fullmatch(inserter.separator, text))
+        if seen:
+            return seen.most_common(1)[0][0]
+        first = self._anchors[0]
+        indent = self._code[self._code.rfind("\n", 0, first.start) + 1 : first.start]
+        space = inserter.space if indent.strip() else "\n" + indent
+        return inserter.punctuation + space
+
+
+def _tidied(separator: str) -> str:
+    """With one line break at most, and without the blanks that stand for comments."""
+    lines = separator.replace(FOLD, "\n").split("\n")
+    if len(lines) == 1:
+        return separator
+    return "".join(line.strip() for line in lines[:-1]) + "\n" + lines[-1]
+
+
+def line_width(tree: Tree, path: str, text: str) -> int:
+    """The nearest .clang-format's limit; without one, the file's longest line."""
+    return _column_limit(tree, path) or max(_USUAL_LIMIT, _longest_line(text))
+
+
+@lru_cache(maxsize=1)
+def _longest_line(text: str) -> int:
+    return max(len(line.expandtabs()) for line in text.splitlines())
+
+
+def _column_limit(tree: Tree, path: str) -> int:
+    for folder in PurePosixPath(path).parents:
+        for name in filter(None, (tree.find(str(folder / each)) for each in _STYLE_FILES)):
+            with suppress(UnreadableError):
+                style = tree.read(name)
+                if limit := _COLUMN_LIMIT.search(style):
+                    return int(limit[1])
+                base = match[1].lower() if (match := _BASE_STYLE.search(style)) else b""
+                if base != b"inheritparentconfig":
+                    return _LIMITS_OF_STYLES.get(base, _USUAL_LIMIT)
+    return 0

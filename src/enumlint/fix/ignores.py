@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from enumlint.check.directives import ignore_request
-from enumlint.fix.change import FileFix, Insertion, UnfixableError
-from enumlint.fix.draft import Draft
+from enumlint.fix.change import Draft, FileFix, Insertion, UnfixableError
 from enumlint.model.findings import Finding
 from enumlint.registry import comment_mark_of, language_of
-from enumlint.syntax.encoding import FOLD, Lines, with_plain_breaks
-from enumlint.workspace.observing import Addition
+from enumlint.syntax.lexer import FOLD, Lines, with_plain_breaks
+from enumlint.workspace.tasks import Addition
 
 _LINE = re.compile(r"([ \t]*)[^\r\n]*")
 

@@ -9,13 +9,11 @@ from enumlint.check.analysis import analyse
 from enumlint.check.policy import Policy
 from enumlint.copies.site import Copy
 from enumlint.copies.stubs import STUB_LANGUAGE, StubClass
-from enumlint.fix.change import FileFix, UnfixableError
-from enumlint.fix.copies import CopyDraft
-from enumlint.fix.draft import Draft, FileDraft, Left
+from enumlint.fix.change import Draft, FileDraft, FileFix, Left, UnfixableError
+from enumlint.fix.copies import CopyDraft, StubDraft
 from enumlint.fix.entries import EntryDraft
 from enumlint.fix.ignores import IgnoreDraft
 from enumlint.fix.proof import proven
-from enumlint.fix.stubs import StubDraft
 from enumlint.model.findings import Finding
 from enumlint.model.groups import grouped
 from enumlint.model.locations import Location

@@ -8,13 +8,12 @@ from typing import cast
 from msgspec.structs import replace
 
 from enumlint.copies.site import Copy
-from enumlint.fix.change import FileFix
-from enumlint.fix.draft import FileDraft, Gap, Left
+from enumlint.fix.change import FileDraft, FileFix, Gap, Left
 from enumlint.model.facts import Failure
-from enumlint.model.variants import AS_GIVEN, Variant
+from enumlint.model.locations import AS_GIVEN, Variant
 from enumlint.project.flags import Flags
 from enumlint.semantics.unit import Job
-from enumlint.workspace.observing import Observation, Observe
+from enumlint.workspace.tasks import Observation, Observe
 from enumlint.workspace.workspace import Workspace
 
 _WARNINGS = ("-Wdeprecated-declarations", "-Wunterminated-string-initialization", "-Warray-bounds")

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from enumlint.copies.names import keys_of, match_names, respellings, stems_of
-from enumlint.model.changes import EarlierEnum, EnumChange
-from enumlint.model.enums import ANONYMOUS, Enum
+from enumlint.model.enums import ANONYMOUS, EarlierEnum, Enum, EnumChange
 from enumlint.model.groups import grouped
 
 _ALIKE = 0.5  # of their names, for an enum to be another one renamed

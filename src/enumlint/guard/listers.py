@@ -11,8 +11,7 @@ from enumlint.model.limits import LimitError
 from enumlint.model.names import Affixes, unqualified, words
 from enumlint.project.graph import Project
 from enumlint.project.tree import HEADER_SUFFIXES
-from enumlint.syntax.encoding import decode, encode
-from enumlint.syntax.lexer import squash_bytes, strip_comments
+from enumlint.syntax.lexer import decode, encode, squash_bytes, strip_comments
 from enumlint.syntax.tokens import Stream
 
 _MOST_SEARCHES = 60  # more would take longer than reading every file

@@ -1,21 +1,36 @@
-"""A whole check: the analysis, compared with an earlier state if there is one."""
+"""A whole check: the analysis, compared with a commit or a baseline if there is one."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from enumlint.check.analysis import Analysis, analyse
-from enumlint.check.holding_back import held_back_without_a_change
-from enumlint.check.policy import RuleFilter
-from enumlint.guard.comparing import since_baseline, since_commit, snapshot
+from enumlint.check.context import ProjectContext
+from enumlint.check.policy import RuleFilter, held_back_without_a_change
+from enumlint.guard import baseline
+from enumlint.guard.baseline import tolerate
+from enumlint.guard.breaks import Breaks
+from enumlint.guard.commits import earlier_commits, edits_back_to, unchanged_since
 from enumlint.guard.listers import listers_of
-from enumlint.guard.tracing import AffectedEnum, enums_in, possible_homes
+from enumlint.guard.new_findings import EARLIER, Guard, places, since, unaccepted
+from enumlint.guard.past import Pairing, as_one, pasts_of
+from enumlint.guard.state import State, state_of
+from enumlint.guard.text_lists import lists_in_text
+from enumlint.guard.tracing import AffectedEnum, Trace, enums_in, possible_homes, trace
 from enumlint.model.enums import Enum
+from enumlint.model.errors import InputError
 from enumlint.model.findings import Finding, Verdict
+from enumlint.model.names import counted
 from enumlint.model.settings import Settings
+from enumlint.model.sites import Site
+from enumlint.project.git import Git
 from enumlint.rules.catalogue import RULE_IDS
 from enumlint.rules.findings import keeping, with_condition
 from enumlint.workspace.workspace import Workspace
+
+Targets = Callable[[], list[str]]  # naming them takes a look at every file
 
 
 def run_check(
@@ -96,3 +111,175 @@ def _with_dependents(workspace: Workspace) -> list[str]:
     enums = {*map(AffectedEnum, homes), *map(AffectedEnum.of, enums_in(workspace, homes))}
     others = (path for path in scope.candidates() if not scope.ownership.is_vendored(path))
     return sorted({*targets, *listers_of(project, enums, others)})
+
+
+def since_commit(workspace: Workspace, ref: str, targets: Targets, reads_all: bool) -> Analysis:
+    traces, comparison = _traced(workspace, ref)
+    if reads_all or any(each.edits for each in traces):
+        workspace.scan_ahead()
+        analysis = _since_traces(workspace, traces, targets(), reads_all)
+    else:
+        analysis = Analysis(is_partial=True)
+    return replace(analysis, comparison=comparison)
+
+
+def _traced(workspace: Workspace, ref: str) -> tuple[list[Trace], str]:
+    """What has changed since each earlier commit, and that in words."""
+    commits = earlier_commits(workspace.project.tree.root, ref)
+    traces = [trace(workspace, edits_back_to(workspace.project, each)) for each in commits]
+    earlier = " and ".join(each[:7] or "no commit yet" for each in commits)
+    changed = counted(len(traces[0].edits), "file")
+    return traces, f"compared the working tree with {ref} ({earlier}): {changed} changed"
+
+
+def _listers(workspace: Workspace, traces: list[Trace], paths: list[str]) -> set[str]:
+    return listers_of(workspace.project, {enum for each in traces for enum in each.enums}, paths)
+
+
+def _since_traces(
+    workspace: Workspace, traces: list[Trace], paths: list[str], reads_all: bool
+) -> Analysis:
+    """Unless it `reads_all`, it reads only the files that the change can put at fault."""
+    edited = set().union(*(each.files for each in traces))
+    if reads_all:
+        own, now = paths, analyse(workspace, workspace.scope.with_edited(paths, edited))
+    else:
+        listers = _listers(workspace, traces, paths)
+        own = [name for name in paths if name in edited or name in listers]
+        read = workspace.scope.with_edited(own, edited)
+        now = analyse(workspace, read, is_wanted=partial(_is_reached, workspace, traces))
+    analysis = _against_commits(workspace, now, traces, keeps_old=False)
+    if _is_in_doubt(analysis) and not reads_all:
+        return _since_traces(workspace, traces, paths, reads_all=True)
+    return replace(analysis, paths=tuple(own), is_partial=not reads_all)
+
+
+def _is_reached(workspace: Workspace, traces: list[Trace], site: Site) -> bool:
+    return workspace.is_plain or any(each.reaches(site) for each in traces)
+
+
+def snapshot(workspace: Workspace, paths: list[str], is_brief: bool) -> Analysis:
+    """The code as it stands, and what the uncommitted changes bring if there is a commit."""
+    project, traces, comparison = workspace.project, list[Trace](), ""
+    workspace.in_brief = set()
+    git, is_guarded = Git(project.tree.root), not workspace.settings.no_guard
+    if is_guarded and git.answer("rev-parse", "--verify", "--quiet", "HEAD:./"):
+        try:
+            traces, comparison = _traced(workspace, "HEAD")
+        except InputError as error:
+            comparison = f"not compared with HEAD, because {error}"
+    edited = set().union(*(each.files for each in traces))
+    if is_brief:
+        workspace.in_brief = set(project.sources) - edited - _listers(workspace, traces, paths)
+    analysis = analyse(workspace, workspace.scope.with_edited(paths, edited) if edited else paths)
+    if edited:
+        analysis = _against_commits(workspace, analysis, traces, keeps_old=True)
+    if is_brief and _is_in_doubt(analysis):
+        return snapshot(workspace, paths, is_brief=False)
+    return replace(analysis, paths=tuple(paths), comparison=comparison, is_brief=is_brief)
+
+
+def _is_in_doubt(analysis: Analysis) -> bool:
+    """An unchecked site is a finding if no site at all can be checked, which takes them all."""
+    verdicts = analysis.verdicts
+    is_reported = any(each.findings for each in verdicts)
+    return is_reported and all(each.status == "unchecked" for each in verdicts)
+
+
+def _against_commits(
+    workspace: Workspace, analysis: Analysis, traces: list[Trace], keeps_old: bool
+) -> Analysis:
+    """The earlier state is read only for the sites that the change reaches."""
+    is_reached = partial(_is_reached, workspace, traces)
+    reached = [each for each in analysis.verdicts if is_reached(each.site)]
+    paths = [place.path for each in reached for place in each.site.places]
+    paths += (each.location.path for each in analysis.other_findings)
+    pairings = []
+    for each in traces:
+        with workspace.trying(each.edits):
+            read = workspace.scope.with_edited(paths, each.files)
+            before = analyse(workspace, read, is_wanted=is_reached)
+        own = [one for one in before.verdicts if is_reached(one.site)]
+        state = state_of(own, before.other_findings, each.earlier_enums)
+        pairings.append(Pairing(state, reached, analysis.other_findings, each.present_enums))
+    edited = set().union(*(each.files for each in traces))
+    compared = _compared(
+        workspace, replace(analysis, verdicts=reached), pairings, edited, keeps_old
+    )
+    new = iter(compared.verdicts)
+    verdicts = [
+        next(new) if is_reached(each.site) else each if keeps_old else keeping(each, (), EARLIER)
+        for each in analysis.verdicts
+    ]
+    return replace(compared, verdicts=verdicts)
+
+
+def since_baseline(workspace: Workspace, path: Path, paths: list[str]) -> Analysis:
+    """A baseline does not say which files have changed, so all are read."""
+    scope, state, wanted = workspace.scope, baseline.load(path), set(paths)
+    analysis = analyse(workspace, paths)
+    if not wanted.issuperset(record.path for record in state.records):
+        # A record from another file is free to match only if that file no longer has the site.
+        own = state_of(analysis.verdicts, analysis.other_findings).records
+        kinds = {(each.kind, each.enum) for each in own}
+        wanted |= {record.path for record in state.records if (record.kind, record.enum) in kinds}
+        records = (each for each in state.records if scope.covers(each.path) or each.path in wanted)
+        state = replace(state, records=tuple(records))
+        wider = analyse(workspace, [name for name in scope.candidates() if name in wanted])
+        analysis = replace(wider, paths=analysis.paths)
+    pairing = pairing_with(state, workspace, analysis)
+    analysis = against_baseline(workspace, analysis, pairing, keeps_old=False)
+    analysis = replace(analysis, comparison=f"compared the working tree with {path.name}")
+    if state.baseline_format == baseline.VERSION:
+        return analysis
+    is_unchanged = unchanged_since(workspace.project.tree, path)
+    kept = replace(analysis, verdicts=list(tolerate(state, analysis.verdicts, is_unchanged)))
+    return replace(kept, tolerated=len(analysis.findings()) - len(kept.findings()))
+
+
+def pairing_with(state: State, workspace: Workspace, analysis: Analysis) -> Pairing:
+    """A baseline also knows the enums that have no site, since they may have twins or lists."""
+    project, is_vendored = workspace.project, workspace.ownership.is_vendored
+    paths = project.included_by(analysis.paths).intersection(project.sources)
+    homes = {path for path in paths if project.summary(path).has_enum and not is_vendored(path)}
+    enums = enums_in(workspace, homes)
+    return Pairing(state, analysis.verdicts, analysis.other_findings, enums)
+
+
+def against_baseline(
+    workspace: Workspace, analysis: Analysis, pairing: Pairing, keeps_old: bool
+) -> Analysis:
+    compared = _compared(workspace, analysis, [pairing], None, keeps_old)
+    return replace(compared, unneeded=pairing.unneeded(workspace.scope.covers))
+
+
+def _compared(
+    workspace: Workspace,
+    analysis: Analysis,
+    pairings: list[Pairing],
+    edited: set[str] | None,
+    keeps_old: bool,
+) -> Analysis:
+    """`edited` has the files that changed, where that is known."""
+    by_state = (pasts_of(each, edited, workspace.project) for each in pairings)
+    pasts, context = map(as_one, zip(*by_state, strict=True)), ProjectContext(workspace)
+    guards = [Guard(*each, context) for each in zip(analysis.verdicts, pasts, strict=True)]
+    verdicts = [since(each, pairings[0].state, keeps_old) for each in guards]
+    quiet = (guard for guard, each in zip(guards, verdicts, strict=True) if not each.findings)
+    others = (
+        unaccepted(finding, [one for each in pairings if (one := each.earlier_record(index))], ())
+        for index, finding in enumerate(analysis.other_findings, len(verdicts))
+    )
+    # During a merge, a break is new only if it is so against both sides.
+    breaks, *other_sides = (Breaks(workspace, each) for each in pairings)
+    broken = breaks.findings
+    for side in other_sides:
+        known = {(each.rule, each.location) for each in side.findings}
+        broken = [each for each in broken if (each.rule, each.location) in known]
+    kept = analysis.other_findings if keeps_old else filter(None, others)
+    analysis = replace(analysis, verdicts=verdicts, other_findings=[*kept, *broken])
+    analysis = replace(analysis, unguarded=len(breaks.unguarded))
+    if workspace.settings.no_suggestions:
+        return analysis
+    in_text = lists_in_text(workspace, pairings[0].changes.values(), analysis)
+    return replace(analysis, suggestions=[*places(quiet), *in_text, *breaks.suggestions.values()])

@@ -7,8 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from enumlint.model.changes import EarlierEnum, EnumChange
-from enumlint.model.enums import Enum
+from enumlint.model.enums import EarlierEnum, Enum, EnumChange
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.groups import grouped
 

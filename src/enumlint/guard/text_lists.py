@@ -10,14 +10,14 @@ from enumlint.check.context import ProjectContext
 from enumlint.copies.catalogue import FEWEST_SHARED
 from enumlint.copies.names import is_a_family, parts_of, stems_of
 from enumlint.model import limits
-from enumlint.model.changes import EnumChange, Suggestion
+from enumlint.model.enums import EnumChange
+from enumlint.model.findings import Suggestion
 from enumlint.model.locations import Location
 from enumlint.model.names import listed
 from enumlint.model.sites import Site
 from enumlint.project.tree import HEADER_SUFFIXES, UNIT_SUFFIXES
-from enumlint.rules.no_values import is_count
-from enumlint.syntax.encoding import Lines, encode, plain_text
-from enumlint.syntax.lexer import only_strings, squash_bytes
+from enumlint.rules.excuses import is_count
+from enumlint.syntax.lexer import Lines, encode, only_strings, plain_text, squash_bytes
 from enumlint.workspace.workspace import Workspace
 
 _NEARLY_ALL = 0.8  # of the members

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from enumlint.copies.constants import constant_runs
+from enumlint.copies.catalogue import constant_runs
 from enumlint.copies.names import keys_of
 from enumlint.copies.site import Copy
 from enumlint.guard.users import (

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from enumlint.check.analysis import Analysis, analyse
 from enumlint.guard import baseline
-from enumlint.guard.comparing import against_baseline, pairing_with
-from enumlint.guard.matching import Pairing
+from enumlint.guard.past import Pairing
+from enumlint.guard.run import against_baseline, pairing_with
 from enumlint.guard.state import Record, State, accepted_by, record_of
-from enumlint.model.changes import EarlierEnum
+from enumlint.model.enums import EarlierEnum
 from enumlint.model.findings import Verdict
 from enumlint.workspace.workspace import Workspace
 

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from enumlint.project.graph import Project
 from enumlint.project.tree import HEADER_SUFFIXES
-from enumlint.syntax.conditions import conditions_of
 from enumlint.syntax.declarators import declared_names, head_of
-from enumlint.syntax.encoding import encode
-from enumlint.syntax.lexer import IDENTIFIER, split_words
+from enumlint.syntax.lexer import IDENTIFIER, encode, split_words
+from enumlint.syntax.preprocessor import conditions_of
 from enumlint.syntax.source import Source
 
 Conditions = dict[str, set[str]]  # for each header as it is written, what it is included under

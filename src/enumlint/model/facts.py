@@ -2,9 +2,8 @@
 
 from msgspec import Struct
 
-from enumlint.model.locations import Location
+from enumlint.model.locations import Location, VariantPlan
 from enumlint.model.sites import Problem, Site
-from enumlint.model.variants import VariantPlan
 
 
 class Directive(Struct, frozen=True):

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from enumlint.model.enums import Enum
 from enumlint.model.locations import Location, Position
 from enumlint.model.names import listed
 from enumlint.model.sites import Site
@@ -92,3 +93,14 @@ class Verdict(Struct, frozen=True):
     @property
     def acceptances(self) -> list[Silenced]:
         return [each for each in self.silenced if each.is_accepted]
+
+
+class Suggestion(Struct, frozen=True):
+    """Something that may have to follow a change. It never fails a run."""
+
+    kind: str  # "place" or "renumbered"
+    location: Location
+    enum: Enum
+    enumerators: tuple[str, ...]
+    message: str
+    like: str = ""  # the old member that a place has, and that the first new one stands next to

@@ -7,9 +7,8 @@ from typing import ClassVar, Literal, NamedTuple
 from msgspec import Struct
 
 from enumlint.model.enums import ANONYMOUS, Enum
-from enumlint.model.locations import Location, Position
+from enumlint.model.locations import AS_GIVEN, Location, Position, Variant
 from enumlint.model.names import unqualified, words
-from enumlint.model.variants import AS_GIVEN, Variant
 
 NULL_SLOT = "null"  # the result of an array slot that holds a null pointer
 

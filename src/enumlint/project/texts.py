@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Set
 
 from enumlint.model.enums import Enum
-from enumlint.syntax.encoding import plain_text
-from enumlint.syntax.lexer import identifiers_in, squash_bytes
+from enumlint.syntax.lexer import identifiers_in, plain_text, squash_bytes
 from enumlint.syntax.source import Source
 
 _MOST_SOUGHT = 8

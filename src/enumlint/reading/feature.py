@@ -7,13 +7,12 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.findings import Verdict
+from enumlint.model.locations import AS_GIVEN, Variant
 from enumlint.model.matrix import Matrix
 from enumlint.model.sites import Array, Entry, Site
-from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.project.graph import Project
-from enumlint.project.ownership import Ownership
-from enumlint.reading.chunks import Chunk
-from enumlint.reading.listing import Listing
+from enumlint.project.scope import Ownership
+from enumlint.reading.listing import Chunk, Listing
 from enumlint.rules.judge import Criteria, judge
 from enumlint.semantics.unit import R, Task, Unit
 from enumlint.syntax.lexer import LITERAL, Token

@@ -6,18 +6,17 @@ from typing import Any
 
 from enumlint.model.facts import Directive, Facts
 from enumlint.model.groups import grouped
+from enumlint.model.locations import VariantPlan
 from enumlint.model.sites import Site
-from enumlint.model.variants import VariantPlan
-from enumlint.reading.branches.likely_sites import (
+from enumlint.reading.branches.planning import (
     has_dormant_text,
     likely_sites_as_written,
+    plan_variants,
     sites_that_may_vary,
 )
-from enumlint.reading.branches.planning import plan_variants
-from enumlint.reading.chunks import expanded_chunks
 from enumlint.reading.compile_errors import read_errors
 from enumlint.reading.feature import Shape
-from enumlint.reading.finder import Finder
+from enumlint.reading.finder import Finder, expanded_chunks
 from enumlint.reading.listing import Candidate
 from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.questions import Questions

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from enumlint.model.enums import Enum
 from enumlint.model.locations import Location
@@ -17,17 +17,21 @@ from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.questions import Questions
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.conditions import are_opposed, conditions_of
 from enumlint.syntax.declarations import function_name
-from enumlint.syntax.encoding import storable
 from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.expressions import looks_constant
-from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.syntax.lexer import IDENTIFIER, storable
 from enumlint.syntax.outline import Declaration
+from enumlint.syntax.preprocessor import are_opposed, conditions_of
 from enumlint.syntax.tokens import Stream
 
 _LONGEST_QUOTE = 60
 _ADD_A_FOLDER = "add its folder with -I, or a compile database with -p"
+
+
+class Chunk(NamedTuple):
+    declaration: Declaration
+    stream: Stream
 
 
 @dataclass(kw_only=True)

@@ -10,9 +10,8 @@ from enumlint.model.enums import Enum
 from enumlint.model.names import ANY_ECHO, HINTING_ECHO, unqualified
 from enumlint.model.sites import Entry, Fallback, Problem, Site
 from enumlint.model.vocabulary import is_about_names
-from enumlint.reading.arms import fallback_kind, telling_step
 from enumlint.reading.listing import Candidate, Listing
-from enumlint.reading.rows import Row
+from enumlint.reading.rows import Row, fallback_kind, telling_step
 from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.syntax.expressions import looks_constant

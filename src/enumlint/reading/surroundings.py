@@ -12,9 +12,15 @@ from enumlint.model.names import Affixes, squash, words
 from enumlint.model.vocabulary import is_refusal
 from enumlint.reading.listing import Candidate
 from enumlint.syntax.declarations import initialiser_of
-from enumlint.syntax.expressions import core, strings_in
+from enumlint.syntax.expressions import (
+    core,
+    final_jump,
+    statement_at,
+    statement_end,
+    statements,
+    strings_in,
+)
 from enumlint.syntax.mentions import Mention, Role, mentions_in
-from enumlint.syntax.statements import final_jump, statement_at, statement_end, statements
 from enumlint.syntax.tokens import Stream
 
 _MOST_USERS = 20

@@ -1,13 +1,17 @@
-"""The `json` format. Its fields are a public interface: add, never rename."""
+"""The `json` formats. Their fields are a public interface: add, never rename."""
 
 import json
 
+from msgspec.structs import asdict
+
 from enumlint.check.analysis import Analysis
-from enumlint.model.changes import Suggestion
-from enumlint.model.findings import Finding, Verdict
+from enumlint.model.findings import Finding, Suggestion, Verdict
 from enumlint.model.locations import Location
+from enumlint.model.matrix import Matrix
+from enumlint.report.coverage.gathering import Coverage
+from enumlint.report.coverage.like import Place
 from enumlint.report.view import View
-from enumlint.syntax.conditions import all_of
+from enumlint.syntax.preprocessor import all_of
 
 VERSION = 1
 
@@ -81,3 +85,40 @@ def _site(view: View, verdict: Verdict) -> dict[str, object]:
 
 def _condition(condition: str) -> dict[str, str]:
     return {"condition": condition} if condition else {}
+
+
+def render_coverage(coverage: Coverage, view: View) -> str:
+    unchecked = [
+        {**place_fields(view, place), "name": name, "reason": reason}
+        for place, name, reason in coverage.unchecked
+    ]
+    return as_json(enums=[_matrix(each, view) for each in coverage.matrices], unchecked=unchecked)
+
+
+def _matrix(matrix: Matrix, view: View) -> dict[str, object]:
+    rows = slice(None) if matrix.focus is None else slice(matrix.focus, matrix.focus + 1)
+    names = [member.name for member in matrix.members[rows]]
+    return {
+        "kind": matrix.kind,
+        "name": matrix.name,
+        **place_fields(view, matrix.location),
+        "enumerators": list(map(asdict, matrix.members[rows])),
+        "sites": [
+            {
+                "kind": column.kind,
+                "name": column.name,
+                **place_fields(view, column.location),
+                "status": column.status,
+                "reason": column.reason,
+                "reported": bool(column.messages),
+                "messages": column.messages,
+                "cells": dict(zip(names, column.cells[rows], strict=True)),
+            }
+            for column in matrix.columns
+        ],
+    }
+
+
+def like_as_json(places: list[Place], view: View) -> str:
+    rows = [{"path": view.path(at.path), "line": at.line, "name": name} for at, name in places]
+    return as_json(places=rows)

@@ -1,13 +1,16 @@
-"""The `text` and `concise` formats."""
+"""The formats that people read, and the lines that end a run and say what it could not check."""
 
 import shlex
+from collections import Counter
 from collections.abc import Iterator
 
 from click import style
 
+from enumlint.check.analysis import Analysis
 from enumlint.check.directives import ignore_request
 from enumlint.model.findings import Finding
 from enumlint.model.locations import Location
+from enumlint.model.names import counted
 from enumlint.registry import comment_mark_of
 from enumlint.report.view import View, printable
 from enumlint.rules.catalogue import RULE_IDS
@@ -15,6 +18,7 @@ from enumlint.rules.catalogue import RULE_IDS
 _COLOURS = {"warning": "yellow", "error": "red"}
 _WIDEST_EXCERPT = 160
 _MOST_SUGGESTED = 5
+_MOST_HEADERS = 2
 
 
 def concise(view: View) -> str:
@@ -90,3 +94,48 @@ def _excerpt(view: View, location: Location) -> Iterator[str]:
     before = printable(line[start : location.column - 1].expandtabs(4))
     yield f"{location.line:>6} | {printable(line[start : start + _WIDEST_EXCERPT].expandtabs(4))}"
     yield f"{'':>6} | {' ' * len(before)}{style('^', fg='green', bold=True)}"
+
+
+def closing_notes(analysis: Analysis) -> Iterator[str]:
+    if analysis.comparison:
+        yield analysis.comparison
+    if analysis.is_brief:
+        yield "read only the sites that can give a finding; `enumlint coverage` reads them all"
+    if analysis.unneeded:
+        entries = counted(analysis.unneeded, "baseline entry", "baseline entries")
+        yield f"{entries} no longer needed; run --prune-baseline"
+    if analysis.unguarded:
+        enums = counted(analysis.unguarded, "stable enum")
+        yield f"the baseline lacks the values of {enums}; --prune-baseline adds them"
+    if analysis.tolerated:
+        findings = counted(analysis.tolerated, "finding")
+        yield f"hid {findings} that an older enumlint did not report; run --update-baseline"
+
+
+def summary_line(analysis: Analysis) -> str:
+    states = Counter(verdict.status for verdict in analysis.listed_verdicts())
+    files = counted(len(analysis.paths), "file")
+    if analysis.is_partial:
+        files += " that the change can affect"
+    sites = counted(len(analysis.listed_verdicts()), "site")
+    parts = [
+        f"{counted(len(analysis.findings()), 'finding')} in {files}",
+        f"{sites}: {states['complete']} complete, "
+        f"{states['partial']} partial, {states['unchecked']} unchecked{_wanted_headers(analysis)}",
+    ]
+    if analysis.inactive:
+        parts.append(f"{len(analysis.inactive)} more in inactive #if branches")
+    if analysis.failed_files:
+        parts.append(f"{counted(analysis.failed_files, 'file')} not checked")
+    if analysis.vendored_files:
+        parts.append(f"{counted(analysis.vendored_files, 'vendored file')} not checked")
+    if analysis.suggestions:
+        parts.append(counted(len(analysis.suggestions), "suggestion"))
+    return "; ".join(parts)
+
+
+def _wanted_headers(analysis: Analysis) -> str:
+    problems = (one.site.problem for one in analysis.listed_verdicts() if one.status == "unchecked")
+    headers = Counter(problem.header for problem in problems if problem and problem.header)
+    wanted = [f"{count} without {header}" for header, count in headers.most_common(_MOST_HEADERS)]
+    return f" ({', '.join(wanted)})" if wanted else ""

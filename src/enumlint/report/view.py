@@ -13,7 +13,7 @@ from enumlint.check.analysis import Analysis
 from enumlint.model.findings import Finding
 from enumlint.model.locations import Location, Position
 from enumlint.project.tree import Tree, UnreadableError
-from enumlint.syntax.encoding import plain_text
+from enumlint.syntax.lexer import plain_text
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NARROWEST = 20

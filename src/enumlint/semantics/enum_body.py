@@ -14,7 +14,7 @@ from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.semantics import libclang
 from enumlint.semantics.libclang import ENUMERATOR, REFERENCE, kind, kinds
-from enumlint.syntax.encoding import decode, storable
+from enumlint.syntax.lexer import decode, storable
 
 Errors = Mapping[int | None, list[tuple[int, Diagnostic]]]  # offsets, by file
 

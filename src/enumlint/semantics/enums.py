@@ -20,11 +20,10 @@ from enumlint.semantics.parsing import Parsed
 from enumlint.semantics.probes import PROBE
 from enumlint.semantics.rendering import ABSENT_MEMBERS
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.conditions import conditions_of
 from enumlint.syntax.enum_text import conditional_members
 from enumlint.syntax.lexer import split_words
 from enumlint.syntax.macros import looks_like_macro
-from enumlint.syntax.preprocessor import Branch
+from enumlint.syntax.preprocessor import Branch, conditions_of
 
 _TEMPLATES = kinds("CLASS_TEMPLATE", "CLASS_TEMPLATE_PARTIAL_SPECIALIZATION", "FUNCTION_TEMPLATE")
 _SCOPES = _TEMPLATES | kinds("NAMESPACE", "STRUCT_DECL", "CLASS_DECL", "UNION_DECL")

@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 from enumlint.model.groups import grouped
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.brackets import find_closer
-from enumlint.syntax.conditions import expression_of
 from enumlint.syntax.lexer import IDENTIFIER, Token, token_texts
 from enumlint.syntax.macros import macros_behind
-from enumlint.syntax.tokens import Stream
+from enumlint.syntax.preprocessor import expression_of
+from enumlint.syntax.tokens import Stream, find_closer
 
 _PREAMBLE = """
 #define ENUMLINT_QUOTE(...) #__VA_ARGS__

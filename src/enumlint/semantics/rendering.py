@@ -15,7 +15,7 @@ from typing import NamedTuple
 from enumlint.project.graph import Includes
 from enumlint.project.includes import is_standard
 from enumlint.syntax.dependencies import Dependencies, skippable_bodies
-from enumlint.syntax.encoding import FOLD
+from enumlint.syntax.lexer import FOLD
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.preprocessor import (
     CONDITIONALS,

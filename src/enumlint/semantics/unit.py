@@ -9,15 +9,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumlint.model.facts import Directive
+from enumlint.model.locations import AS_GIVEN, Variant
 from enumlint.model.names import squash
-from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.project.flags import Flags
 from enumlint.project.graph import Includes
 from enumlint.project.includes import USUAL_SEARCH, HeaderSearch
 from enumlint.semantics.memory import Memory, Remembered
 from enumlint.semantics.rendering import memory_path
-from enumlint.syntax.encoding import decode, with_plain_breaks
 from enumlint.syntax.enum_text import enum_sizes, squashed_enums
+from enumlint.syntax.lexer import decode, with_plain_breaks
 from enumlint.syntax.macros import Macro, merged
 from enumlint.syntax.preprocessor import PreprocessorLine
 from enumlint.syntax.sections import defined_after, selected

@@ -15,8 +15,7 @@ from pygls.workspace import PositionCodec
 from enumlint.model.errors import InputError, log
 from enumlint.model.findings import Finding
 from enumlint.server.client import Channel
-from enumlint.server.diagnostics import diagnostic_of, diagnostics_by_file
-from enumlint.server.places import Buffer, Places
+from enumlint.server.diagnostics import Buffer, Places, diagnostic_of, diagnostics_by_file
 from enumlint.server.session import Load, Session
 from enumlint.workspace.workspace import StaleError, Tuning
 

@@ -1,18 +1,26 @@
-"""A workspace that follows the editor's buffers and the disk. Only one thread may use it."""
+"""A workspace that follows the editor's buffers and the disk. Only one thread may use it.
+
+It notices changes on disk whether or not the client reports any.
+"""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from enumlint.guard.commits import earlier_commits
 from enumlint.guard.run import run_check
-from enumlint.model.changes import Suggestion
-from enumlint.model.findings import Finding, Verdict
+from enumlint.model.errors import InputError
+from enumlint.model.findings import Finding, Suggestion, Verdict
 from enumlint.model.settings import Settings
-from enumlint.project.tree import SOURCE_SUFFIXES, blob_id
-from enumlint.server import disk
-from enumlint.syntax.encoding import decode
+from enumlint.project.database import DATABASE_FILES
+from enumlint.project.git import add_files
+from enumlint.project.scope import OWNERSHIP_FILES
+from enumlint.project.tree import SOURCE_SUFFIXES, Tree, UnreadableError, blob_id
+from enumlint.registry import OTHER_SUFFIXES
+from enumlint.syntax.lexer import decode
 from enumlint.syntax.outline import has_open_bracket
 from enumlint.syntax.source import Source
 from enumlint.workspace.opening import open_workspace
@@ -20,6 +28,8 @@ from enumlint.workspace.workspace import Tuning, Workspace
 
 Load = Callable[[Path], tuple[Path, Settings]]  # the root and the settings, for a folder
 _MOST_FOLLOWED = 20  # files that changed on disk; with more, the tree is read afresh
+Stamps = dict[str, tuple[int, int]]  # when each file was written, and its size
+_SETTINGS = ("enumlint.toml", "pyproject.toml", *DATABASE_FILES, *OWNERSHIP_FILES)
 
 
 class Session:
@@ -27,7 +37,7 @@ class Session:
         """Of a folder that `is_loose`, only the open files are checked."""
         self._folder, self._is_loose, self._load, self._tuning = folder, is_loose, load, tuning
         self._root, self._settings = folder, Settings()
-        self._stamps: disk.Stamps = {}
+        self._stamps: Stamps = {}
         self._commits: list[str] = []
         self._buffers: dict[str, bytes] = {}  # by their paths as the client has them
         self._unlisted: set[str] = set()  # files that were read, though git may ignore them
@@ -49,7 +59,7 @@ class Session:
             self._settings = replace(settings, dependents=False)
         finally:
             self._stamps = self._stamp()
-            self._commits = disk.compared_commits(self._root, self._settings)
+            self._commits = compared_commits(self._root, self._settings)
         paths = self._paths()
         unsaved = {path: self._buffers[path] for path in paths if not os.path.exists(path)}
         self.workspace = open_workspace(
@@ -65,7 +75,7 @@ class Session:
         return sorted(path for path in self._buffers if Path(path).parent == self._folder)
 
     def _is_project(self) -> bool:
-        return not self._is_loose or disk.is_project(self._root)
+        return not self._is_loose or _is_project_at(self._root)
 
     def forget_results(self) -> None:
         self.verdicts, self.findings, self.suggestions = [], [], []
@@ -75,13 +85,13 @@ class Session:
             self.workspace.close()
             self.workspace = None
 
-    def _stamp(self) -> disk.Stamps:
+    def _stamp(self) -> Stamps:
         files = self._unlisted | self._awaited
         if self._is_project():
-            files |= disk.own_files(self._root, self._settings)
+            files |= own_files(self._root, self._settings)
         if self.workspace:
             files |= self.workspace.project.included_files
-        return disk.stamps(self._root, self._folder, self._settings, files)
+        return _stamps_at(self._root, self._folder, self._settings, files)
 
     def take(self, buffers: Mapping[str, bytes | None]) -> list[str]:
         """None stands for a buffer that was closed. Returns the files whose text has changed."""
@@ -91,7 +101,7 @@ class Session:
             if data is not None:
                 self._buffers[path] = data
             if self.workspace and self._is_read(name := self.workspace.project.tree.name_of(path)):
-                saved = disk.content_of(self._root, name)
+                saved = content_of(self._root, name)
                 is_saved = data is None or (saved is not None and decode(saved) == decode(data))
                 if is_saved:
                     self._unsaved.discard(name)
@@ -110,7 +120,7 @@ class Session:
         assert self.workspace
         tree = self.workspace.project.tree
         opened = (data for path, data in self._buffers.items() if tree.name_of(path) == name)
-        held = next(opened, disk.content_of(self._root, name))
+        held = next(opened, content_of(self._root, name))
         return held is not None and decode(held) == decode(tree.peek(name))
 
     def _is_read(self, name: str) -> bool:
@@ -136,7 +146,7 @@ class Session:
     def follow_disk(self) -> bool:
         """Whether anything has changed. If no edit can stand for that, the workspace is closed."""
         before, self._stamps = self._stamps, self._stamp()
-        commits, self._commits = self._commits, disk.compared_commits(self._root, self._settings)
+        commits, self._commits = self._commits, compared_commits(self._root, self._settings)
         changed = {name for name, _ in before.items() ^ self._stamps.items()}
         if not changed or not self.workspace:
             return bool(changed) or commits != self._commits
@@ -148,7 +158,7 @@ class Session:
             self.close()
             return True
         opened = {tree.name_of(path): path for path in self._buffers}
-        self._edit({name: disk.content_of(self._root, name) for name in changed - opened.keys()})
+        self._edit({name: content_of(self._root, name) for name in changed - opened.keys()})
         self.take({opened[name]: self._buffers[opened[name]] for name in changed & opened.keys()})
         return True
 
@@ -185,7 +195,7 @@ class Session:
         read |= {each.location.path for each in self.suggestions}
         if fresh := read - self._unlisted:
             self._unlisted |= fresh
-            stamps = disk.stamps(self._root, self._folder, self._settings, fresh)
+            stamps = _stamps_at(self._root, self._folder, self._settings, fresh)
             self._stamps = stamps | self._stamps
 
     def _settled(self, findings: list[Finding]) -> list[Finding]:
@@ -210,3 +220,41 @@ def _is_half_typed(name: str, data: bytes, saved: bytes) -> bool:
         return has_open_bracket(Source.from_bytes(name, text).outline)
 
     return name.endswith(SOURCE_SUFFIXES) and is_open(data) and not is_open(saved)
+
+
+def _is_project_at(root: Path) -> bool:
+    """Otherwise it is just the folder that a file lies in, such as the user's home."""
+    return any((root / name).exists() for name in (".git", *_SETTINGS))
+
+
+def own_files(root: Path, settings: Settings) -> set[str]:
+    tree = Tree(root, OTHER_SUFFIXES)
+    add_files(tree, settings.tracked_only)
+    return {name for name in tree.files if name.endswith(tree.suffixes + _SETTINGS)}
+
+
+def compared_commits(root: Path, settings: Settings) -> list[str]:
+    """git is asked, since the files that hold its refs differ between kinds of checkout."""
+    with suppress(InputError):
+        return earlier_commits(root, settings.since or "HEAD")
+    return []
+
+
+def _stamps_at(root: Path, folder: Path, settings: Settings, files: Iterable[str]) -> Stamps:
+    """Of `files` and the settings. `folder` is where the search for the root began."""
+    places = [folder, *folder.parents, root / "build", Path(settings.build_dir or root)]
+    names = {str(place / name) for place in places for name in _SETTINGS if place != root}
+    names.update(_SETTINGS, files, filter(None, [settings.baseline, settings.build_dir]))
+    found = {}
+    for name in names:
+        with suppress(OSError, ValueError):  # an #include may name a NUL
+            status = os.stat(os.path.join(root, name))
+            found[name] = status.st_mtime_ns, status.st_size
+    return found
+
+
+def content_of(root: Path, name: str) -> bytes | None:
+    try:
+        return Tree(root).read(name)
+    except UnreadableError:
+        return None

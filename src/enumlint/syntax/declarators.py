@@ -3,10 +3,10 @@
 import re
 
 from enumlint.model.names import unqualified
-from enumlint.syntax.brackets import ARGUMENTS, without_template_arguments
 from enumlint.syntax.lexer import IDENTIFIER, STRING
 from enumlint.syntax.macros import MACRO_NAME
 from enumlint.syntax.outline import Class, Declaration, Outline
+from enumlint.syntax.tokens import ARGUMENTS, without_template_arguments
 
 CONSTANT = re.compile(
     r"^[ \t]*+(?:#[ \t]*define[ \t]++(?P<macro>\w++)[ \t]++(?P<body>.{1,200})"

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from enumlint.syntax.brackets import ARGUMENTS
 from enumlint.syntax.macros import MACRO_NAME
 from enumlint.syntax.outline import Outline
 from enumlint.syntax.source import Source
+from enumlint.syntax.tokens import ARGUMENTS
 
 # CUDA, HIP, Ascend C and OpenCL are read as C++ or C. Each name, and whether it takes arguments.
 DEVICE_QUALIFIERS = dict.fromkeys(

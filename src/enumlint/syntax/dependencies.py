@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from enumlint.model.names import unqualified
-from enumlint.syntax.brackets import ARGUMENTS
 from enumlint.syntax.declarators import (
     WHOLE_MACRO_CALL,
     class_names,
@@ -17,6 +16,7 @@ from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import MACRO_NAME
 from enumlint.syntax.outline import Class, Declaration, Outline
 from enumlint.syntax.preprocessor import INCLUDES
+from enumlint.syntax.tokens import ARGUMENTS
 
 # Expressions call these without naming them.
 IMPLICIT_NAMES = frozenset({"operator", "begin", "end"})

@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from enumlint.model.errors import nearest_spelling
 from enumlint.model.facts import Directive
 from enumlint.syntax.declarators import CONSTANT
-from enumlint.syntax.encoding import Lines
 from enumlint.syntax.enum_text import enum_texts
-from enumlint.syntax.lexer import comments
+from enumlint.syntax.lexer import Lines, comments
 from enumlint.syntax.macros import MACRO_CALL
 
 _ACTIONS = ("ignore", "complete", "sentinel", "stable", "copy-of")

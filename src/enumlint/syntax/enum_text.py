@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from enumlint.model.groups import grouped
 from enumlint.model.names import squash
-from enumlint.syntax.brackets import ARGUMENTS
 from enumlint.syntax.lexer import IDENTIFIER, split_words
 from enumlint.syntax.macros import MACRO_NAME, definitions, macros_behind
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.preprocessor import Branch
 from enumlint.syntax.source import Source
+from enumlint.syntax.tokens import ARGUMENTS
 
 # Parentheses in its head are an attribute's. `enum Ink pick(int) {` starts a function instead.
 _ATTRIBUTE = (

@@ -7,15 +7,10 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
-from enumlint.syntax.brackets import (
-    ARGUMENTS,
-    closing_brace,
-    is_balanced,
-    without_template_arguments,
-)
 from enumlint.syntax.lexer import LITERAL
 from enumlint.syntax.macros import MACRO_CALL, MACRO_NAME
 from enumlint.syntax.preprocessor import Conditionals, PreprocessorLine
+from enumlint.syntax.tokens import ARGUMENTS, closing_brace, is_balanced, without_template_arguments
 
 _ATTRIBUTE = re.compile(
     rf"\[\[.*?\]\]|\b(?:__attribute__|__declspec|alignas|decltype)\s*{ARGUMENTS}"

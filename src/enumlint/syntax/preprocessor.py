@@ -1,12 +1,14 @@
-"""The `#` lines of a file: its #if branches, and the headers that it includes."""
+"""The `#` lines of a file: its #if branches, what they ask for in words, and its includes."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import permutations
 from typing import NamedTuple
 
-from enumlint.syntax.encoding import storable
+from enumlint.model.names import cut
+from enumlint.syntax.lexer import storable
 
 _HEADER_NAME = r'"[^"\n]{1,1024}"|<[^<>\n]{1,1024}>'
 HAS_INCLUDE = re.compile(rf"__has_include(?:_next)?\s*\(\s*({_HEADER_NAME})\s*\)")
@@ -17,6 +19,8 @@ _NOT_DEFINED = re.compile(r"(?:ifndef|if !\s*defined)[\s(]*(\w+)[\s)]*")
 _OF_A_HEADER = re.compile(r"(?i)_(?:h|hh|hpp|hxx|included?)_*$")
 CONDITIONALS = frozenset({"if", "ifdef", "ifndef", "elif", "elifdef", "elifndef", "else", "endif"})
 INCLUDES = frozenset({"include", "include_next", "import"})
+_DEFINED = re.compile(r"(!\s*)?\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))")
+_LONGEST = 120
 
 
 class PreprocessorLine(NamedTuple):
@@ -138,3 +142,64 @@ def with_includes_probed(test: str, is_present: Callable[[str], bool]) -> str:
         return "1" if is_present(match[1]) else f"HAS_INCLUDE_{name}"
 
     return HAS_INCLUDE.sub(answer, test)
+
+
+def conditions_of(branch: Branch, within: Branch | None = None) -> tuple[str, ...]:
+    """All that must hold for it to be taken, given that `within` is. The outermost come first."""
+    given = set(within.nesting()) if within else set()
+    terms = []
+    for each in reversed([each for each in branch.nesting() if each not in given]):
+        terms += [_worded(other, holds=False) for other in each.earlier() if not other.is_disabled]
+        terms.append(_worded(each, holds=True))
+    return tuple(dict.fromkeys(filter(None, terms)))
+
+
+def expression_of(branch: Branch) -> str:
+    """Its own line as an expression; nothing for an #else."""
+    assert branch.line
+    keyword, argument = branch.line.keyword, " ".join(branch.line.argument.split())
+    if keyword.endswith("def"):
+        name = argument.partition(" ")[0]
+        return f"!defined({name})" if keyword.endswith("ndef") else f"defined({name})"
+    return "" if keyword == "else" else argument
+
+
+def _worded(branch: Branch, holds: bool) -> str:
+    test = expression_of(branch)
+    if branch.is_guard or test in ("", "1", "defined(__cplusplus)"):
+        return ""
+    if lone := _DEFINED.fullmatch(test):
+        return _definedness(lone, holds)
+    if re.fullmatch(r"!?\s*\w+", test):
+        is_on = holds != test.startswith("!")
+        return f"{test.lstrip('! ')} is {'true' if is_on else 'false'}"
+    if holds:
+        test = _DEFINED.sub(lambda match: _definedness(match, holds), test)
+        words = re.sub(r"\s*\|\|\s*", " or ", re.sub(r"\s*&&\s*", " and ", test))
+    else:
+        words = f"not ({test})"
+    return cut(storable(words), _LONGEST)
+
+
+def _definedness(match: re.Match[str], holds: bool) -> str:
+    return f"{match[2] or match[3]} is {'defined' if holds != bool(match[1]) else 'not defined'}"
+
+
+def are_opposed(one: Iterable[str], other: Iterable[str]) -> bool:
+    """Whether some condition of each, as `conditions_of` words them, denies one of the other."""
+    return not set(map(_denial, one)).isdisjoint(other)
+
+
+def _denial(term: str) -> str:
+    endings = ((" is defined", " is not defined"), (" is true", " is false"))
+    for one, other in (pair for each in endings for pair in permutations(each)):
+        if term.endswith(one):
+            return term.removesuffix(one) + other
+    return term[5:-1] if term.startswith("not (") else f"not ({term})"
+
+
+def all_of(terms: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(filter(None, terms)))
+    return " and ".join(
+        f"({each})" if " or " in each and len(distinct) > 1 else each for each in distinct
+    )

@@ -10,9 +10,8 @@ Its other sections are then no configurations of that list, and need not be read
 import re
 from collections.abc import Callable
 
-from enumlint.syntax.conditions import expression_of
 from enumlint.syntax.lexer import IDENTIFIER
-from enumlint.syntax.preprocessor import PreprocessorLine
+from enumlint.syntax.preprocessor import PreprocessorLine, expression_of
 from enumlint.syntax.source import Source
 
 _DEFINED = re.compile(r"defined\s*\(?\s*(\w+)\s*\)?")

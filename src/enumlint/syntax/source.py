@@ -10,8 +10,15 @@ from typing import Any, Self, TypeVar, cast
 from enumlint.model.groups import grouped
 from enumlint.model.locations import Location, Position
 from enumlint.syntax.dependencies import Dependencies, read_dependencies
-from enumlint.syntax.encoding import Lines, blanked, plain_text
-from enumlint.syntax.lexer import IDENTIFIER, offsets_of, split_words, strip_comments
+from enumlint.syntax.lexer import (
+    IDENTIFIER,
+    Lines,
+    blanked,
+    offsets_of,
+    plain_text,
+    split_words,
+    strip_comments,
+)
 from enumlint.syntax.macros import Dialect, Macro, read_macros, without_bulky_statements
 from enumlint.syntax.outline import Declaration, Outline, read_outline
 from enumlint.syntax.preprocessor import (

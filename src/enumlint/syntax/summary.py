@@ -8,9 +8,8 @@ from msgspec import Struct
 
 from enumlint.model.facts import Directive
 from enumlint.syntax.directives import c_directives
-from enumlint.syntax.encoding import FOLD, plain_text, storable
 from enumlint.syntax.enum_text import EnumText, enum_texts
-from enumlint.syntax.lexer import IDENTIFIER, strip_comments
+from enumlint.syntax.lexer import FOLD, IDENTIFIER, plain_text, storable, strip_comments
 from enumlint.syntax.preprocessor import HAS_INCLUDE, included_headers, preprocessor_lines
 
 # Matched against reversed text: a pattern that starts with a literal is many times faster.

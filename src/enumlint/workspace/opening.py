@@ -7,11 +7,10 @@ from pathlib import Path
 from enumlint.model.errors import InputError, log
 from enumlint.model.settings import Settings
 from enumlint.project.database import Database
-from enumlint.project.discovery import add_files, walk
 from enumlint.project.flags import Flags, read_flags
+from enumlint.project.git import add_files, walk
 from enumlint.project.graph import Project
-from enumlint.project.ownership import Ownership
-from enumlint.project.scope import Scope
+from enumlint.project.scope import Ownership, Scope
 from enumlint.project.tree import HEADER_SUFFIXES, SHARED_SUFFIXES, UNIT_SUFFIXES, Tree, is_under
 from enumlint.registry import OTHER_SUFFIXES, language_of
 from enumlint.workspace.cache import Cache, CachedSummaries

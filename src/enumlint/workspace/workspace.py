@@ -10,21 +10,19 @@ from msgspec.structs import replace
 from enumlint.model import limits
 from enumlint.model.errors import log
 from enumlint.model.facts import Facts, Failure
+from enumlint.model.locations import AS_GIVEN, Variant
 from enumlint.model.settings import Settings
 from enumlint.model.sites import Site
-from enumlint.model.variants import AS_GIVEN, Variant
 from enumlint.project.flags import Flags
 from enumlint.project.scope import Scope
 from enumlint.project.tree import SOURCE_SUFFIXES, Edits, UnreadableError
 from enumlint.registry import language_of
 from enumlint.semantics.unit import Job, R, Task
 from enumlint.syntax.summary import Summary
-from enumlint.workspace.cache import Cache
+from enumlint.workspace.cache import Cache, Keys
 from enumlint.workspace.cores import usable_cores
-from enumlint.workspace.keys import Keys
-from enumlint.workspace.retries import with_retries
+from enumlint.workspace.retries import facts_in_every_variant, with_retries
 from enumlint.workspace.tasks import ReadSites, Summarise
-from enumlint.workspace.variants import facts_in_every_variant
 
 if TYPE_CHECKING:
     from enumlint.workspace.pool import Pool

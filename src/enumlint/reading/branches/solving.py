@@ -1,17 +1,16 @@
-"""Finds settings that take some branches and leave others."""
+"""Finds settings that take some branches and leave others, with no two rival platforms on."""
 
 import re
 from collections import ChainMap, deque
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from enumlint.model.variants import Setting
-from enumlint.reading.branches import platforms
+from enumlint.model.locations import Setting
 from enumlint.reading.branches.trial import Outcome, Trial, Values, all_hold
 from enumlint.reading.branches.unit_lines import FileBranch, UnitLines
 from enumlint.semantics.unit import Unit
@@ -19,6 +18,52 @@ from enumlint.semantics.unit import Unit
 _MOST_TRIALS = 150  # for one choice
 # No build sets these: they are the language's, or a tool's, or say that they are never defined.
 _NEVER_SET = re.compile(r"__has_\w+|__STDC__|(?i:\w*doxygen\w*|not_?(?:def|yet|used)|never)|SWIG")
+_FAMILIES = (
+    (
+        "win win32 win64 windows winapi winrt mingw32 mingw64 mingw msc msvc",
+        "linux android gnulinux",
+        "apple mac macos macosx osx darwin ios iphone mach",
+        "freebsd",
+        "openbsd",
+        "netbsd",
+        "sun solaris",
+        "aix",
+        "cygwin",
+        "haiku",
+        "fuchsia",
+        "qnx",
+        "emscripten wasi",
+    ),
+    ("win win32 win64 windows msc msvc", "unix posix"),
+    (
+        "x86 x64 amd64 i386 ix86 sse sse2 avx avx2",
+        "arm arm64 aarch64 neon",
+        "ppc ppc64 powerpc powerpc64",
+        "riscv",
+        "mips",
+        "s390 s390x",
+        "loongarch",
+        "wasm",
+    ),
+    ("msc msvc", "gnuc clang"),
+    ("ndebug", "debug"),
+)
+# Those that clang may define by itself, and that a rival therefore turns off.
+BUILT_IN = (
+    *("__linux__", "__linux", "__gnu_linux__", "__unix__", "__unix", "__APPLE__", "__MACH__"),
+    *("_WIN32", "_WIN64", "_MSC_VER", "__GNUC__", "__clang__"),
+    *("__x86_64__", "__x86_64", "__amd64__", "__amd64", "__SSE__", "__SSE2__", "_M_X64"),
+    *("__aarch64__", "__arm64__", "__ARM_NEON"),
+)
+IMPLIED = {
+    "_WIN64": "_WIN32",
+    "_MSC_VER": "_WIN32",
+    "__MINGW32__": "_WIN32",
+    "__MINGW64__": "_WIN32",
+    "__ANDROID__": "__linux__",
+    "__APPLE__": "__MACH__",
+}
+_NEGATIONS = frozenset({"no", "not", "without", "disable", "disabled"})
 
 
 class BranchChoice(NamedTuple):
@@ -69,7 +114,7 @@ class Solver:
     @cached_property
     def _never_levers(self) -> list[str]:
         """A platform may set or clear these, and no outcome would show that it rests on them."""
-        names = {*platforms.BUILT_IN, *platforms.IMPLIED.values()}
+        names = {*BUILT_IN, *IMPLIED.values()}
         return [name for name in names if not self.lines.is_left_to_the_build(name)]
 
     def meets(self, trial: Trial, choice: BranchChoice) -> Outcome:
@@ -97,7 +142,7 @@ class Solver:
                 configuration.values |= changes
                 configuration.choices.append(choice)
                 configuration.frozen.update(macro for macro, _ in met.levers)
-                configuration.of_platforms.update(filter(platforms.is_of_a_platform, changes))
+                configuration.of_platforms.update(filter(is_of_a_platform, changes))
                 return True
             for lever in sorted(outcome.levers, key=_plainness):
                 changed = self._changed(configuration, changes, lever)
@@ -119,15 +164,15 @@ class Solver:
         def is_on(name: str) -> bool:
             return (values[name] if name in values else self._given(name)) not in (None, 0, "0")
 
-        if platforms.is_of_a_platform(macro):
-            known = {*earlier, *configuration.of_platforms, *self.pinned, *platforms.BUILT_IN}
+        if is_of_a_platform(macro):
+            known = {*earlier, *configuration.of_platforms, *self.pinned, *BUILT_IN}
             if value:
-                if (implied := platforms.IMPLIED.get(macro)) and not is_on(implied):
+                if (implied := IMPLIED.get(macro)) and not is_on(implied):
                     changes[implied] = 1
-                rivals = (name for name in known if platforms.are_rivals(macro, name))
+                rivals = (name for name in known if are_rivals(macro, name))
                 changes |= dict.fromkeys(filter(is_on, rivals))
             else:
-                implying = (name for name in known if platforms.IMPLIED.get(name) == macro)
+                implying = (name for name in known if IMPLIED.get(name) == macro)
                 changes |= dict.fromkeys(filter(is_on, implying))
         if any(name in configuration.frozen or name in self.pinned for name in changes):
             return None
@@ -138,3 +183,24 @@ def _plainness(lever: Setting) -> tuple[bool, bool, int, str]:
     """A project's own macro before the compiler's, and 1 before other values."""
     macro, value = lever
     return macro.startswith("_"), value != 1, abs(value or 0) + ((value or 0) < 0), macro
+
+
+def is_of_a_platform(macro: str) -> bool:
+    return bool(_sides(macro)) or macro in IMPLIED or macro in IMPLIED.values()
+
+
+def are_rivals(one: str, other: str) -> bool:
+    own, theirs = _sides(one), _sides(other)
+    return any(theirs.get(family, side) != side for family, side in own.items())
+
+
+@lru_cache(maxsize=4096)
+def _sides(macro: str) -> dict[int, int]:
+    """By the words of its name, so that a project's own `OS_WIN` counts too."""
+    parts = set(macro.lower().split("_"))
+    return {
+        family: side
+        for family, sides in enumerate(_FAMILIES if parts.isdisjoint(_NEGATIONS) else ())
+        for side, names in enumerate(sides)
+        if not parts.isdisjoint(names.split())
+    }

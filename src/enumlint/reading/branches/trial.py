@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from enumlint.model.variants import Setting
+from enumlint.model.locations import Setting
 from enumlint.reading.branches.unit_lines import FileBranch, Order, UnitLines
 from enumlint.semantics.rendering import has_include
 from enumlint.syntax.arithmetic import C_SPELLINGS, Arithmetic
-from enumlint.syntax.conditions import expression_of
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import Definition
-from enumlint.syntax.preprocessor import Branch, with_includes_probed
+from enumlint.syntax.preprocessor import Branch, expression_of, with_includes_probed
 from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
 

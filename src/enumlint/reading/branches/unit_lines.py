@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from enumlint.model.groups import grouped
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.conditions import expression_of
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import Definition, definitions
-from enumlint.syntax.preprocessor import Branch
+from enumlint.syntax.preprocessor import Branch, expression_of
 from enumlint.syntax.source import Source
 
 Order = tuple[int, ...]  # the offsets of the #include lines that lead to a place, and its own

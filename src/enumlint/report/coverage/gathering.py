@@ -19,7 +19,7 @@ from enumlint.model.matrix import Cell, Column, Matrix, Member, State
 from enumlint.model.names import counted
 from enumlint.project.tree import is_under
 from enumlint.registry import FEATURES
-from enumlint.rules.checklist import Checklist
+from enumlint.rules.situation import Checklist
 from enumlint.semantics.questions import ReadEnums
 from enumlint.workspace.workspace import Workspace
 

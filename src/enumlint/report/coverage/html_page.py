@@ -10,8 +10,7 @@ from enumlint.model.findings import Finding
 from enumlint.model.matrix import Column, Matrix
 from enumlint.model.names import counted
 from enumlint.report.coverage.gathering import Coverage
-from enumlint.report.coverage.naming import prefix_of
-from enumlint.report.coverage.siblings import Siblings
+from enumlint.report.coverage.members import Siblings, prefix_of
 from enumlint.report.view import View, printable
 
 _MOST_ROWS_SHOWN_OPEN = 60

@@ -8,7 +8,7 @@ from click import style
 from enumlint.model.matrix import Cell, Column, Matrix
 from enumlint.model.names import counted, cut, listed
 from enumlint.report.coverage.gathering import Coverage
-from enumlint.report.coverage.siblings import Siblings, siblings_in
+from enumlint.report.coverage.members import Siblings, siblings_in
 from enumlint.report.view import View, fitted, printable
 
 # Each with its mark and its colour.

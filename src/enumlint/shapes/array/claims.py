@@ -9,7 +9,7 @@ from enumlint.model.enums import Enumerator
 from enumlint.model.names import Affixes, echoes, lower_words, lowered, spellings, squash
 from enumlint.model.sites import Array
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.encoding import storable
+from enumlint.syntax.lexer import storable
 
 _SHORTEST_ABBREVIATION = 3
 _MOST_COLUMNS = 4

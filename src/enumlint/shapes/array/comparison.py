@@ -13,12 +13,9 @@ from enumlint.model.findings import EACH, NAMES, Verdict
 from enumlint.model.names import counted, lower_words, squash, unqualified
 from enumlint.model.sites import NULL_SLOT, Array, Entry
 from enumlint.model.vocabulary import is_null_word
-from enumlint.rules.checklist import Checklist, Tally
-from enumlint.rules.decision import decide
-from enumlint.rules.findings import finding, why_reported
-from enumlint.rules.judge import COMPLETE, Criteria, with_producer
-from enumlint.rules.situation import Situation
-from enumlint.rules.unchecked import unchecked
+from enumlint.rules.findings import finding, unchecked, why_reported
+from enumlint.rules.judge import COMPLETE, Criteria, decide, with_producer
+from enumlint.rules.situation import Checklist, Situation, Tally
 from enumlint.rules.wrong_names import wrong_names
 from enumlint.shapes.array.claims import Claims
 from enumlint.syntax.arithmetic import number_in

@@ -1,7 +1,7 @@
 """The places where an array is indexed, and what they say of its enum."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -13,13 +13,21 @@ from enumlint.model.locations import Location
 from enumlint.model.names import unqualified
 from enumlint.model.sites import Array
 from enumlint.semantics.probes import Answer
-from enumlint.syntax.brackets import ARGUMENTS
+from enumlint.semantics.unit import Unit
 from enumlint.syntax.declarations import before_template_arguments, function_name, initialiser_of
-from enumlint.syntax.expressions import core, is_integer_type, looks_constant, name_in
+from enumlint.syntax.expressions import (
+    CONTROLS,
+    core,
+    is_conversion,
+    is_integer_type,
+    looks_constant,
+    name_in,
+    statement_end,
+    statements,
+)
 from enumlint.syntax.mentions import MIRRORED, mention_at
 from enumlint.syntax.source import Source
-from enumlint.syntax.statements import statement_end
-from enumlint.syntax.tokens import Stream
+from enumlint.syntax.tokens import ARGUMENTS, Stream
 
 _MOST_ARGUMENTS = 4
 
@@ -234,3 +242,32 @@ def _arguments(stream: Stream, variable: str, at: int, file: Source | None) -> t
         tokens = Stream.of_code(call[1])
         passed += (name_in(tokens, each) for each in tokens.arguments(0)[place : place + 1])
     return tuple(dict.fromkeys(filter(looks_constant, passed)))[:_MOST_ARGUMENTS]
+
+
+def through_helpers(indexes: Iterable[Index], unit: Unit) -> Iterator[Index]:
+    """A helper that only casts, or subtracts a constant, is seen through. Its name proves less."""
+    for index in indexes:
+        helper, argument = index.call
+        bodies = [each for each in unit.declarations_of(helper) if "{" in each.text]
+        offsets = {_subtracted(stream, helper) for stream in bodies}
+        if len(offsets) == 1 and (offset := next(iter(offsets))) is not None:
+            yield index._replace(expression=argument, first=offset)
+        elif not bodies or not is_conversion(helper):
+            yield index
+
+
+def _subtracted(stream: Stream, helper: str) -> str | None:
+    """What a function subtracts from its parameter. None if it does anything else."""
+    name, body = stream.text.index(helper), stream.inside(stream.text.index("{"))
+    steps = statements(stream, body)
+    head, starts = stream.text[:name], [stream.text[step.start] for step in steps]
+    is_integer = any(
+        is_integer_type(each) or each == "auto" or "underlying" in each for each in head
+    )
+    only_returns = starts[-1:] == ["return"] and CONTROLS.isdisjoint(starts)
+    if not is_integer or stream.text[name + 1] != "(" or not only_returns:
+        return None
+    parameter = stream.text[stream.partner[name + 1] - 1]
+    returned = index_at(stream, steps[-1][1:], name, None)
+    is_plain = returned and returned.expression == parameter and not returned.is_negated
+    return returned.first if returned and is_plain else None

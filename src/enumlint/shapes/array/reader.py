@@ -6,8 +6,7 @@ from enumlint.model.sites import NULL_SLOT, Reach
 from enumlint.reading.listing import Listing
 from enumlint.reading.rows import Row
 from enumlint.shapes.array.indexes import index_at, indexes
-from enumlint.shapes.array.tying import ArrayListing
-from enumlint.shapes.array.types import bound_in, is_sequence, size_in
+from enumlint.shapes.array.tying import ArrayListing, bound_in, is_sequence, size_in
 from enumlint.syntax.declarations import (
     Variable,
     function_name,

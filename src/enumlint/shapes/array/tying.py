@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from msgspec.structs import asdict, replace
 
+from enumlint.model import vocabulary
 from enumlint.model.enums import Enum
 from enumlint.model.names import (
     ARRAY_TIE_ECHO,
@@ -24,13 +25,20 @@ from enumlint.reading.listing import Candidate, Listing
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.array.claims import slot_comments
-from enumlint.shapes.array.helpers import through_helpers
-from enumlint.shapes.array.indexes import Index, IndexUse, index_use, is_a_count, is_stepped
-from enumlint.shapes.array.types import bound_of_alias
+from enumlint.shapes.array.indexes import (
+    Index,
+    IndexUse,
+    index_use,
+    is_a_count,
+    is_stepped,
+    through_helpers,
+)
 from enumlint.syntax.arithmetic import number_in
-from enumlint.syntax.expressions import names_in
+from enumlint.syntax.declarations import first_token
+from enumlint.syntax.expressions import name_in, names_in, statement_end
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import looks_like_macro
+from enumlint.syntax.tokens import Stream
 
 _FEWEST_NAMES = 3
 _MOST_COLUMNS = 4
@@ -219,3 +227,42 @@ def _best_echoed(candidate: Candidate, texts: list[str]) -> Enum | None:
     best = max(enums, key=fit, default=None)
     needed = max(_FEWEST_NAMES, ARRAY_TIE_ECHO * len(texts))
     return best if best and fit(best)[0] >= needed else None
+
+
+def is_sequence(stream: Stream, declared: range) -> bool:
+    written = stream.texts(declared)
+    outermost = written[: written.index("<")] if "<" in written else written
+    return any(vocabulary.head_noun(word) in vocabulary.SEQUENCES for word in outermost)
+
+
+def size_in(stream: Stream, declared: range) -> str:
+    """The second argument of `array<T, N>`."""
+    if "<" not in stream.texts(declared):
+        return ""
+    angle = stream.text.index("<", declared.start)
+    arguments = stream.split(range(angle + 1, stream.after_template_arguments(angle) - 1))
+    return bound_in(stream, arguments[1]) if len(arguments) == 2 else ""
+
+
+def bound_in(stream: Stream, bound: range) -> str:
+    """Nothing for a plain number, which says nothing of an enum."""
+    if not any(word.isidentifier() for word in stream.texts(bound)):
+        return ""
+    return name_in(stream, bound) or stream.spell(bound)
+
+
+def bound_of_alias(unit: Unit, user: Stream, alias: str) -> str | None:
+    """None unless `using` or `typedef` makes it a sequence."""
+    for stream in (user, *unit.declarations_of(alias)):
+        for at in stream.find(alias):
+            start = first_token(stream, at)
+            if stream.text[at - 1] == "using" and stream.text[at + 1] == "=":
+                declared = range(at + 2, statement_end(stream, at) - 1)
+            elif stream.text[start] == "typedef" and stream.text[at + 1] == "[":
+                return bound_in(stream, stream.inside(at + 1))
+            elif stream.text[start] == "typedef" and stream.text[at + 1] == ";":
+                declared = range(start + 1, at)
+            else:
+                continue
+            return size_in(stream, declared) if is_sequence(stream, declared) else None
+    return None

@@ -5,12 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from enumlint.model.sites import Chain
-from enumlint.reading.arms import outcome
 from enumlint.reading.feature import Inserter, Shape
 from enumlint.reading.listing import Listing
-from enumlint.reading.rows import Row, with_names_chosen
+from enumlint.reading.rows import Row, outcome, with_names_chosen
 from enumlint.semantics.unit import Unit
-from enumlint.shapes.chain.links import (
+from enumlint.shapes.chain import (
     ChainListing,
     Link,
     Subject,
@@ -20,10 +19,10 @@ from enumlint.shapes.chain.links import (
     objection_to_odd_tests,
 )
 from enumlint.syntax.declarations import function_name
+from enumlint.syntax.expressions import condition_of, statement_at, statement_end
 from enumlint.syntax.lexer import split_words
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
-from enumlint.syntax.statements import condition_of, statement_at, statement_end
 from enumlint.syntax.tokens import Stream
 
 _FEWEST_LINKS = 2

@@ -9,15 +9,14 @@ from msgspec.structs import replace
 from enumlint.model import vocabulary
 from enumlint.model.facts import Failure
 from enumlint.model.groups import grouped
+from enumlint.model.locations import AS_GIVEN
 from enumlint.model.sites import Calls, Entry, Exports, Problem, Site
-from enumlint.model.variants import AS_GIVEN
 from enumlint.reading.feature import Inserter, Lookup, Shape, Template
 from enumlint.shapes.lists.callees import likely_registries
 from enumlint.shapes.lists.other_calls import OtherCalls, ReadOtherCalls, Search
 from enumlint.shapes.lists.reader import find
 from enumlint.shapes.lists.statements import says_register
-from enumlint.syntax.encoding import encode
-from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.syntax.lexer import IDENTIFIER, encode
 
 _FEWEST_MEMBERS = 3
 _MOST_SOUGHT = 8  # members that it lacks, and that other callees may be given

@@ -23,11 +23,16 @@ from enumlint.shapes.lists.statements import (
     past_group,
     says_register,
 )
-from enumlint.syntax.expressions import looks_constant, name_in, names_in, only_string
+from enumlint.syntax.expressions import (
+    looks_constant,
+    name_in,
+    names_in,
+    only_string,
+    statement_end,
+)
 from enumlint.syntax.lexer import IDENTIFIER, offsets_of, split_words
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
-from enumlint.syntax.statements import statement_end
 from enumlint.syntax.tokens import Stream
 
 _LOOP = re.compile(r"\b(?:for|while)\s*\(")

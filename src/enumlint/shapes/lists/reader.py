@@ -13,8 +13,7 @@ from enumlint.model.enums import Enum
 from enumlint.model.names import echo_share, echoes, lower_words, names_of_callee, unqualified
 from enumlint.model.sites import Calls, Entry, Exports, Site
 from enumlint.model.vocabulary import EXPORTERS
-from enumlint.reading.chunks import Chunk
-from enumlint.reading.listing import Candidate, Listing
+from enumlint.reading.listing import Candidate, Chunk, Listing
 from enumlint.reading.resolution import Answered
 from enumlint.reading.rows import Row
 from enumlint.reading.surroundings import Surroundings

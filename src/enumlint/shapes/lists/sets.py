@@ -9,15 +9,14 @@ from msgspec.structs import asdict
 
 from enumlint.model.names import unqualified
 from enumlint.model.sites import MemberList, Site
-from enumlint.reading.chunks import Chunk
 from enumlint.reading.feature import Inserter, Shape, Template, is_also_an_array
-from enumlint.reading.listing import Candidate, Listing
+from enumlint.reading.listing import Candidate, Chunk, Listing
 from enumlint.reading.resolution import Answered, KeyedListing
 from enumlint.reading.rows import Row
 from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
-from enumlint.shapes.table.size import has_size_elsewhere
+from enumlint.shapes.table.listing import has_size_elsewhere
 from enumlint.syntax.declarations import Variable, is_a_later_row, is_within_a_row, variable_of
 from enumlint.syntax.expressions import name_in
 from enumlint.syntax.outline import Declaration

@@ -12,15 +12,13 @@ from enumlint.model import vocabulary
 from enumlint.model.names import Affixes, echoes, unqualified
 from enumlint.model.vocabulary import words_of_callee
 from enumlint.project.tree import UNIT_SUFFIXES
-from enumlint.syntax.brackets import find_closer
 from enumlint.syntax.declarators import head_of
-from enumlint.syntax.expressions import name_in, strings_in
+from enumlint.syntax.expressions import CONTROLS, JUMPS, name_in, strings_in
 from enumlint.syntax.lexer import CHARACTER, IDENTIFIER, STRING, split_words
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
-from enumlint.syntax.statements import CONTROLS, JUMPS
-from enumlint.syntax.tokens import Stream
+from enumlint.syntax.tokens import Stream, find_closer
 
 _CALLEE = r"[A-Za-z_](?:\w++|::|\.|->|\(\)(?=\.|->))*+"
 # At the level of a file, a call may make or initialise a variable that nothing else uses.

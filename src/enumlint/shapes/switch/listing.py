@@ -15,10 +15,10 @@ from enumlint.reading.resolution import Answered, KeyedListing
 from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.brackets import without_template_arguments
 from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.source import Source
+from enumlint.syntax.tokens import without_template_arguments
 
 _LOOKS_INTEGER = re.compile(r"(?i)int|\d|_t$|word|byte|long|short|char|size|auto|unsigned")
 _BEFORE_BASES = re.compile(r"(?<!:):(?!:)")

@@ -9,10 +9,10 @@ from enumlint.model.locations import Location
 from enumlint.model.names import counted, listed
 from enumlint.model.sites import Site
 from enumlint.rules.catalogue import REMEDIES
+from enumlint.rules.findings import unchecked
 from enumlint.rules.judge import Criteria
-from enumlint.rules.unchecked import unchecked
-from enumlint.shapes.tiling import vendor
 from enumlint.shapes.tiling.model import (
+    KEY_BITS,
     Call,
     CallSite,
     Clause,
@@ -41,8 +41,8 @@ def check_declaration(declaration: KeyDeclaration) -> Iterator[Fault]:
             message = f"{first.name} and {second.name} are both tied to {first.tensor}"
             yield Fault("tiling-duplicate", second.location, message, (second.name,))
     bits = sum(clause.bits or 0 for clause in parameters)
-    if bits > vendor.KEY_BITS:
-        message = f"the key of {declaration.name} takes {bits} bits, and only {vendor.KEY_BITS} fit"
+    if bits > KEY_BITS:
+        message = f"the key of {declaration.name} takes {bits} bits, and only {KEY_BITS} fit"
         names = tuple(each.name for each in parameters)
         yield Fault("tiling-overflow", declaration.location, message, names)
 

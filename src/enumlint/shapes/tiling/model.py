@@ -1,5 +1,9 @@
-"""A tiling key as plain data. Values are kept as runs, since a range may be huge."""
+"""A tiling key as plain data, and the SDK's constants, so that its headers are never needed.
 
+Values are kept as runs, since a range may be huge.
+"""
+
+import zlib
 from collections.abc import Iterable
 from typing import ClassVar, NamedTuple
 
@@ -8,6 +12,11 @@ from msgspec import Struct
 from enumlint.model.findings import Severity
 from enumlint.model.locations import Location
 from enumlint.model.sites import Site
+
+PREFIX = "ASCENDC_TPL_"
+RANGE, LIST, MIX = 0, 1, 2
+KEY_BITS = 64
+TYPE_BITS = 8  # of a data type, a format or a kernel type
 
 
 class Run(Struct, frozen=True, order=True, array_like=True):
@@ -124,3 +133,42 @@ class KeySite(TilingSite, frozen=True, kw_only=True):
 
 class CallSite(TilingSite, frozen=True, kw_only=True):
     call: Call
+
+
+def _numbered(prefix: str, names: str) -> dict[str, int]:
+    return {prefix + name: value for value, name in enumerate(names.split()) if name != "-"}
+
+
+MACROS = (
+    {f"{PREFIX}{bits}_BW": bits for bits in (1, 2, 4, 8)}
+    | _numbered(PREFIX, "UI_RANGE UI_LIST UI_MIX")
+    | _numbered(
+        PREFIX,
+        "AIV_ONLY AIC_ONLY - - MIX_AIV_1_0 MIX_AIC_1_0 MIX_AIC_1_1 MIX_AIC_1_2 AICORE VECTORCORE "
+        "MIX_AICORE MIX_VECTOR_CORE MAX",
+    )
+)
+_ENUMERATORS = _numbered(
+    "C_DT_",
+    "FLOAT FLOAT16 INT8 INT32 UINT8 - INT16 UINT16 UINT32 INT64 UINT64 DOUBLE BOOL STRING "
+    "DUAL_SUB_INT8 DUAL_SUB_UINT8 COMPLEX64 COMPLEX128 QINT8 QINT16 QINT32 QUINT8 QUINT16 RESOURCE "
+    "STRING_REF DUAL VARIANT BF16 UNDEFINED INT4 UINT1 INT2 UINT2 COMPLEX32 HIFLOAT8 FLOAT8_E5M2 "
+    "FLOAT8_E4M3FN FLOAT8_E8M0 FLOAT6_E3M2 FLOAT6_E2M3 FLOAT4_E2M1 FLOAT4_E1M2",
+) | _numbered(
+    "C_FORMAT_",
+    "NCHW NHWC ND NC1HWC0 FRACTAL_Z NC1C0HWPAD NHWC1C0 FSR_NCHW FRACTAL_DECONV C1HWNC0 "
+    "FRACTAL_DECONV_TRANSPOSE FRACTAL_DECONV_SP_STRIDE_TRANS NC1HWC0_C04 FRACTAL_Z_C04 CHWN "
+    "FRACTAL_DECONV_SP_STRIDE8_TRANS HWCN NC1KHKWHWC0 BN_WEIGHT FILTER_HWCK "
+    "HASHTABLE_LOOKUP_LOOKUPS HASHTABLE_LOOKUP_KEYS HASHTABLE_LOOKUP_VALUE HASHTABLE_LOOKUP_OUTPUT "
+    "HASHTABLE_LOOKUP_HITS C1HWNCoC0 MD NDHWC FRACTAL_ZZ FRACTAL_NZ NCDHW DHWCN NDC1HWC0 "
+    "FRACTAL_Z_3D CN NC DHWNC FRACTAL_Z_3D_TRANSPOSE FRACTAL_ZN_LSTM FRACTAL_Z_G RESERVED ALL NULL "
+    "ND_RNN_BIAS FRACTAL_ZN_RNN NYUV NYUV_A NCL FRACTAL_Z_WINO C1HWC0 FRACTAL_NZ_C0_16 "
+    "FRACTAL_NZ_C0_32 FRACTAL_NZ_C0_2 FRACTAL_NZ_C0_4 FRACTAL_NZ_C0_8",
+)
+
+
+def enumerator_value(name: str) -> int | None:
+    """Newer SDKs add names. Each gets a negative number of its own, so it equals only itself."""
+    if not name.startswith(("C_DT_", "C_FORMAT_")) or not name.isidentifier():
+        return None
+    return _ENUMERATORS.get(name, -1 - zlib.crc32(name.encode()))

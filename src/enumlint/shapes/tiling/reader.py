@@ -1,12 +1,21 @@
-"""Reads the ASCENDC_TPL_* macros from tokens in which every other macro is expanded."""
+"""Reads the ASCENDC_TPL_* macros, with clang to expand every other macro and evaluate constants."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
-from enumlint.shapes.tiling import values, vendor
+from enumlint.model.locations import Location
+from enumlint.reading.listing import Chunk
+from enumlint.semantics.expansion import Expansion
+from enumlint.semantics.questions import Questions
+from enumlint.semantics.unit import Unit
+from enumlint.shapes.tiling import values
 from enumlint.shapes.tiling.model import (
+    PREFIX,
+    TYPE_BITS,
     Call,
     CallSite,
     Clause,
@@ -18,9 +27,11 @@ from enumlint.shapes.tiling.model import (
     TilingSite,
 )
 from enumlint.shapes.tiling.values import Reading
-from enumlint.shapes.tiling.vendor import PREFIX
 from enumlint.syntax.macros import looks_like_macro
+from enumlint.syntax.tokens import Stream
 
+_TILING_MACRO = re.compile(r"ASCENDC_TPL_|GET_TPL_TILING_KEY\b")
+_Evaluate = Callable[[Chunk, str, int], int | None]
 _DECLARATION, _SELECTION, _GROUP = (f"{PREFIX}{name}" for name in ("ARGS_DECL", "SEL", "ARGS_SEL"))
 _CALLS = {"GET_TPL_TILING_KEY": 0, f"{PREFIX}SEL_PARAM": 1}  # and their leading arguments
 _CLAUSE = re.compile(
@@ -31,7 +42,54 @@ _ATTRIBUTE = re.compile(rf"{PREFIX}(KERNEL_TYPE|TILING_STRUCT|DETERMINISTIC(?:_L
 _TENSORS = (f"{PREFIX}INPUT", f"{PREFIX}OUTPUT")
 
 
-def read(readings: Sequence[Reading]) -> list[TilingSite]:
+def read_tiling(unit: Unit, written: list[Chunk], expanded: list[Chunk]) -> list[TilingSite]:
+    chunks = [chunk for chunk in expanded if any(map(_TILING_MACRO.match, chunk.stream.places))]
+    if not chunks:
+        return []
+    names = _constant_names(unit, written, chunks)
+    questions = Questions(unit)
+
+    def read(evaluate: _Evaluate) -> list[TilingSite]:
+        return _read([_reading(unit, each, names[each.stream], evaluate) for each in chunks])
+
+    def note(chunk: Chunk, expression: str, at: int) -> None:
+        questions.ask(chunk.declaration, chunk.stream, at, [expression])
+
+    # Most keys are plain numbers. Only where the first reading meets more is clang asked.
+    sites = read(note)
+    if not questions:
+        return sites
+    return read(lambda chunk, expression, at: questions.answer(chunk.stream, at, expression).value)
+
+
+def _reading(unit: Unit, chunk: Chunk, names: list[str], evaluate: _Evaluate) -> Reading:
+    def locate(index: int) -> Location:
+        return unit.target.locate(chunk.stream.tokens[index].at)
+
+    return Reading(chunk.stream, names, locate, partial(evaluate, chunk))
+
+
+def _constant_names(
+    unit: Unit, written: list[Chunk], chunks: list[Chunk]
+) -> dict[Stream, list[str]]:
+    """Expanding again, with the constants left alone, shows which name each number had."""
+    tokens = {chunk.declaration: chunk.stream for chunk in written}
+    unexpanded = Expansion(unit, [tokens[each.declaration] for each in chunks], keep_constants=True)
+    names = {}
+    for chunk in chunks:
+        stream = chunk.stream
+        named = [token.text for token in unexpanded.expand(tokens[chunk.declaration])]
+        named = named if len(named) == len(stream) else stream.text
+        alone = Counter(token.start for token in stream.tokens)
+        names[stream] = [
+            # A macro that makes just this token names it best, even if it only aliases another.
+            token.macro if alone[token.start] == 1 else "" if name == token.text else name
+            for token, name in zip(stream.tokens, named, strict=False)
+        ]
+    return names
+
+
+def _read(readings: Sequence[Reading]) -> list[TilingSite]:
     """As in the vendor's tooling, only the first DECL and the first SEL count."""
     declaration, selection, calls = None, None, []
     for reading in readings:
@@ -163,7 +221,7 @@ def _clause(reading: Reading, start: int) -> Clause:
     tensors = [part for part in arguments if stream.text[part.start] in _TENSORS]
     if kind == "FORMAT" and (tensors or "C_FORMAT_" in stream.spell(inside)):
         kind = "native FORMAT"
-    bits = {"BOOL": 1, "UINT": None}.get(kind, vendor.TYPE_BITS)
+    bits = {"BOOL": 1, "UINT": None}.get(kind, TYPE_BITS)
     if kind == "UINT" and stream.text[start].endswith("_DECL") and arguments:
         width = values.kernel_value(reading, arguments.pop(0), name, kind)
         bits = width.low if width and width.low > 0 else None

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 from enumlint.model.findings import Severity
 from enumlint.model.locations import Location
-from enumlint.shapes.tiling import vendor
-from enumlint.shapes.tiling.model import Fault, Run
+from enumlint.shapes.tiling.model import LIST, MACROS, MIX, RANGE, Fault, Run, enumerator_value
 from enumlint.syntax.arithmetic import number_in
 from enumlint.syntax.tokens import Stream
 
@@ -35,7 +34,7 @@ def host_value(reading: Reading, span: range) -> Run | None:
     value = number_in(text.strip("()"))
     is_decimal = text.strip("()uUlL") == str(value)
     if value is None:
-        value = vendor.MACROS.get(text, _BOOLEANS.get(text, vendor.enumerator_value(text)))
+        value = MACROS.get(text, _BOOLEANS.get(text, enumerator_value(text)))
     if value is None:
         value = reading.evaluate(reading.stream.spell(span), span.start)
     name = reading.names[span.start] or ("" if is_decimal else text)
@@ -46,13 +45,13 @@ def kernel_value(reading: Reading, span: range, parameter: str, kind: str) -> Ru
     """For most kinds the kernel tooling reads runs of decimal digits, and evaluates nothing."""
     words = reading.stream.texts(span)
     text = "".join(words)
-    if len(words) > 1 and all(word[0].isdigit() or word in vendor.MACROS for word in words):
+    if len(words) > 1 and all(word[0].isdigit() or word in MACROS for word in words):
         reading.fault(span.start, f"a comma is missing in the values of {parameter}", parameter)
         return None
     value = host_value(reading, span)
     if value is None:
         reading.unknown.append(next((word for word in words if word.isidentifier()), text))
-    elif kind not in ("DATATYPE", "native FORMAT") and text not in vendor.MACROS:
+    elif kind not in ("DATATYPE", "native FORMAT") and text not in MACROS:
         digits = [run.lstrip("0") or "0" for run in re.findall(r"\d+", " ".join(words))]
         if digits != [str(value.low)]:
             misread = " and ".join(digits) or "nothing"
@@ -68,9 +67,9 @@ def by_mode(
     mode, *rest = values
     if mode is None:
         return [None]
-    if mode.low == vendor.LIST:
+    if mode.low == LIST:
         return rest
-    if mode.low not in (vendor.RANGE, vendor.MIX):
+    if mode.low not in (RANGE, MIX):
         reading.fault(at, f"{parameter} has the unknown mode {mode}", parameter)
         return [None]
     if None in rest:
@@ -82,7 +81,7 @@ def by_mode(
         reading.fault(at, f"{wrong}, not {len(numbers)}", parameter)
         return [None]
     ends, singles = numbers[: 2 * count], numbers[2 * count :]
-    if singles and mode.low == vendor.RANGE:
+    if singles and mode.low == RANGE:
         reading.fault(
             at, f"{wrong}, not {len(numbers)}; the rest are ignored", parameter, "warning"
         )
@@ -92,4 +91,4 @@ def by_mode(
         if run.low > run.high:
             reading.fault(at, f"the range {run} of {parameter} is empty", parameter, "warning")
     runs = [run for run in runs if run.low <= run.high]
-    return [*runs, *(singles if mode.low == vendor.MIX else ())]
+    return [*runs, *(singles if mode.low == MIX else ())]

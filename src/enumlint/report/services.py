@@ -1,6 +1,8 @@
-"""GitHub Actions workflow commands."""
+"""The formats of GitHub Actions and of GitLab Code Quality."""
 
-from collections import defaultdict
+import hashlib
+import json
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from enumlint.model.findings import Finding
@@ -11,9 +13,10 @@ from enumlint.report.view import View, printable
 _MOST_SHOWN = 10  # warnings of one step, and as many notices
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+_SEVERITIES = {"warning": "minor", "error": "major"}
 
 
-def render(view: View) -> str:
+def github(view: View) -> str:
     notices = (
         _annotation(view, "notice", "suggestion", each.location, each.message)
         for each in view.analysis.suggestions[:_MOST_SHOWN]
@@ -66,3 +69,23 @@ def _annotation(view: View, level: str, title: str, place: Location, message: st
     path = printable(view.repository_path(place.path).translate(_IN_PROPERTY))
     properties = f"file={path},line={place.line},col={place.column},title=enumlint {title}"
     return f"::{level} {properties}::{printable(message.translate(_IN_MESSAGE))}\n"
+
+
+def gitlab(view: View) -> str:
+    entries, seen = [], Counter[str]()
+    for finding in view.findings:
+        path, site = view.repository_path(finding.location.path), finding.site
+        # Reports are compared across branches, so a line number must not be part of this.
+        name = site and (site.scope, site.name)
+        identity = ascii((path, finding.rule, name, finding.enumerators))
+        seen[identity] += 1
+        entries.append(
+            {
+                "description": printable(finding.message),
+                "check_name": finding.rule,
+                "fingerprint": hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest(),
+                "severity": _SEVERITIES[finding.severity],
+                "location": {"path": path, "lines": {"begin": finding.location.line}},
+            }
+        )
+    return json.dumps(entries, indent=2) + "\n"
