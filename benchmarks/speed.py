@@ -106,14 +106,9 @@ def plain(tree: Path | None, files: int, paths: tuple[str, ...]) -> None:
             opened = workspace(paths, Tuning(plain=is_plain, seconds_per_file=600))
             start = time.monotonic()
             analysis = analyse(opened, opened.scope.targets())
-            view = View(
-                opened.project.tree,
-                analysis.findings(),
-                analysis.listed_verdicts(),
-                analysis.inactive,
-            )
+            view = View(opened.project, analysis)
             reports.append(json_report.render(view).splitlines())
-            counts = f"{len(view.findings)} findings, {len(view.verdicts)} sites"
+            counts = f"{len(view.findings)} findings, {len(analysis.listed_verdicts())} sites"
             print(f"{'plain' if is_plain else 'fast'}: {counts}, {time.monotonic() - start:.1f} s")
     differences = list(difflib.unified_diff(*reports, "fast", "plain", lineterm=""))
     print(os.linesep.join(differences) or "identical")

@@ -72,8 +72,8 @@ class ProjectContext:
         members = {encode(each.name) for each in enum.enumerators}
 
         def work_out() -> list[str]:
-            paths, words = scope.own_files_that_see(enum.path), project.texts.words
-            return [path for path in paths if 2 * len(members & words(path)) >= len(members)]
+            paths, text = scope.own_files_that_see(enum.path), project.text
+            return [path for path in paths if 2 * len(members & text(path).words) >= len(members)]
 
         if self._has_every_file:
             return []
@@ -100,9 +100,9 @@ class ProjectContext:
         return self._workspace.ownership.is_foreign(enum.path)
 
     def comment_on(self, member: Enumerator) -> str:
-        path, line = member.location.path, member.location.line
-        *above, own = self._workspace.project.texts.lines(path, line - 1, line).split("\n")
-        lines = [own, *(each for each in above if each.lstrip().startswith("/"))]
+        text, line = self._workspace.project.text(member.location.path), member.location.line
+        above = text.line(line - 1)
+        lines = [text.line(line), above if above.lstrip().startswith("/") else ""]
         return " ".join(match[0] for each in lines for match in comments(each))
 
     def allows_partial_switches(self, enum: Enum) -> bool:
@@ -143,19 +143,19 @@ class UseFinder:
 
     def files_with(self, enum: Enum, names: Collection[str]) -> list[str]:
         wanted, seeing = set(map(encode, names)), self._scope.own_files_that_see(enum.path)
-        return [path for path in seeing if self._project.texts.words_among(path, wanted)]
+        return [path for path in seeing if self._project.text(path).words_among(wanted)]
 
     def find(self, enum: Enum, names: Collection[str]) -> dict[str, list[Use]]:
         uses: dict[str, list[Use]] = {name: [] for name in names}
         wanted = {encode(name): name for name in names}
         for path in self.files_with(enum, names):
-            for word in sorted(wanted.keys() & self._project.texts.words(path)):
+            for word in sorted(wanted.keys() & self._project.text(path).words):
                 uses[wanted[word]] += self._uses_in(path, enum, wanted[word])
         return uses
 
     def _uses_in(self, path: str, enum: Enum, name: str) -> Iterator[Use]:
         """The first of each kind."""
-        source, kinds = self._project.texts.source(path), set[UseKind]()
+        source, kinds = self._project.text(path).source, set[UseKind]()
         for offset in islice(offsets_of(name, source.code), _MOST_PER_FILE):
             if not _may_be_of(source, offset, enum) or _is_declaration(source, offset, enum, name):
                 continue

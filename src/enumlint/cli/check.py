@@ -131,7 +131,7 @@ def _check(workspace: Workspace, action: str) -> Analysis:
 
     def checked() -> View:
         analysis = run_check(workspace, needs_every_site=lists_sites)
-        return View(workspace.project.tree, analysis, settings.absolute_paths, 0, lists_sites)
+        return View(workspace.project, analysis, settings.absolute_paths, 0, lists_sites)
 
     view = checked()
     if action in ("fix", "add-ignores") and _write_fixes(workspace, view, is_fix=action == "fix"):
@@ -165,7 +165,7 @@ def _write_fixes(workspace: Workspace, view: View, is_fix: bool) -> bool:
     _explain_what_is_left(plan, view)
     for fix in plan.files:
         try:
-            write(view.tree.root, fix)
+            write(view.project.tree.root, fix)
         except UnfixableError as error:
             terminal.say(f"{view.path(fix.path)}: not written: {error}")
         else:

@@ -41,7 +41,7 @@ def is_terminal(stream: TextIO | None) -> bool:
 def plain_view(workspace: Workspace, output: str | None) -> View:
     """For a report that holds no findings, and is fitted to the terminal if it goes to one."""
     width = 0 if output else shutil.get_terminal_size(fallback=(0, 0)).columns
-    return View(workspace.project.tree, Analysis(), workspace.settings.absolute_paths, width)
+    return View(workspace.project, Analysis(), workspace.settings.absolute_paths, width)
 
 
 def write_report(text: str, output: str | None) -> None:

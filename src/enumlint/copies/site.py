@@ -13,7 +13,6 @@ class Copy(Site, frozen=True, kw_only=True):
 
     kind: ClassVar[str] = "copy"
     gap_rule: ClassVar[str] = "copy-mismatch"
-    first_baseline_format: ClassVar[int] = 2
 
     is_flat: bool = False  # constants, rather than an enum
     is_positional: bool = False  # a member without a value follows the one before

@@ -86,8 +86,8 @@ def conversions(project: Project, home: str, names: Collection[str]) -> _Pairs:
     """Each of `names` with what some `case` or `if` turns it into, or makes it from."""
     wanted, pairs = set(map(encode, names)), _Pairs()
     for path in project.files_that_see(home):
-        if 2 * len(project.texts.words_among(path, wanted)) >= len(wanted):
-            others = project.texts.source(path).derived(_conversions_in)
+        if 2 * len(project.text(path).words_among(wanted)) >= len(wanted):
+            others = project.text(path).source.derived(_conversions_in)
             pairs.update((name, other) for name in names for other in others.get(name, ()))
     return pairs
 
@@ -125,7 +125,7 @@ class Ties:
         pairs = conversions(project, copy.path, matched) if paths else set()
         if 2 * len(pairs & matched.items()) >= len(matched):
             # Any two enums may have a converter. Only a C API's long one mirrors the other.
-            is_c_api = 'extern "C"' in project.texts.source(copy.path).code
+            is_c_api = 'extern "C"' in project.text(copy.path).source.code
             return "converter" if is_c_api and len(matched) >= _FEWEST_MIRRORED else ""
         ways = ((copy, original), (original, copy))
         return "cast" if any(self._casts(path, *each) for path in paths for each in ways) else ""
@@ -133,18 +133,18 @@ class Ties:
     def _casts(self, path: str, target: KnownEnum, source: KnownEnum) -> bool:
         """An enum without a name is passed as an integer, by a file that includes it itself."""
         project = self._project
-        if not target.name or encode(target.name) not in project.texts.words(path):
+        if not target.name or encode(target.name) not in project.text(path).words:
             return False
         if source.name:
-            has_source = encode(source.name) in project.texts.words(path)
+            has_source = encode(source.name) in project.text(path).words
         else:
             has_source = source.path in project.headers_of(path)
-        return has_source and target.name in project.texts.source(path).derived(_cast_types)
+        return has_source and target.name in project.text(path).source.derived(_cast_types)
 
     def _asserts(self, path: str, one: KnownEnum, other: KnownEnum) -> bool:
-        if self._project.texts.words(path).isdisjoint(map(encode, one.members)):
+        if self._project.text(path).words.isdisjoint(map(encode, one.members)):
             return False
-        beside = self._project.texts.source(path).derived(_asserted_together)
+        beside = self._project.text(path).source.derived(_asserted_together)
         return any(beside[name].intersection(other.members) for name in beside.keys() & one.members)
 
     def follows(self, enum: KnownEnum, other: KnownEnum) -> bool:
@@ -153,11 +153,11 @@ class Ties:
 
     def _comment_names(self, enum: KnownEnum, other: KnownEnum) -> bool:
         is_telling = len(words(other.name)) > 1 and other.name != enum.name
-        has_name = is_telling and encode(other.name) in self._project.texts.words(enum.path)
+        has_name = is_telling and encode(other.name) in self._project.text(enum.path).words
         return has_name and other.name in IDENTIFIER.findall(self._comment_on(enum))
 
     def _comment_on(self, enum: KnownEnum) -> str:
-        return self._project.texts.comments_around(enum.path, enum.line, enum.line)
+        return self._project.text(enum.path).comments_around(enum.line, enum.line)
 
 
 def _cast_types(source: Source) -> set[str]:

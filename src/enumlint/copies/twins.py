@@ -61,7 +61,7 @@ def find_twins(lookup: Lookup, paths: set[str]) -> Iterator[Copy]:
 
 def _run_at(project: Project, start: KnownEnum) -> Enum | None:
     """The constants from that line on."""
-    for run in project.texts.source(start.path).derived(constant_runs):
+    for run in project.text(start.path).source.derived(constant_runs):
         members = tuple(each for each in run.enumerators if each.location.line >= start.line)
         if members and members[0].location.line == start.line:
             return replace(run, location=members[0].location, enumerators=members)
@@ -128,9 +128,8 @@ def _is_c(project: Project, enum: KnownEnum) -> bool:
 
 
 def as_copy(enum: Enum, lookup: Lookup) -> Copy:
-    project = lookup.project
-    path, line = enum.path, project.texts.first_line(enum)
-    text, source, entries = project.texts.written(path), project.texts.source(path), []
+    path, file = enum.path, lookup.project.text(enum.path)
+    line, text, source, entries = file.first_line(enum), file.written, file.source, []
     for member in enum.enumerators:
         place, span = member.location, None
         if place.path == path and not is_a_family(enum.name):
@@ -139,7 +138,7 @@ def as_copy(enum: Enum, lookup: Lookup) -> Copy:
         entries.append(Entry(place, text=member.name, value=member.value, span=span))
     spans = [each.span for each in entries if each.span]
     remarks = comments(text[spans[0][0] : text.find("}", spans[-1][1])] if spans else "")
-    head, is_named = project.texts.lines(path, line, line), not enum.name.endswith(ANONYMOUS)
+    head, is_named = file.line(line), not enum.name.endswith(ANONYMOUS)
     return Copy(
         name=unqualified(enum.name) if is_named else f"{enum.enumerators[0].name}...",
         location=Location(path, line, len(head) - len(head.lstrip()) + 1),
@@ -178,8 +177,8 @@ def _candidates(enum: Enum, earlier: EarlierEnum, lookup: Lookup) -> Iterator[En
     yield from (each for each in read_enums(lookup, own).values() if isinstance(each, Enum))
     stems = sorted(map(encode, stems_of(real).values()), key=len, reverse=True)
     for path in () if is_a_family(enum.name) else project.sources:
-        if all(map(project.texts.squashed(path).__contains__, stems[: len(stems) // 2 + 1])):
-            yield from project.texts.source(path).derived(constant_runs)
+        if all(map(project.text(path).squashed.__contains__, stems[: len(stems) // 2 + 1])):
+            yield from project.text(path).source.derived(constant_runs)
 
 
 def _agree(one: EarlierEnum, other: EarlierEnum) -> bool:

@@ -60,7 +60,7 @@ def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
     """Those that --fix would mend in full."""
 
     def work_out() -> list[bool]:
-        plan = _planned(workspace, _gaps(workspace, findings), wants_parts=False)
+        plan = _planned(workspace, _gaps(workspace, findings))
         mended = {finding for fix in plan.files for finding in fix.insertions}
         mended -= {finding for finding, _, _ in plan.left}
         return [each in mended for each in findings]
@@ -72,7 +72,7 @@ def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
     return {finding for finding, answer in zip(findings, answers, strict=True) if answer}
 
 
-def _planned(workspace: Workspace, requests: Iterable[_Request], wants_parts: bool = True) -> Plan:
+def _planned(workspace: Workspace, requests: Iterable[_Request]) -> Plan:
     files, left = dict[str, FileDraft](), list[Left]()
     for finding, names, make_draft in requests:
         path = (finding.site or finding).location.path
@@ -90,7 +90,7 @@ def _planned(workspace: Workspace, requests: Iterable[_Request], wants_parts: bo
             except UnfixableError as error:
                 left.append((finding, name, str(error)))
     drafts = [each for each in files.values() if each.additions]
-    return Plan(list(proven(workspace, drafts, left, wants_parts)), left)
+    return Plan(list(proven(workspace, drafts, left)), left)
 
 
 def _gaps(workspace: Workspace, findings: Sequence[Finding]) -> Iterable[_Request]:

@@ -21,10 +21,8 @@ _PROVING = Flags(arguments=("-DENUMLINT_COUNT_ELEMENTS", *_WARNINGS))
 _Observed = Mapping[Job[Observation], Observation | Failure]
 
 
-def proven(
-    workspace: Workspace, drafts: list[FileDraft], left: list[Left], wants_parts: bool
-) -> Iterator[FileFix]:
-    """Harmful gaps go to `left`. Unless it `wants_parts`, one may take its whole finding along."""
+def proven(workspace: Workspace, drafts: list[FileDraft], left: list[Left]) -> Iterator[FileFix]:
+    """The gaps that would do harm are added to `left`."""
     fixes = {each.unchanged.path: each.fix(list(each.additions)) for each in drafts}
     jobs = [job for each in drafts for job in _jobs(workspace, each, fixes[each.unchanged.path])]
     before = workspace.run(jobs)
@@ -34,7 +32,7 @@ def proven(
         after = workspace.run(before)
     for draft in drafts:
         own = {job: each for job, each in before.items() if job.path == draft.unchanged.path}
-        prover, gaps = _Prover(workspace, draft, own, left, wants_parts), list(draft.additions)
+        prover, gaps = _Prover(workspace, draft, own, left), list(draft.additions)
         if gaps := prover.proven([], gaps) if prover.fault_in(after, gaps) else gaps:
             yield draft.fix(gaps)
 
@@ -64,7 +62,6 @@ class _Prover:
     _draft: FileDraft
     _before: _Observed
     _left: list[Left]
-    _wants_parts: bool
 
     def proven(self, accepted: list[Gap], candidates: list[Gap]) -> list[Gap]:
         """`accepted`, and those candidates that do no harm; the others are found by halving."""
@@ -73,8 +70,8 @@ class _Prover:
             fault = self.fault_in(self._workspace.run(self._before), gaps)
         if not fault:
             return gaps
-        if len({gap if self._wants_parts else gap[0] for gap in candidates}) == 1:
-            self._left += ((*gap, fault) for gap in candidates)
+        if len(candidates) == 1:
+            self._left.append((*candidates[0], fault))
             return accepted
         half = len(candidates) // 2
         return self.proven(self.proven(accepted, candidates[:half]), candidates[half:])

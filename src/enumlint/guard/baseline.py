@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 import msgspec
 from msgspec.structs import replace
 
+from enumlint.copies.stubs import StubClass
 from enumlint.guard.past import Pairing
 from enumlint.guard.state import Record, State
 from enumlint.model.enums import EarlierEnum
@@ -19,8 +20,10 @@ from enumlint.model.errors import InputError
 from enumlint.model.findings import Verdict
 from enumlint.model.locations import AS_GIVEN
 from enumlint.model.names import unqualified
+from enumlint.model.sites import Array, Binding, Chain, Switch, Table
 from enumlint.project.tree import write_atomically
 from enumlint.rules.findings import excusing, keeping, without_gaps
+from enumlint.shapes.tiling.model import CallSite, KeySite
 
 VERSION = 3
 
@@ -213,7 +216,17 @@ def _under_format_1(
         return silenced
     verdict = excusing(verdict, verdict.found_elsewhere, _TOO_OLD)
     if record is None:
-        return silenced if is_unchanged(site.path) or site.first_baseline_format > 1 else verdict
+        is_known = type(site) in (
+            Switch,
+            Chain,
+            Table,
+            Array,
+            Binding,
+            StubClass,
+            KeySite,
+            CallSite,
+        )
+        return verdict if is_known and not is_unchanged(site.path) else silenced
     if site.enum is None:
         return verdict
     known = pairing.members[record.enum]

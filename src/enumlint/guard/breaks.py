@@ -153,7 +153,7 @@ class Breaks:
         if not checklist or is_a_family(enum.name):
             return
         project, path = self._workspace.project, enum.path
-        line = project.texts.first_line(enum)
+        line = project.text(enum.path).first_line(enum)
         written = (each.members for each in project.summary(path).enums if each.line == line)
         change = with_other_branches(change, next(written, "").split())
         moved, site = moved_members(change, checklist, self._context), self._if_stable(enum)
@@ -167,7 +167,7 @@ class Breaks:
 
     def _if_stable(self, enum: Enum) -> StableEnum | None:
         project, path = self._workspace.project, enum.path
-        line = project.texts.first_line(enum)
+        line = project.text(enum.path).first_line(enum)
         places = (each.location for each in enum.enumerators if each.location.path == path)
         last = max((each.line for each in places), default=line)
         directives = (each for each in project.summary(path).directives if each.action == "stable")
@@ -175,7 +175,7 @@ class Breaks:
             why = "stable-enums"
         elif any(line <= each.target_line <= last for each in directives):
             why = "a directive"
-        elif forbids_renumbering(project.texts.comments_around(path, line, last)):
+        elif forbids_renumbering(project.text(path).comments_around(line, last)):
             why = "its comment"
         else:
             return None

@@ -56,7 +56,7 @@ class _Search:
         if b"enumlint:" in data and self._name in data:  # as in `copy-of(Name)`
             return True
         if not project.tree.is_c(path):
-            return self._is_copied_in(project.texts.words(path))
+            return self._is_copied_in(project.text(path).words)
         twins = (encode(f"{each.name} {each.members}") for each in project.summary(path).enums)
         return (
             any(self._is_copied_in(set(each.split())) for each in twins)
@@ -91,7 +91,7 @@ class _Search:
         if self._enum.is_scoped and self._name not in data and not is_part:
             return False
         is_pasted = path in self._beside and self._has_pasted_member(path, data)
-        return is_pasted or len(self._members & project.texts.words(path)) > 1
+        return is_pasted or len(self._members & project.text(path).words) > 1
 
     @cached_property
     def _users(self) -> set[str]:
@@ -108,7 +108,7 @@ class _Search:
 
     def _has_pasted_member(self, path: str, data: bytes) -> bool:
         """A macro may make `OP_ADD` of `CASE(ADD)`."""
-        parts = self._parts & self._project.texts.words(path)
+        parts = self._parts & self._project.text(path).words
         return any(re.search(rb"%b\s*[,)]" % re.escape(part), data) for part in parts)
 
     @cached_property
@@ -135,7 +135,7 @@ class _Search:
     def _has_indexed_array(self, path: str, data: bytes) -> bool:
         """An array of numbers need not name the enum. Nor need its file, if another indexes it."""
         names = self._indexed if path in self._beside else self._defined_apart
-        if names.isdisjoint(self._project.texts.words(path)):
+        if names.isdisjoint(self._project.text(path).words):
             return False
         for match in (match for each in _INITIALISERS for match in each.finditer(data)):
             start = match.end()

@@ -235,7 +235,7 @@ def _sent_to(part: Site, site: Site, project: Project) -> set[str | None]:
     function, sent, labels = part.name.rpartition("::")[2], set[str | None](), []
     for entry in site.entries:
         labels.append(entry.name)
-        arm = project.texts.source(entry.location.path).code[slice(*entry.span or (0, 0))].rstrip()
+        arm = project.text(entry.location.path).source.code[slice(*entry.span or (0, 0))].rstrip()
         if function in split_words(arm):
             sent.update(labels)
         if not arm.endswith(":"):

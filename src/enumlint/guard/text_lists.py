@@ -177,7 +177,7 @@ def _searches(workspace: Workspace, changes: Iterable[EnumChange]) -> Iterator[T
 
 def _texts(workspace: Workspace) -> Iterator[tuple[str, bytes, bytes]]:
     scope, tree = workspace.scope, workspace.project.tree
-    texts, sources = workspace.project.texts, set(workspace.project.sources)
+    text, sources = workspace.project.text, set(workspace.project.sources)
     tests_last = sorted(tree.files, key=lambda name: (scope.ownership.is_test(name), name))
     for path in scope.included(tests_last):
         workspace.stop_if_stale()
@@ -186,7 +186,7 @@ def _texts(workspace: Workspace) -> Iterator[tuple[str, bytes, bytes]]:
         data = tree.peek(path, limits.TEXT_BYTES)
         if b"\0" not in data and not _BASELINE.match(data):
             is_read = path in sources
-            yield path, data, texts.squashed(path) if is_read and data else squash_bytes(data)
+            yield path, data, text(path).squashed if is_read and data else squash_bytes(data)
 
 
 def _is_a_site(suggestion: Suggestion, lines: range, sites: Collection[Site]) -> bool:

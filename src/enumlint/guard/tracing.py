@@ -82,10 +82,10 @@ def trace(workspace: Workspace, edits: Edits) -> Trace:
     sources = [name for name in edits if project.tree.is_c(name)]
 
     def of_sources(derive: Callable[[Source], T]) -> tuple[list[T], list[T]]:
-        read = project.texts.source
-        return _in_both_states(
-            workspace, edits, lambda: [read(each).derived(derive) for each in sources]
-        )
+        def look() -> list[T]:
+            return [project.text(each).source.derived(derive) for each in sources]
+
+        return _in_both_states(workspace, edits, look)
 
     for name, before, after in zip(sources, *of_sources(definitions_in), strict=True):
         found.files.update(users_of(project, name, {each.name for each in before ^ after}))
@@ -126,7 +126,7 @@ def _by_other_includes(project: Project, name: str, old: Conditions, new: Condit
     if any(old[header] != new[header] for header in old.keys() & new.keys()):
         return seeing
     headers = project.included_by([name]) if seeing and new.keys() - old.keys() else ()
-    macros = {macro for each in headers for macro in project.texts.source(each).macros}
+    macros = {macro for each in headers for macro in project.text(each).source.macros}
     return {path for path in seeing if macros and macros & set(project.summary(path).enum_words)}
 
 
@@ -177,7 +177,7 @@ def _enums_and_texts(
 ) -> tuple[list[Enum], set[tuple[str, str]]]:
     project = workspace.project
     homes = possible_homes(project, paths & project.tree.files)
-    texts = {(path, text) for path in homes for text in enum_texts_in(project.texts.source(path))}
+    texts = {(path, text) for path in homes for text in enum_texts_in(project.text(path).source)}
     return enums_in(workspace, homes), texts
 
 

@@ -30,7 +30,7 @@ def users_of(project: Project, home: str, names: Iterable[str]) -> dict[str, set
             fresh = found - used[user]
             used[user] |= fresh
             if fresh and user in project.included_files:
-                defined = project.texts.source(user).derived(definitions_in)
+                defined = project.text(user).source.derived(definitions_in)
                 derived = {
                     each.name for each in defined if not fresh.isdisjoint(split_words(each.text))
                 }
@@ -42,13 +42,13 @@ def _direct_users(project: Project, home: str, names: set[str]) -> Iterator[tupl
     if not names:
         return
     seeing = project.files_that_see(home)
-    macros = names & project.texts.source(home).macros.keys()
+    macros = names & project.text(home).source.macros.keys()
     # A header may use a macro without including it, and leave that to its includers.
     beside = project.included_by(seeing) - seeing if macros else set()
     for paths, own in ((seeing, names), (beside, macros)):
         wanted = {encode(name): name for name in own}
         for path in sorted(paths):
-            if found := project.texts.words_among(path, wanted.keys()):
+            if found := project.text(path).words_among(wanted.keys()):
                 yield path, {wanted[word] for word in found}
 
 

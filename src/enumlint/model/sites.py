@@ -94,7 +94,6 @@ class Site(Struct, frozen=True, kw_only=True, cache_hash=True, omit_defaults=Tru
 
     kind: ClassVar[str]
     gap_rule: ClassVar[str] = ""
-    first_baseline_format: ClassVar[int] = 1  # older baselines have no record of its sort
 
     is_listed: ClassVar[bool] = True  # else only its findings are shown
 
@@ -314,7 +313,6 @@ class MemberList(Site, frozen=True, kw_only=True):
 
     kind: ClassVar[str] = "list"
     gap_rule: ClassVar[str] = "missing-entry"
-    first_baseline_format: ClassVar[int] = 2
 
     is_sized: bool = False
 
@@ -370,7 +368,6 @@ class EnumDefinition(Site, frozen=True, kw_only=True):
     """Its entries are its members. `text` is what one is written equal to, if that is a number."""
 
     kind: ClassVar[str] = "enum"
-    first_baseline_format: ClassVar[int] = 2
     is_listed: ClassVar[bool] = False
 
     explained: tuple[str, ...] = ()  # members with a comment that speaks of an alias

@@ -12,7 +12,7 @@ from enumlint.model.groups import grouped, reachable
 from enumlint.project.database import Database
 from enumlint.project.flags import Flags
 from enumlint.project.includes import USUAL_SEARCH, HeaderSearch, Resolver, header_stem, is_standard
-from enumlint.project.texts import Texts
+from enumlint.project.texts import Text
 from enumlint.project.tree import (
     C_SUFFIXES,
     HEADER_SUFFIXES,
@@ -39,7 +39,7 @@ class Project:
         self.flags = flags
         self._resolver = Resolver(tree)
         self._digests: dict[str, str] = {}
-        self.texts = Texts(self.text_bytes)
+        self._texts: dict[str, Text] = {}
         self._summaries: dict[str, Summary] = {}
         self._includes: dict[_Search, dict[str, Includes]] = defaultdict(dict)
         self._seeing: dict[str, frozenset[str]] = {}
@@ -71,8 +71,8 @@ class Project:
         return touched
 
     def _forget(self, names: set[str]) -> None:
-        self.texts.forget(names)
         for name in names:
+            self._texts.pop(name, None)
             self._digests.pop(name, None)
             self._summaries.pop(name, None)
             for known in self._includes.values():
@@ -136,6 +136,11 @@ class Project:
     def text_bytes(self, name: str) -> bytes:
         """Nothing for a file that cannot be read as text."""
         return b"" if self.summary(name).problem else self.tree.read(name)
+
+    def text(self, name: str) -> Text:
+        if name not in self._texts:
+            self._texts[name] = Text(name, self.text_bytes(name))
+        return self._texts[name]
 
     def files_that_see(self, home: str) -> frozenset[str]:
         """The files that may use what `home` declares."""

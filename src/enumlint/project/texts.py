@@ -1,7 +1,8 @@
-"""What the stages after reading look up in the text of files, worked out once."""
+"""What the stages after reading look up in the text of a file, worked out once."""
 
 import re
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Set
+from functools import cached_property
 
 from enumlint.model.enums import Enum
 from enumlint.syntax.lexer import identifiers_in, plain_text, squash_bytes
@@ -11,73 +12,64 @@ _MOST_SOUGHT = 8
 _ENDS_IN_ENUM = re.compile(r"\benum\b[^{};]*$")
 
 
-class Texts:
-    def __init__(self, read: Callable[[str], bytes]) -> None:
-        self._read = read
-        self._words: dict[str, set[bytes]] = {}
-        self._sources: dict[str, Source] = {}
-        self._written: dict[str, str] = {}
-        self._squashed: dict[str, bytes] = {}
+class Text:
+    """Lines are counted from 1."""
 
-    def forget(self, names: Iterable[str]) -> None:
-        for name in names:
-            for known in (self._words, self._sources, self._written, self._squashed):
-                known.pop(name, None)
+    def __init__(self, name: str, data: bytes) -> None:
+        self._name, self._data = name, data
+        self._words: set[bytes] | None = None
 
-    def words(self, name: str) -> set[bytes]:
-        """A file's identifiers, with the words in its comments and strings."""
-        if name not in self._words:
-            self._words[name] = identifiers_in(self._read(name))
-        return self._words[name]
+    @property
+    def words(self) -> set[bytes]:
+        """Its identifiers, with the words in its comments and strings."""
+        if self._words is None:
+            self._words = identifiers_in(self._data)
+        return self._words
 
-    def words_among(self, name: str, wanted: Set[bytes]) -> set[bytes]:
+    def words_among(self, wanted: Set[bytes]) -> set[bytes]:
         """Looking for a few is quicker than splitting the file, and most files have none."""
-        if name not in self._words and len(wanted) <= _MOST_SOUGHT:
-            data = self._read(name)
-            if not any(word in data for word in wanted):
-                return set()
-        return self.words(name).intersection(wanted)
+        are_few = self._words is None and len(wanted) <= _MOST_SOUGHT
+        if are_few and not any(word in self._data for word in wanted):
+            return set()
+        return self.words.intersection(wanted)
 
-    def squashed(self, name: str) -> bytes:
-        if name not in self._squashed:
-            self._squashed[name] = squash_bytes(self._read(name))
-        return self._squashed[name]
+    @cached_property
+    def squashed(self) -> bytes:
+        return squash_bytes(self._data)
 
-    def source(self, name: str) -> Source:
-        if name not in self._sources:
-            self._sources[name] = Source.from_bytes(name, self._read(name))
-        return self._sources[name]
+    @cached_property
+    def source(self) -> Source:
+        return Source.from_bytes(self._name, self._data)
 
-    def written(self, name: str) -> str:
+    @cached_property
+    def written(self) -> str:
         """With its comments, at the same offsets as its source's code."""
-        if name not in self._written:
-            self._written[name] = plain_text(self._read(name))
-        return self._written[name]
+        return plain_text(self._data)
 
-    def lines(self, name: str, first: int, last: int) -> str:
-        """As written, counted from 1."""
-        return self.written(name)[self._span(name, first, last)].removesuffix("\n")
+    @cached_property
+    def _lines(self) -> dict[int, str]:
+        return dict(enumerate(self.written.split("\n"), 1))
 
-    def code_on(self, name: str, line: int) -> str:
-        """Without its comments."""
-        return self.source(name).code[self._span(name, line, line)]
+    def line(self, number: int) -> str:
+        return self._lines.get(number, "")
 
-    def _span(self, name: str, first: int, last: int) -> slice:
-        source = self.source(name)
-        starts, edges = source.lines.starts, (max(first, 1) - 1, max(last, 0))
-        return slice(*(starts[at] if at < len(starts) else len(source.code) for at in edges))
+    def _code_on(self, number: int) -> str:
+        start = self.source.lines.starts[number - 1] if number in self._lines else 0
+        return self.source.code[start : start + len(self.line(number))]
 
     def first_line(self, enum: Enum) -> int:
         """That of its keyword. Clang places it at its name, which may be on the next line."""
-        path, line = enum.path, enum.location.line
-        return line - bool(_ENDS_IN_ENUM.search(self.code_on(path, line - 1)))
+        return enum.location.line - bool(
+            _ENDS_IN_ENUM.search(self._code_on(enum.location.line - 1))
+        )
 
-    def comments_around(self, name: str, first: int, last: int) -> str:
+    def comments_around(self, first: int, last: int) -> str:
         """Those in these lines, and those just above them."""
-        while self.lines(name, first - 1, first - 1).strip():
-            if self.code_on(name, first - 1).strip():
-                break
+        while self.line(first - 1).strip() and not self._code_on(first - 1).strip():
             first -= 1
-        span = self._span(name, first, last)
-        pairs = zip(self.written(name)[span], self.source(name).code[span], strict=False)
-        return "".join(written if code.isspace() else " " for written, code in pairs)
+        lines = (
+            zip(self.line(at), self._code_on(at), strict=True) for at in range(first, last + 1)
+        )
+        return "\n".join(
+            "".join(own if code == " " else " " for own, code in each) for each in lines
+        )

@@ -155,7 +155,9 @@ def _within_reach(unit: Unit, declarations: Iterable[Declaration]) -> Iterator[D
     if margins is None and not lines:
         yield from declarations
         return
-    bottom = unit.target_text.count("\n") + 1 - margins.bottom if margins else 0
+    bottom = (
+        unit.project.text(unit.job.path).written.count("\n") + 1 - margins.bottom if margins else 0
+    )
     for each in declarations:
         first = source.locate(source.outline.first_offset(each)).line
         last = source.locate(each.end).line

@@ -12,8 +12,7 @@ from click import unstyle
 from enumlint.check.analysis import Analysis
 from enumlint.model.findings import Finding
 from enumlint.model.locations import Location, Position
-from enumlint.project.tree import Tree, UnreadableError
-from enumlint.syntax.lexer import plain_text
+from enumlint.project.graph import Project
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NARROWEST = 20
@@ -33,7 +32,7 @@ def _relative(path: str, folder: str) -> str:
 
 @dataclass
 class View:
-    tree: Tree
+    project: Project
     analysis: Analysis = field(default_factory=Analysis)
     absolute_paths: bool = False
     width: int = 0  # of the terminal; zero where there is none
@@ -42,7 +41,6 @@ class View:
     fixes: dict[Finding, list[tuple[Location, str]]] = field(default_factory=dict)
     _here: str = field(default_factory=lambda: os.path.realpath(os.getcwd()))
     _paths: dict[str, str] = field(default_factory=dict)
-    _lines: dict[str, list[str]] = field(default_factory=dict)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -50,7 +48,7 @@ class View:
 
     def path(self, name: str) -> str:
         if name not in self._paths:
-            absolute = os.path.normpath(self.tree.root / name)
+            absolute = os.path.normpath(self.project.tree.root / name)
             shown = absolute if self.absolute_paths else _relative(absolute, self._here)
             self._paths[name] = shown.replace(os.sep, "/")
         return self._paths[name]
@@ -59,7 +57,7 @@ class View:
         return f"{self.path(location.path)}:{location.line}:{location.column}"
 
     def repository_path(self, name: str) -> str:
-        root = self.tree.root
+        root = self.project.tree.root
         top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
         return Path(_relative(str(root / name), str(top))).as_posix()
 
@@ -74,15 +72,7 @@ class View:
         return start.line, max(start.column, len(self.line(start))) + 1
 
     def line(self, location: Location) -> str:
-        if location.path not in self._lines:
-            try:
-                data = self.tree.read(location.path)
-            except UnreadableError:
-                data = b""
-            text = "" if b"\0" in data else plain_text(data)
-            self._lines[location.path] = text.split("\n")
-        lines = self._lines[location.path]
-        return lines[location.line - 1].rstrip() if location.line <= len(lines) else ""
+        return self.project.text(location.path).line(location.line).rstrip()
 
 
 def fitted(label: str, text: str, width: int) -> list[str]:

@@ -17,7 +17,6 @@ from enumlint.project.includes import USUAL_SEARCH, HeaderSearch
 from enumlint.semantics.memory import Memory, Remembered
 from enumlint.semantics.rendering import memory_path
 from enumlint.syntax.enum_text import enum_sizes, squashed_enums
-from enumlint.syntax.lexer import decode, with_plain_breaks
 from enumlint.syntax.macros import Macro, merged
 from enumlint.syntax.preprocessor import PreprocessorLine
 from enumlint.syntax.sections import defined_after, selected
@@ -123,11 +122,6 @@ class Unit(Deriving):
     def target(self) -> Source:
         source = self.memory.source(self.job.path)
         return SplicedSource(source, self._fragments) if self._fragments else source
-
-    @cached_property
-    def target_text(self) -> str:
-        """With its comments."""
-        return with_plain_breaks(decode(self.project.tree.read(self.job.path)))
 
     @cached_property
     def target_includes(self) -> Includes:

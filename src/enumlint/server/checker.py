@@ -175,8 +175,7 @@ class Checker:
 
     def _places(self) -> Places:
         assert self._session.workspace
-        tree = self._session.workspace.project.tree
-        return Places(tree, self._folder, self._buffers, self._codec)
+        return Places(self._session.workspace.project, self._folder, self._buffers, self._codec)
 
     def _publish_early(self, findings: Mapping[str, list[Finding]]) -> None:
         """Publishes findings alone. The notes on enumerators count every site, so they wait."""

@@ -12,7 +12,7 @@ from enumlint.model.findings import Finding, Related, Suggestion, Verdict
 from enumlint.model.groups import grouped
 from enumlint.model.locations import Location, Position
 from enumlint.model.names import counted, listed
-from enumlint.project.tree import Tree
+from enumlint.project.graph import Project
 from enumlint.report.view import View, printable
 from enumlint.server.session import Session
 from enumlint.syntax.lexer import IDENTIFIER
@@ -30,18 +30,18 @@ class Buffer(NamedTuple):
 
 class Places:
     def __init__(
-        self, tree: Tree, folder: Path, opened: Mapping[str, Buffer], codec: PositionCodec
+        self, project: Project, folder: Path, opened: Mapping[str, Buffer], codec: PositionCodec
     ) -> None:
         """`opened` has the open files by their paths. `folder` may lead through a link."""
-        self.view = View(tree)
-        self.opened = {tree.name_of(path): each for path, each in opened.items()}
+        self.view = View(project)
+        self.opened = {project.tree.name_of(path): each for path, each in opened.items()}
         self._folder, self._real_folder = folder, folder.resolve()
         self._codec = codec
 
     def uri(self, name: str) -> str:
         if name in self.opened:
             return self.opened[name].uri
-        path = self.view.tree.root / name
+        path = self.view.project.tree.root / name
         if path.is_relative_to(self._real_folder):
             path = self._folder / path.relative_to(self._real_folder)
         return from_fs_path(str(path)) or ""

@@ -23,7 +23,7 @@ def render(coverage: Coverage, view: View) -> str:
     return Template(_part("html")).substitute(
         style=_part("css"),
         script=_part("js"),
-        project=_text(view.tree.root.name),
+        project=_text(view.project.tree.root.name),
         first_search=_text(_first_search(coverage.matrices)),
         summary=f"{counted(len(matrices), 'enum')}, {faulty} with findings",
         enums="\n".join(_section(matrix, view, not coverage.is_overview) for matrix in matrices),

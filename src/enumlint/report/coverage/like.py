@@ -196,7 +196,7 @@ def _in_text(workspace: Workspace, search: Search, pair: Pair) -> Iterator[Place
         data = b"" if not project.tree.is_c(path) else project.text_bytes(path)
         if search.may_be_in(data):
             sees_enum = path in project.files_that_see(pair.matrix.location.path)
-            yield from starmap(Place, search.lines_in(project.texts.source(path), sees_enum))
+            yield from starmap(Place, search.lines_in(project.text(path).source, sees_enum))
 
 
 def like_as_text(places: list[Place], view: View) -> str:

@@ -84,7 +84,7 @@ class Claims:
 
 def slot_comments(unit: Unit, spans: list[tuple[int, int] | None]) -> list[tuple[str, ...]]:
     """For each slot, the comment on its line before it, or else the one after it."""
-    text = unit.target_text
+    text = unit.project.text(unit.job.path).written
     placed = [span for span in spans if span]
     if not placed or len(set(placed)) < len(spans):
         return [()] * len(spans)

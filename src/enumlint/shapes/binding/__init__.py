@@ -4,7 +4,6 @@ import dataclasses
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
 
 from msgspec.structs import asdict
 
@@ -91,7 +90,7 @@ SHAPE = Shape(
 
 
 class PairedBinding(Binding, frozen=True, kw_only=True):
-    first_baseline_format: ClassVar[int] = 2
+    """It takes all its members in one call, as sol2's `new_enum` does."""
 
 
 @dataclass(kw_only=True)

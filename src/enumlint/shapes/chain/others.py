@@ -29,7 +29,6 @@ _BEFORE_AN_OPERAND = frozenset({"return", "=", ",", ";", ":", "?", "<<", "{", "}
 class TernaryChain(Chain, frozen=True, kw_only=True):
     """`c == A ? "A" : c == B ? "B" : "?"`, and the same from strings to members."""
 
-    first_baseline_format: ClassVar[int] = 2
     noun: ClassVar[str] = "chain of ?:"
 
 
@@ -91,7 +90,6 @@ TERNARY = Shape(
 class StringSwitch(Chain, frozen=True, kw_only=True):
     """`StringSwitch<T>(s).Case("a", A).Cases("b", "c", B).Default(X)`, as in LLVM."""
 
-    first_baseline_format: ClassVar[int] = 2
     noun: ClassVar[str] = "string switch"
 
 
@@ -136,7 +134,6 @@ STRING_SWITCH = Shape(
 class HashedSwitch(Chain, frozen=True, kw_only=True):
     """`switch (hash(s)) { case hash("a"): return A; }`, a parser that is written as a switch."""
 
-    first_baseline_format: ClassVar[int] = 2
     noun: ClassVar[str] = "switch"
 
 

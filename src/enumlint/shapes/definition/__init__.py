@@ -99,7 +99,7 @@ class _DefinitionListing(Listing):
             replace(candidate.entry(rows[one]), name=one) for one in enum.members if one in rows
         )
         site = replace(candidate.placed(), name=enum.name, enum=enum, entries=tuple(entries))
-        lines, explained = candidate.unit.target_text.split("\n"), []
+        lines, explained = candidate.unit.project.text(source.name).written.split("\n"), []
         for previous, each in pairwise(enum.enumerators):
             above = max(0, min(previous.location.line, each.location.line - 1))
             remarks = _comments(lines[above : each.location.line])

@@ -13,7 +13,6 @@ from enumlint.rules.findings import unchecked
 from enumlint.rules.judge import Criteria
 from enumlint.shapes.tiling.model import (
     KEY_BITS,
-    Call,
     CallSite,
     Clause,
     Fault,
@@ -168,7 +167,7 @@ def check_unselected(declaration: KeyDeclaration, selection: Selection) -> Itera
             yield Fault("tiling-unselected-value", parameter.location, message, names, "warning")
 
 
-def check_call(declaration: KeyDeclaration, call: Call) -> Iterator[Fault]:
+def check_call(declaration: KeyDeclaration, call: CallSite) -> Iterator[Fault]:
     parameters = declaration.parameters
     if call.is_open:
         return
@@ -210,11 +209,10 @@ def _judge_key(site: KeySite, is_strict: bool) -> Verdict:
 
 
 def _judge_call(site: CallSite) -> Verdict:
-    call, declarations = site.call, site.declarations
     # Of several keys that the includes declare, #if may choose any.
-    readings = [(each, list(check_call(each, call))) for each in declarations]
+    readings = [(each, list(check_call(each, site))) for each in site.declarations]
     declaration, faults = min(readings, key=lambda each: len(each[1]), default=(None, []))
-    is_open = call.is_open or (declaration and declaration.known_prefix is not None)
+    is_open = site.is_open or (declaration and declaration.known_prefix is not None)
     unknown = "a macro from an absent header hides the number of parameters" if is_open else ""
     return _verdict(site, declaration, faults, unknown)
 

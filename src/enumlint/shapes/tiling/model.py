@@ -103,15 +103,6 @@ class Selection(Struct, frozen=True):
     is_open: bool = False
 
 
-class Call(Struct, frozen=True):
-    """The host packing a key."""
-
-    name: str
-    location: Location
-    arguments: tuple[Run | None, ...]  # None where it is no constant
-    is_open: bool = False
-
-
 class TilingSite(Site, frozen=True, kw_only=True):
     kind: ClassVar[str] = "tiling-key"
 
@@ -132,7 +123,10 @@ class KeySite(TilingSite, frozen=True, kw_only=True):
 
 
 class CallSite(TilingSite, frozen=True, kw_only=True):
-    call: Call
+    """The host packing a key."""
+
+    arguments: tuple[Run | None, ...]  # None where it is no constant
+    is_open: bool = False
 
 
 def _numbered(prefix: str, names: str) -> dict[str, int]:

@@ -16,7 +16,6 @@ from enumlint.shapes.tiling import values
 from enumlint.shapes.tiling.model import (
     PREFIX,
     TYPE_BITS,
-    Call,
     CallSite,
     Clause,
     Group,
@@ -110,10 +109,7 @@ def _read(readings: Sequence[Reading]) -> list[TilingSite]:
                 continue
             index = reading.stream.after(index + 1)
     own = (declaration,) if declaration else ()
-    sites: list[TilingSite] = [
-        CallSite(name=call.name, location=call.location, declarations=own, call=call)
-        for call in calls
-    ]
+    sites: list[TilingSite] = [replace(call, declarations=own) for call in calls]
     faults = tuple(dict.fromkeys(fault for reading in readings for fault in reading.faults))
     if first := declaration or selection or next(iter(faults), None):
         key = KeySite(
@@ -239,7 +235,7 @@ def _clause(reading: Reading, start: int) -> Clause:
     return Clause(name, kind, reading.locate(start), runs, is_open, bits, tensor)
 
 
-def _call(reading: Reading, start: int) -> Call:
+def _call(reading: Reading, start: int) -> CallSite:
     stream = reading.stream
     parts = stream.arguments(start + 1)[_CALLS[stream.text[start]] :]
     arguments: list[Run | None] = []
@@ -251,4 +247,5 @@ def _call(reading: Reading, start: int) -> Call:
         arguments.append(values.host_value(reading, part) if may_be_constant else None)
         may_be_macro = looks_like_macro(words[0]) and words[1:2] == ["("]
         is_open |= words[-1] == "..." or bool(may_be_macro and arguments[-1] is None)
-    return Call(stream.text[start], reading.locate(start), tuple(arguments), is_open)
+    name, place = stream.text[start], reading.locate(start)
+    return CallSite(name=name, location=place, arguments=tuple(arguments), is_open=is_open)
