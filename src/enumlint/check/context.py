@@ -15,7 +15,6 @@ from enumlint.model.limits import LimitError
 from enumlint.model.locations import AS_GIVEN
 from enumlint.model.names import unqualified
 from enumlint.model.sites import Site
-from enumlint.project.scope import Scope
 from enumlint.rules.situation import Situation, Use, tally_of
 from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.lexer import comments, encode, offsets_of
@@ -50,7 +49,6 @@ class ProjectContext:
         self._by_enum = grouped((site.enum, site) for site in sites)
         self._named: dict[Enum, list[Situation]] = {}
         self._workspace = workspace
-        self._finder = UseFinder(workspace.scope)
         self.policy = Policy(workspace)
 
     def parsers_and_printers(self, enum: Enum) -> list[Situation]:
@@ -87,14 +85,23 @@ class ProjectContext:
         return not any(map(self._workspace.ownership.is_own, others))
 
     def uses(self, enum: Enum, names: Collection[str]) -> dict[str, list[Use]]:
-        patterns = self._workspace.ownership.patterns
-        question = "uses", enum.name, enum.location, sorted(names), patterns
-        return self._workspace.remembered(
-            question,
-            dict[str, list[Use]],
-            lambda: self._finder.find(enum, names),
-            lambda: [enum.path, *self._finder.files_with(enum, names)],
-        )
+        scope, text = self._workspace.scope, self._workspace.project.text
+        wanted = {encode(name): name for name in names}
+
+        def users() -> list[str]:
+            seeing = scope.own_files_that_see(enum.path)
+            return [path for path in seeing if text(path).words_among(wanted.keys())]
+
+        def work_out() -> dict[str, list[Use]]:
+            uses: dict[str, list[Use]] = {name: [] for name in names}
+            for file in map(text, users()):
+                for word in sorted(wanted.keys() & file.words):
+                    uses[wanted[word]] += _uses_in(file.source, enum, wanted[word])
+            return uses
+
+        question = "uses", enum.name, enum.location, sorted(names), scope.ownership.patterns
+        remembered = self._workspace.remembered
+        return remembered(question, dict[str, list[Use]], work_out, lambda: [enum.path, *users()])
 
     def is_foreign(self, enum: Enum) -> bool:
         return self._workspace.ownership.is_foreign(enum.path)
@@ -137,34 +144,17 @@ class ProjectContext:
         return partial
 
 
-class UseFinder:
-    def __init__(self, scope: Scope) -> None:
-        self._scope, self._project = scope, scope.project
-
-    def files_with(self, enum: Enum, names: Collection[str]) -> list[str]:
-        wanted, seeing = set(map(encode, names)), self._scope.own_files_that_see(enum.path)
-        return [path for path in seeing if self._project.text(path).words_among(wanted)]
-
-    def find(self, enum: Enum, names: Collection[str]) -> dict[str, list[Use]]:
-        uses: dict[str, list[Use]] = {name: [] for name in names}
-        wanted = {encode(name): name for name in names}
-        for path in self.files_with(enum, names):
-            for word in sorted(wanted.keys() & self._project.text(path).words):
-                uses[wanted[word]] += self._uses_in(path, enum, wanted[word])
-        return uses
-
-    def _uses_in(self, path: str, enum: Enum, name: str) -> Iterator[Use]:
-        """The first of each kind."""
-        source, kinds = self._project.text(path).source, set[UseKind]()
-        for offset in islice(offsets_of(name, source.code), _MOST_PER_FILE):
-            if not _may_be_of(source, offset, enum) or _is_declaration(source, offset, enum, name):
-                continue
-            if (use := _use_at(source, offset)) and use.kind not in kinds:
-                kinds.add(use.kind)
-                yield use
+def _uses_in(source: Source, enum: Enum, name: str) -> Iterator[Use]:
+    """The first of each kind."""
+    kinds = set[UseKind]()
+    for offset in islice(offsets_of(name, source.code), _MOST_PER_FILE):
+        is_use = _may_be_of(source, offset, enum) and not _declares(source, offset, enum, name)
+        if is_use and (use := _use_at(source, offset)) and use.kind not in kinds:
+            kinds.add(use.kind)
+            yield use
 
 
-def _is_declaration(source: Source, offset: int, enum: Enum, name: str) -> bool:
+def _declares(source: Source, offset: int, enum: Enum, name: str) -> bool:
     """In the body of an enum, or in the macro or fragment that lists its members."""
     start = max(0, source.code.rfind("{", 0, offset) - _BEFORE)
     if any(each.end > offset for each in enum_texts(source.code, start, offset + 1)):

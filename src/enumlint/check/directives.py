@@ -23,9 +23,7 @@ class Directives:
         self._directives = {path: one.directives for path, one in facts.items() if one.directives}
         self._bound: dict[Location, list[Directive]] = defaultdict(list)
         self._used: dict[tuple[str, Directive], set[str]] = {}
-        by_path = grouped(
-            (site.path, site) for site in sorted(sites, key=lambda site: site.location)
-        )
+        by_path = grouped((one.path, one) for one in sorted(sites, key=lambda site: site.location))
         for path, directives in self._directives.items():
             copies = {site.location.line for site in by_path[path] if site.kind == "copy"}
             for directive in directives:
@@ -93,10 +91,8 @@ class Directives:
                 fault, idle = _fault(directive, self._used.get((path, directive)))
                 if fault:
                     place = Location(path, directive.line, directive.column)
-                    fact, remedy = (
-                        f"this directive {fault}",
-                        "" if directive.problem else REMEDIES[_UNUSED],
-                    )
+                    remedy = "" if directive.problem else REMEDIES[_UNUSED]
+                    fact = f"this directive {fault}"
                     yield Finding(_UNUSED, "warning", place, fact, remedy, None, idle)
 
 

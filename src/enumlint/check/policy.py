@@ -1,9 +1,11 @@
 """What the settings say about enums and rules, and what is held back unless they ask for it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
+from functools import cache
 
 from msgspec.structs import replace
+from pathspec import GitIgnoreSpec
 
 from enumlint.model.enums import Enum
 from enumlint.model.errors import nearest_spelling
@@ -21,22 +23,20 @@ from enumlint.rules.situation import Checklist
 from enumlint.workspace.workspace import Workspace
 
 
-class RuleFilter:
-    """Whether a finding's rule is wanted, in its file."""
+def is_selected(settings: Settings, finding: Finding) -> bool:
+    """Whether its rule is wanted, in its file. As in ruff, `!PATTERN` means every other path."""
+    rule, path = finding.rule, finding.location.path
+    is_ignored_there = any(
+        _matches(rule, rules) and _spec_of(pattern).match_file(path) != pattern.startswith("!")
+        for pattern, rules in settings.per_path_ignores.items()
+    )
+    is_ignored = is_ignored_there or _matches(rule, settings.ignore)
+    return _matches(rule, settings.select) and not is_ignored
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._per_path = [
-            (_path_matcher(pattern), rules) for pattern, rules in settings.per_path_ignores.items()
-        ]
 
-    def __call__(self, finding: Finding) -> bool:
-        rule, path = finding.rule, finding.location.path
-        return (
-            _matches(rule, self._settings.select)
-            and not _matches(rule, self._settings.ignore)
-            and not any(_matches(rule, rules) and covers(path) for covers, rules in self._per_path)
-        )
+@cache
+def _spec_of(pattern: str) -> GitIgnoreSpec:
+    return ignore_spec([pattern.removeprefix("!")])
 
 
 def _matches(name: str, patterns: Iterable[str]) -> bool:
@@ -69,11 +69,8 @@ class Policy:
                 if directive.action != "sentinel" or directive.problem:
                     continue
                 comment = Location(path, directive.line, directive.column)
-                on_line = [
-                    one
-                    for one in enum.enumerators
-                    if one.location.is_on(path, directive.target_line)
-                ]
+                line = directive.target_line
+                on_line = [each for each in enum.enumerators if each.location.is_on(path, line)]
                 before = [member for member in on_line if member.location < comment]
                 yield from (member.name for member in before[-1:] or on_line[:1])
 
@@ -97,30 +94,12 @@ class Policy:
         return replace(keeping(verdict, (), "ignore-enums"), reason=reason, is_ignored=True)
 
 
-def _path_matcher(pattern: str) -> Callable[[str], bool]:
-    """As in ruff, a leading `!` means every other path."""
-    spec = ignore_spec([pattern.removeprefix("!")])
-    return lambda path: spec.match_file(path) != pattern.startswith("!")
-
-
-def idle_patterns(
-    settings: Settings, sites: Collection[Site] | None, project: Project
-) -> Iterator[str]:
-    """A note for each pattern that matches nothing. `sites` is None unless all are known."""
-    if sites is not None:
-        yield from _idle_name_patterns(settings, sites)
-    for pattern in settings.stable_enums if sites is not None else ():
-        written = {each.name for path in project.sources for each in project.summary(path).enums}
-        if not any(_matches(name, [unqualified(pattern)]) for name in written):
-            yield f"'{pattern}' in stable-enums matches no enum{nearest_spelling(pattern, written)}"
-    yield from _idle_path_patterns(settings, project.tree.files)
-
-
-def _idle_name_patterns(settings: Settings, sites: Collection[Site]) -> Iterator[str]:
+def idle_name_patterns(settings: Settings, sites: list[Site], project: Project) -> Iterator[str]:
+    """A note for each that matches nothing. `sites` are all that the project has."""
     enums = {site.enum for site in sites if site.enum}
     names = [enum.name for enum in enums]
     callees = [
-        name for one in sites if isinstance(one, Calls) for name in names_of_callee(one.name)
+        each for one in sites if isinstance(one, Calls) for each in names_of_callee(one.name)
     ]
     members = [each for enum in enums for name in enum.members for each in _names_of(name, enum)]
     for key, patterns, known in (
@@ -133,9 +112,13 @@ def _idle_name_patterns(settings: Settings, sites: Collection[Site]) -> Iterator
             if not any(_matches(name, [pattern]) for name in known):
                 hint = nearest_spelling(pattern, known)
                 yield f"'{pattern}' in {key} matches nothing that has a site{hint}"
+    for pattern in settings.stable_enums:
+        written = {each.name for path in project.sources for each in project.summary(path).enums}
+        if not any(_matches(name, [unqualified(pattern)]) for name in written):
+            yield f"'{pattern}' in stable-enums matches no enum{nearest_spelling(pattern, written)}"
 
 
-def _idle_path_patterns(settings: Settings, paths: Collection[str]) -> Iterator[str]:
+def idle_path_patterns(settings: Settings, paths: Collection[str]) -> Iterator[str]:
     for key, patterns in (
         ("exclude", settings.exclude),
         ("vendored", settings.vendored or ()),
@@ -143,7 +126,7 @@ def _idle_path_patterns(settings: Settings, paths: Collection[str]) -> Iterator[
         ("per-path-ignores", tuple(settings.per_path_ignores)),
     ):
         for pattern in patterns:
-            if not any(map(ignore_spec([pattern.removeprefix("!")]).match_file, paths)):
+            if not any(map(_spec_of(pattern).match_file, paths)):
                 yield f"'{pattern}' in {key} matches no file"
 
 

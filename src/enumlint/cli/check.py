@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from enumlint.check.analysis import Analysis
-from enumlint.check.policy import idle_patterns
+from enumlint.check.policy import idle_name_patterns, idle_path_patterns
 from enumlint.cli import configuration, terminal
 from enumlint.cli.options import ACTIONS, GroupedCommand, flag, format_option, option
 from enumlint.fix.change import UnfixableError, as_patch, write
@@ -107,9 +107,8 @@ def _refuse_a_harmful_upgrade(workspace: Workspace, path: Path, is_pruning: bool
     if (state := baseline.load(path)).baseline_format == baseline.VERSION:
         return
     own = everywhere = run_check(workspace).tolerated
-    if not all(
-        scope.covers(one.path) or scope.ownership.is_vendored(one.path) for one in state.records
-    ):
+    paths = {record.path for record in state.records}
+    if not all(scope.covers(each) or scope.ownership.is_vendored(each) for each in paths):
         with closing(open_workspace(root, workspace.settings, [str(root)])) as whole:
             everywhere = run_check(whole).tolerated
     if everywhere > own:
@@ -148,13 +147,14 @@ def _check(workspace: Workspace, action: str) -> Analysis:
 
 
 def _mention_idle_patterns(workspace: Workspace, analysis: Analysis) -> None:
+    settings, project = workspace.settings, workspace.project
     has_all = "." in workspace.scope.paths and not analysis.is_partial
-    sites = [each.site for each in analysis.verdicts] if has_all else None
-    notes = list(idle_patterns(workspace.settings, sites, workspace.project))
-    if notes and sites is not None and analysis.is_brief:  # a site that was not read may match
+    sites = [each.site for each in analysis.verdicts]
+    notes = list(idle_name_patterns(settings, sites, project)) if has_all else []
+    if notes and analysis.is_brief:  # a site that was not read may match
         _mention_idle_patterns(workspace, run_check(workspace))
         return
-    for note in notes:
+    for note in (*notes, *idle_path_patterns(settings, project.tree.files)):
         log.warning("%s", note)
 
 

@@ -54,9 +54,7 @@ class Catalogue:
         return self._index(lambda enum: enum.members)
 
     def _index(self, keys: Callable[[KnownEnum], Iterable[str]]) -> dict[str, list[int]]:
-        index = grouped(
-            (key, number) for number, enum in enumerate(self.enums) for key in keys(enum)
-        )
+        index = grouped((key, at) for at, enum in enumerate(self.enums) for key in keys(enum))
         return {key: owners for key, owners in index.items() if len(owners) <= _MOST_OWNERS}
 
     def like(self, name: str, members: tuple[str, ...]) -> list[KnownEnum]:

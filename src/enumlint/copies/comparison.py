@@ -51,9 +51,8 @@ def judge_copy(site: Copy, criteria: Criteria) -> Verdict:
     # Without numbers that agree, it may be a list of its own that began as a copy.
     do_numbers_agree = site.values_cross or 2 * len(others) <= len(handled)
     needs_change = not (has_numbers and do_numbers_agree) and not site.declared
-    findings = tuple(
-        replace(one, needs_change=needs_change) for one in _mismatch(site, reported, wrong)
-    )
+    found = _mismatch(site, reported, wrong)
+    findings = tuple(replace(each, needs_change=needs_change) for each in found)
     paired = match_names(site.texts, tuple(checklist.by_name))
     # A directive may name a member that the original no longer has.
     extra = tuple(each.text for each in site.entries if each.text and each.text not in paired)

@@ -94,9 +94,7 @@ class Fit:
         """The copy may have members under an #if that the enum was read without, or lack others."""
         inactive, members = self.enum.inactive_names, self.enum.enumerators
         has = set(self.matched.values())
-        left_out = [
-            at for at, each in enumerate(members) if each.conditions and each.name not in has
-        ]
+        left_out = [at for at, one in enumerate(members) if one.conditions and one.name not in has]
         if not inactive and not left_out:
             return
         places, more = self.enum.places, 0

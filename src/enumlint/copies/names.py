@@ -69,9 +69,8 @@ def match_names(own: tuple[str, ...], original: tuple[str, ...]) -> dict[str, st
     matched: dict[str, str] = {}
     for own_forms, their_forms in ways:
         taken = set(matched.values())
-        owners = grouped(
-            (form, one) for one in original if one not in taken for form in their_forms(one)
-        )
+        free = (name for name in original if name not in taken)
+        owners = grouped((form, name) for name in free for form in their_forms(name))
         for name in (each for each in own if each not in matched):
             options = {each for form in own_forms(name) for each in owners.get(form, ())} - taken
             if len(options) == 1:

@@ -110,9 +110,7 @@ def _part(copy: Copy, places: tuple[int, ...]) -> Copy:
 def best_pair(copy: Copy, originals: _Originals) -> Copy | None:
     tail = "::" + copy.declared.removeprefix("::")
     enums = (each for each in originals.values() if isinstance(each, Enum))
-    fits = [
-        Fit(copy, each) for each in enums if not copy.declared or f"::{each.name}".endswith(tail)
-    ]
+    fits = [Fit(copy, one) for one in enums if not copy.declared or f"::{one.name}".endswith(tail)]
     if fits := [each for each in fits if copy.declared or each.is_a_pair()]:
         return max(fits, key=Fit.rank).paired()
     for entry, result in originals.items():

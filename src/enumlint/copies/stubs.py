@@ -29,9 +29,7 @@ from enumlint.syntax.lexer import blanked, encode, plain_text
 
 # Generators write a member called `None` as it is, which is not Python.
 _KEYWORDS = "|".join(sorted(set(keyword.kwlist) - {"else", "try", "except", "finally", "lambda"}))
-_KEYWORD_MEMBER = re.compile(
-    rf"^([ \t]+(?:{_KEYWORDS}))(?=[ \t]*(?::[ \t]*\S|=[^=]))", re.MULTILINE
-)
+_KEYWORD_MEMBER = re.compile(rf"(?m)^([ \t]+(?:{_KEYWORDS}))(?=[ \t]*(?::[ \t]*\S|=[^=]))")
 _NUMBER_TYPE = re.compile(r"(?:[\w.]+\[)*(?:\w+\.)*int\]*")
 _CLASS_TYPE = re.compile(r"\b[tT]ype\[")
 _NOT_MEMBERS = ("name", "value")

@@ -132,14 +132,12 @@ class Ties:
 
     def _casts(self, path: str, target: KnownEnum, source: KnownEnum) -> bool:
         """An enum without a name is passed as an integer, by a file that includes it itself."""
-        project = self._project
-        if not target.name or encode(target.name) not in project.text(path).words:
+        text = self._project.text(path)
+        if not target.name or encode(target.name) not in text.words:
             return False
-        if source.name:
-            has_source = encode(source.name) in project.text(path).words
-        else:
-            has_source = source.path in project.headers_of(path)
-        return has_source and target.name in project.text(path).source.derived(_cast_types)
+        is_included = not source.name and source.path in self._project.headers_of(path)
+        has_source = is_included or encode(source.name) in text.words
+        return has_source and target.name in text.source.derived(_cast_types)
 
     def _asserts(self, path: str, one: KnownEnum, other: KnownEnum) -> bool:
         if self._project.text(path).words.isdisjoint(map(encode, one.members)):

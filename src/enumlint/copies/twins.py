@@ -36,16 +36,15 @@ class _Twins(Struct, frozen=True, array_like=True):
 
 
 def find_twins(lookup: Lookup, paths: set[str]) -> Iterator[Copy]:
-    summaries = {
-        path: lookup.project.summary(path) for path in paths if lookup.project.tree.is_c(path)
-    }
+    project = lookup.project
+    summaries = {path: project.summary(path) for path in paths if project.tree.is_c(path)}
     if not (paths := {path for path, each in summaries.items() if each.enums or each.directives}):
         return
     question = "twins", sorted(paths), lookup.ownership.patterns
     own = lookup.remembered(question, list[_Twins], lambda: list(_twins(lookup, paths)))
     enums = read_enums(lookup, (each for twins in own for each in (twins.copy, *twins.originals)))
     for twins in own:
-        enum = enums.get(twins.copy) if twins.copy.members else _run_at(lookup.project, twins.copy)
+        enum = enums.get(twins.copy) if twins.copy.members else _run_at(project, twins.copy)
         if not isinstance(enum, Enum):
             continue
         copy = replace(as_copy(enum, lookup), declared=twins.declared)

@@ -14,7 +14,7 @@ from enumlint.model.findings import Finding
 from enumlint.model.groups import grouped
 from enumlint.project.tree import write_atomically
 from enumlint.semantics.unit import Margins
-from enumlint.syntax.lexer import decode, encode
+from enumlint.syntax.lexer import decode, encode, spliced
 from enumlint.syntax.source import Source
 from enumlint.workspace.tasks import Addition
 
@@ -69,12 +69,9 @@ class FileFix:
         return Margins(changed[0] - 1, len(lines.starts) - changed[-1])
 
     def content(self) -> bytes:
-        pieces, position = list[str](), 0
-        for offset, text in self.in_order():
-            pieces += self.text[position:offset], text
-            position = offset
         byte_order_mark = self.original[: len(self.original) - len(encode(self.text))]
-        return byte_order_mark + encode("".join(pieces) + self.text[position:])
+        changes = ((offset, offset, text) for offset, text in self.in_order())
+        return byte_order_mark + encode(spliced(self.text, changes))
 
 
 def write(root: Path, fix: FileFix) -> None:

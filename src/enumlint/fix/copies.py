@@ -12,7 +12,7 @@ from enumlint.fix.change import Draft, FileFix, Insertion, UnfixableError
 from enumlint.fix.pattern import Example, filled, slot_at
 from enumlint.model.sites import Entry
 from enumlint.syntax.arithmetic import number_in
-from enumlint.syntax.lexer import Lines, lex, offsets_of, with_plain_breaks
+from enumlint.syntax.lexer import lex, offsets_of
 from enumlint.workspace.tasks import Addition
 
 _MOST_EXAMPLES = 12
@@ -26,7 +26,6 @@ _NARROW_TYPE = re.compile(r"(?i)\b(?:[su]?(?:byte|short|char)|(?:[iu]|u?int)(?:8
 _NARROW_LIMITS, _WIDE_LIMITS = (2**7, 2**8, 2**15, 2**16), (2**31, 2**32, 2**63)
 _NAME, _VALUE = "\0", "\1"
 _ASSIGNS_A_NUMBER = re.compile(r"=\s*-?\d")
-_DOCSTRING_LINES = re.compile(r"""\s*\n\s*r?("{3}|'{3}).*?\1[^\r\n]*""", re.DOTALL)
 
 
 class CopyDraft(Draft):
@@ -43,9 +42,7 @@ class CopyDraft(Draft):
             raise UnfixableError("it has too few members to show a pattern")
         self._last = last = examples[-1]
         pairs = zip(examples, entries, strict=True)
-        self._alike = [
-            (each, entry) for each, entry in pairs if len(each.tokens) == len(last.tokens)
-        ]
+        self._alike = [pair for pair in pairs if len(pair[0].tokens) == len(last.tokens)]
         if 2 * len(self._alike) <= len(examples):
             raise UnfixableError("its members follow no single pattern")
         next_line_end = file.text.find("\n", file.text.find("\n", last.end) + 1)
@@ -153,9 +150,8 @@ class StubDraft(Draft):
         assert site.binding
         self._text = text = file.text
         self._values = {entry.text: entry.value for entry in site.binding.entries}
-        lines = Lines(with_plain_breaks(text))
         self._spans = {
-            entry.text: _line_span(text, lines.starts[entry.location.line - 1])
+            entry.text: _line_span(text, file.source.lines.starts[entry.location.line - 1])
             for entry in site.entries
             if entry.text and entry.text in self._values
         }
@@ -175,8 +171,9 @@ class StubDraft(Draft):
             line = self._template.replace(_NAME, name).replace(_VALUE, str(self._values[name]))
             if earlier := [each for each in order[: order.index(name)] if each in spans]:
                 end = spans[earlier[-1]][1]
-                docstring = _DOCSTRING_LINES.match(self._text, end)
-                yield Insertion(docstring.end() if docstring else end, f"\n{line}")
+                docstring = _DOCSTRING.match(self._text, end)
+                end = _line_span(self._text, docstring.end() - 1)[1] if docstring else end
+                yield Insertion(end, f"\n{line}")
             else:
                 yield Insertion(min(spans.values())[0], f"{line}\n")
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -12,7 +11,7 @@ from enumlint.fix.change import Draft, FileFix, Insertion, UnfixableError
 from enumlint.fix.pattern import NOT_DERIVED, Example, Pattern
 from enumlint.model.findings import Finding
 from enumlint.model.sites import MemberList, Site
-from enumlint.project.tree import Tree, UnreadableError
+from enumlint.project.tree import Tree
 from enumlint.registry import FEATURES
 from enumlint.rules.situation import Checklist
 from enumlint.syntax.lexer import FOLD, IDENTIFIER, lex
@@ -50,7 +49,7 @@ class EntryDraft(Draft):
         self._pattern = Pattern(site, inserter, fix.source, real)
         if any(_RAW_STRING.search(fix.text, one.start, one.end) for one in self._pattern.examples):
             raise UnfixableError("its entries hold raw strings")
-        width = line_width(workspace.project.tree, fix.path, fix.text)
+        width = _column_limit(workspace.project.tree, fix.path) or _longest_line(fix.text)
         self._layout = Layout(site, fix.source, self._pattern, width)
 
     def insertions(self, names: Sequence[str]) -> Iterator[Insertion]:
@@ -193,9 +192,8 @@ class Layout:
 
     def _usual_separator(self) -> str:
         spans = sorted(entry.span for entry in self._site.entries if entry.span)
-        between = (
-            self._code[end:start] for (_, end), (start, _) in pairwise(spans) if end <= start
-        )
+        gaps = ((end, start) for (_, end), (start, _) in pairwise(spans) if end <= start)
+        between = (self._code[end:start] for end, start in gaps)
         inserter = self._pattern.inserter
         seen = Counter(_tidied(text) for text in between if re.fullmatch(inserter.separator, text))
         if seen:
@@ -214,24 +212,18 @@ def _tidied(separator: str) -> str:
     return "".join(line.strip() for line in lines[:-1]) + "\n" + lines[-1]
 
 
-def line_width(tree: Tree, path: str, text: str) -> int:
-    """The nearest .clang-format's limit; without one, the file's longest line."""
-    return _column_limit(tree, path) or max(_USUAL_LIMIT, _longest_line(text))
-
-
 @lru_cache(maxsize=1)
 def _longest_line(text: str) -> int:
-    return max(len(line.expandtabs()) for line in text.splitlines())
+    return max(_USUAL_LIMIT, *(len(line.expandtabs()) for line in text.splitlines()))
 
 
 def _column_limit(tree: Tree, path: str) -> int:
-    for folder in PurePosixPath(path).parents:
-        for name in filter(None, (tree.find(str(folder / each)) for each in _STYLE_FILES)):
-            with suppress(UnreadableError):
-                style = tree.read(name)
-                if limit := _COLUMN_LIMIT.search(style):
-                    return int(limit[1])
-                base = match[1].lower() if (match := _BASE_STYLE.search(style)) else b""
-                if base != b"inheritparentconfig":
-                    return _LIMITS_OF_STYLES.get(base, _USUAL_LIMIT)
+    """That of the nearest .clang-format; zero without one."""
+    names = (str(folder / each) for folder in PurePosixPath(path).parents for each in _STYLE_FILES)
+    for style in map(tree.peek, filter(None, map(tree.find, names))):
+        if limit := _COLUMN_LIMIT.search(style):
+            return int(limit[1])
+        base = match[1].lower() if (match := _BASE_STYLE.search(style)) else b""
+        if base != b"inheritparentconfig":
+            return _LIMITS_OF_STYLES.get(base, _USUAL_LIMIT)
     return 0

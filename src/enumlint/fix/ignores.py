@@ -7,7 +7,7 @@ from enumlint.check.directives import ignore_request
 from enumlint.fix.change import Draft, FileFix, Insertion, UnfixableError
 from enumlint.model.findings import Finding
 from enumlint.registry import comment_mark_of, language_of
-from enumlint.syntax.lexer import FOLD, Lines, with_plain_breaks
+from enumlint.syntax.lexer import FOLD
 from enumlint.workspace.tasks import Addition
 
 _LINE = re.compile(r"([ \t]*)[^\r\n]*")
@@ -15,7 +15,7 @@ _LINE = re.compile(r"([ \t]*)[^\r\n]*")
 
 class IgnoreDraft(Draft):
     def __init__(self, findings: Sequence[Finding], line: int, file: FileFix) -> None:
-        start = Lines(with_plain_breaks(file.text)).starts[line - 1]
+        start = file.source.lines.starts[line - 1]
         language = language_of(file.path)
         if not language and start and file.source.code[start - 1] == FOLD:
             raise UnfixableError("its line continues a comment or a macro")

@@ -46,9 +46,8 @@ def plan_fixes(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
 
 
 def plan_ignores(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
-    by_line = grouped(
-        ((one.site.path, one.site.location.line), one) for one in findings if one.site
-    )
+    at_sites = ((each.site.location, each) for each in findings if each.site)
+    by_line = grouped(((place.path, place.line), each) for place, each in at_sites)
     requests = (
         _Request(group[0], ["the directive"], partial(IgnoreDraft, group, line))
         for (_, line), group in by_line.items()

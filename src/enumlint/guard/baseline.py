@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from enumlint.copies.stubs import StubClass
 from enumlint.guard.past import Pairing
-from enumlint.guard.state import Record, State
+from enumlint.guard.state import LISTS, Record, State
 from enumlint.model.enums import EarlierEnum
 from enumlint.model.errors import InputError
 from enumlint.model.findings import Verdict
@@ -35,6 +35,7 @@ _RECORD = re.compile(
     re.DOTALL,
 )
 _TOO_OLD = "a baseline from an older enumlint"
+_KNOWN_TO_FORMAT_1 = (Switch, Chain, Table, Array, Binding, StubClass, KeySite, CallSite)
 _IsUnchanged = Callable[[str], bool]
 
 
@@ -139,13 +140,13 @@ def _record(enum: str, path: str, line: str) -> Record:
     }
     accepted = {key.split()[1]: each for key, each in names.items() if key.startswith("accepts")}
     record = Record(path, match["site"], match["kind"], cast(Any, match["status"]), enum)
-    lists = {key: names.get(key, ()) for key in ("lacks", "handles", "skips")}
+    lists = {key: names.get(key, ()) for key in LISTS}
     return replace(record, accepted=accepted, **lists)
 
 
 def _line(record: Record) -> str:
     """The site's name comes last, since it may hold any character."""
-    lists = {"lacks": record.lacks, "handles": record.handles, "skips": record.skips}
+    lists = {key: getattr(record, key) for key in LISTS}
     lists |= {f"accepts {rule}": names for rule, names in record.accepted.items()}
     quoted = {key: " ".join(quote(name, safe="*") for name in lists[key]) for key in lists}
     written = (f" {key}({names})" for key, names in quoted.items() if names)
@@ -216,16 +217,7 @@ def _under_format_1(
         return silenced
     verdict = excusing(verdict, verdict.found_elsewhere, _TOO_OLD)
     if record is None:
-        is_known = type(site) in (
-            Switch,
-            Chain,
-            Table,
-            Array,
-            Binding,
-            StubClass,
-            KeySite,
-            CallSite,
-        )
+        is_known = type(site) in _KNOWN_TO_FORMAT_1
         return verdict if is_known and not is_unchanged(site.path) else silenced
     if site.enum is None:
         return verdict

@@ -104,9 +104,7 @@ def _renames(earlier: EarlierEnum, enum: Enum) -> dict[str, str]:
     real = earlier.real_values().items()
     free = {name: value for name, value in real if value is not None and name not in kept}
     by_value: dict[int | None, str] = {value: name for name, value in free.items()}
-    same_value = (
-        (name, by_value[now[name]]) for name in now if now[name] and now[name] in by_value
-    )
+    same_value = ((one, by_value[now[one]]) for one in now if now[one] and now[one] in by_value)
     for new, old in (*_replacements(earlier.names, [*now], renamed), *same_value):
         if old in free and new not in before and new not in renamed:
             renamed[new] = old
@@ -134,7 +132,5 @@ def _new_aliases(
         if (old := renamed.get(each.name, each.name)) in before
         if before[old] in (None, each.value) and each.name not in enum.sentinels.markers
     }
-    new = (
-        each for each in enum.enumerators if each.name not in before and each.name not in renamed
-    )
+    new = (one for one in enum.enumerators if one.name not in before and one.name not in renamed)
     return {each.name: kept[each.key] for each in new if each.key in kept}

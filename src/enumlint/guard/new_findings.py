@@ -128,9 +128,8 @@ def since(guard: Guard, state: State, keeps_old: bool) -> Verdict:
     if verdict.status == "unchecked":
         if any(each.status == "unchecked" for each in records):
             return verdict if keeps_old else keeping(verdict, (), EARLIER)
-        return (
-            _newly_unchecked(verdict) if records or _is_of_known_enum(verdict, state) else verdict
-        )
+        was_checked = records or _is_of_known_enum(verdict, state)
+        return _newly_unchecked(verdict) if was_checked else verdict
     no_news = (past.old_gaps | past.handed_on).intersection(verdict.strict_gaps + verdict.gaps)
     new = {each: unaccepted(each, records, no_news) for each in verdict.findings}
     if keeps_old:

@@ -84,9 +84,7 @@ class Pairing:
     def _match(self, stage: _Stage) -> None:
         key, records = attrgetter(*stage.fields), self.state.records
         taken = set(self.pairs.values())
-        groups = grouped(
-            (key(record), old) for old, record in enumerate(records) if old not in taken
-        )
+        groups = grouped((key(each), old) for old, each in enumerate(records) if old not in taken)
         options = [
             (self._distance(records[old], new), records[old].accepted != record.accepted, new, old)
             for new, record in enumerate(self.current)

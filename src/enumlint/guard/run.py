@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from enumlint.check.analysis import Analysis, analyse
 from enumlint.check.context import ProjectContext
-from enumlint.check.policy import RuleFilter, held_back_without_a_change
+from enumlint.check.policy import held_back_without_a_change, is_selected
 from enumlint.guard import baseline
 from enumlint.guard.baseline import tolerate
 from enumlint.guard.breaks import Breaks
@@ -63,7 +63,7 @@ def _asks_for_more(settings: Settings) -> bool:
 def _as_asked_for(workspace: Workspace, analysis: Analysis) -> Analysis:
     """Without the files and rules that the user did not choose, and with finished messages."""
     settings, scope = workspace.settings, workspace.scope
-    is_selected, wanted = RuleFilter(settings), set(analysis.paths)
+    is_chosen, wanted = partial(is_selected, settings), set(analysis.paths)
 
     def is_wanted(path: str, enum: Enum | None) -> bool:
         is_own = settings.dependents and not scope.ownership.is_vendored(path)
@@ -72,18 +72,16 @@ def _as_asked_for(workspace: Workspace, analysis: Analysis) -> Analysis:
 
     def finished(verdict: Verdict) -> Verdict:
         verdict = held_back_without_a_change(verdict)
-        verdict = keeping(verdict, filter(is_selected, verdict.findings), "the choice of rules")
-        if not verdict.findings:
+        verdict = keeping(verdict, filter(is_chosen, verdict.findings), "the choice of rules")
+        if not (own := verdict.findings):
             return verdict
-        found = (
-            each if settings.single_config else with_condition(each) for each in verdict.findings
-        )
+        found = own if settings.single_config else map(with_condition, own)
         return replace(verdict, findings=tuple(map(_with_way_to_accept, found)))
 
     verdicts = (each for each in analysis.verdicts if is_wanted(each.site.path, each.site.enum))
     others = (
         each
-        for each in filter(is_selected, analysis.other_findings)
+        for each in filter(is_chosen, analysis.other_findings)
         if is_wanted(each.location.path, each.site.enum if each.site else None)
         or (each.location.path in wanted and each.rule == "unchecked-site")
     )
@@ -203,9 +201,8 @@ def _against_commits(
         state = state_of(own, before.other_findings, each.earlier_enums)
         pairings.append(Pairing(state, reached, analysis.other_findings, each.present_enums))
     edited = set().union(*(each.files for each in traces))
-    compared = _compared(
-        workspace, replace(analysis, verdicts=reached), pairings, edited, keeps_old
-    )
+    part = replace(analysis, verdicts=reached)
+    compared = _compared(workspace, part, pairings, edited, keeps_old)
     new = iter(compared.verdicts)
     verdicts = [
         next(new) if is_reached(each.site) else each if keeps_old else keeping(each, (), EARLIER)

@@ -11,6 +11,8 @@ from enumlint.model.enums import EarlierEnum, Enum, EnumChange
 from enumlint.model.findings import Finding, Verdict
 from enumlint.model.groups import grouped
 
+LISTS = ("lacks", "handles", "skips")  # the fields of a record that name members
+
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     path: str
@@ -56,45 +58,35 @@ class State(Struct, frozen=True):
     def renamed(self, changes: Iterable[EnumChange]) -> "State":
         """With each enum and member under its present name."""
         by_enum = grouped((each.earlier.name, each) for each in changes if each.earlier)
-        renamings = {
-            name: _Renaming(own)
+        renamed = {
+            name: own
             for name, own in by_enum.items()
             if any(each.renamed or each.enum.name != name for each in own)
         }
-        enums = (renamings[e.name].of_enum(e) if e.name in renamings else e for e in self.enums)
-        records = (
-            renamings[r.enum].of_record(r) if r.enum in renamings else r for r in self.records
-        )
+
+        def of_enum(enum: EarlierEnum) -> EarlierEnum:
+            if not (own := renamed.get(enum.name)):
+                return enum
+            members = tuple((name, None) for name in _present_names(own, enum.names))
+            return replace(enum, name=own[0].enum.name, members=members)
+
+        def of_record(record: Record) -> Record:
+            if not (own := renamed.get(record.enum)):
+                return record
+            lists = {key: _present_names(own, getattr(record, key)) for key in LISTS}
+            accepted = {rule: _present_names(own, names) for rule, names in record.accepted.items()}
+            return replace(record, enum=own[0].enum.name, accepted=accepted, **lists)
+
+        enums, records = map(of_enum, self.enums), map(of_record, self.records)
         return replace(self, enums=tuple(enums), records=tuple(records))
 
 
-class _Renaming:
-    """Of all the enums that share a name. An old name stays while one of them still has it."""
-
-    def __init__(self, changes: list[EnumChange]) -> None:
-        self._name = changes[0].enum.name
-        self._renamed = [pair for each in changes for pair in each.renamed.items()]
-        present = {name for each in changes for name in each.enum.values}
-        self._gone = {old for _, old in self._renamed} - present
-
-    def _names(self, names: Iterable[str]) -> tuple[str, ...]:
-        earlier = set(names)
-        fresh = (new for new, old in self._renamed if old in earlier)
-        return tuple(sorted((earlier - self._gone).union(fresh)))
-
-    def of_enum(self, enum: EarlierEnum) -> EarlierEnum:
-        members = tuple((name, None) for name in self._names(enum.names))
-        return replace(enum, name=self._name, members=members)
-
-    def of_record(self, record: Record) -> Record:
-        return replace(
-            record,
-            enum=self._name,
-            lacks=self._names(record.lacks),
-            handles=self._names(record.handles),
-            skips=self._names(record.skips),
-            accepted={rule: self._names(names) for rule, names in record.accepted.items()},
-        )
+def _present_names(changes: list[EnumChange], names: Iterable[str]) -> tuple[str, ...]:
+    """Several enums may share a name. An old member stays while one of them still has it."""
+    earlier = set(names)
+    renamed = [pair for each in changes for pair in each.renamed.items() if pair[1] in earlier]
+    gone = {old for _, old in renamed if all(old not in each.enum.values for each in changes)}
+    return tuple(sorted((earlier - gone).union(new for new, _ in renamed)))
 
 
 def identities(finding: Finding) -> tuple[str, ...]:

@@ -142,9 +142,8 @@ def lists_in_text(
     reported = {each.site for each in analysis.findings() if each.site}
     sites = {*reported, *(each.site for each in analysis.verdicts if each.site.gap_rule)}
     for path, data, squashed in _texts(workspace) if searches else ():
-        if not (own := [each for each in searches if each.may_be_in(squashed)]):
-            continue
-        if workspace.ownership.is_generated(path):
+        own = [each for each in searches if each.may_be_in(squashed)]
+        if not own or workspace.ownership.is_generated(path):
             continue
         text = plain_text(data)
         text = only_strings(text) if path.endswith(UNIT_SUFFIXES + HEADER_SUFFIXES) else text

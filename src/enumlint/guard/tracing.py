@@ -88,7 +88,7 @@ def trace(workspace: Workspace, edits: Edits) -> Trace:
         return _in_both_states(workspace, edits, look)
 
     for name, before, after in zip(sources, *of_sources(definitions_in), strict=True):
-        found.files.update(users_of(project, name, {each.name for each in before ^ after}))
+        found.files.update(users_of(project, name, {each for each, _ in before ^ after}))
     for name, old, new in zip(sources, *of_sources(includes_in), strict=True):
         found.files.update(_by_other_includes(project, name, old, new))
     found.files |= _cut_off(workspace, edits)

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from enumlint.project.graph import Project
 from enumlint.project.tree import HEADER_SUFFIXES
@@ -31,9 +30,7 @@ def users_of(project: Project, home: str, names: Iterable[str]) -> dict[str, set
             used[user] |= fresh
             if fresh and user in project.included_files:
                 defined = project.text(user).source.derived(definitions_in)
-                derived = {
-                    each.name for each in defined if not fresh.isdisjoint(split_words(each.text))
-                }
+                derived = {name for name, text in defined if fresh & set(split_words(text))}
                 queue.append((user, derived - used[user]))
     return dict(used)
 
@@ -66,14 +63,9 @@ def splicers_of(project: Project, names: Iterable[str]) -> set[str]:
     return found
 
 
-class _Text(NamedTuple):
-    name: str
-    text: str
-
-
-def definitions_in(source: Source) -> set[_Text]:
-    """Its macros, constants and aliases."""
-    return {_Text(name, _text(source, start, end)) for name, start, end in _spans(source)}
+def definitions_in(source: Source) -> set[tuple[str, str]]:
+    """The name and text of its macros, constants and aliases."""
+    return {(name, _text(source, start, end)) for name, start, end in _spans(source)}
 
 
 def enum_texts_in(source: Source) -> set[str]:

@@ -154,8 +154,8 @@ class Site(Struct, frozen=True, kw_only=True, cache_hash=True, omit_defaults=Tru
         return False
 
     def matters_elsewhere(self) -> bool:
-        """Whether a change to it can put a site in another file at fault."""
-        return False
+        """Whether a change to it can put a site in another file at fault: a printer, or a stub."""
+        return bool(self.enum) and self.traits().direction in ("to-member", "exported")
 
 
 class Branching(Site, frozen=True, kw_only=True):
@@ -216,9 +216,6 @@ class Chain(Branching, frozen=True, kw_only=True):
     def does_work(self) -> bool:
         return self.is_dispatch and not all(each.result for each in self.entries)
 
-    def matters_elsewhere(self) -> bool:
-        return self.is_parser and bool(self.enum)
-
     def consequence(self) -> str:
         return _NEVER_PARSED if self.is_parser else super().consequence()
 
@@ -245,9 +242,6 @@ class Table(Site, frozen=True, kw_only=True):
             unique_key="member" if self.is_map and not self.is_parser else "",
             is_selection=self.is_nested,
         )
-
-    def matters_elsewhere(self) -> bool:
-        return self.is_parser and bool(self.enum)
 
     def consequence(self) -> str:
         if self.is_serialiser:
@@ -303,9 +297,6 @@ class Binding(Site, frozen=True, kw_only=True):
 
     def consequence(self) -> str:
         return self.unbound_value
-
-    def matters_elsewhere(self) -> bool:
-        return bool(self.enum)
 
 
 class MemberList(Site, frozen=True, kw_only=True):

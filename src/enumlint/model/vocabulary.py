@@ -95,14 +95,7 @@ MEMBER_NOUNS = (
     | {"all", "g", "s", "get"}
     | {"types", "kinds", "variants", "constants", "array", "set", "known"}
 )
-PLACEHOLDERS = NULLS | {
-    "unk",
-    "unsupported",
-    "unhandled",
-    "unrecognized",
-    "unexpected",
-    "bad",
-}
+PLACEHOLDERS = NULLS | {"unk", "unsupported", "unhandled", "unrecognized", "unexpected", "bad"}
 
 
 def words_of_callee(callee: str) -> tuple[str, ...]:

@@ -51,7 +51,8 @@ class Database:
         self._path = _locate(tree.root, build_dir)
         self._for_all = Flags()
         if self._path and self._path.name == _FLAGS_FILE:
-            self._for_all = _load_flags(self._path, tree)
+            lines = tree.text(tree.name_of(self._path)).splitlines()
+            self._for_all = self._read(_Command(".", "", ["cc", *map(str.strip, lines)]))
             return
         for command in _load(self._path) if self._path else ():
             file = self._folder(command) / command.file.replace("\\", "/")
@@ -73,10 +74,12 @@ class Database:
 
     def _read(self, command: _Command) -> Flags:
         try:
-            words = command.arguments or split_command(command.command or "")
+            line = command.command or ""
+            words = command.arguments or _split(line, bool(_WINDOWS_COMMAND.match(line)))
             return flags_of(words, command.file, self._folder(command), self._tree)
         except ValueError as error:
-            raise InputError(f"{self._path}: the command for {command.file}: {error}") from error
+            which = command.file and f"the command for {command.file}: "
+            raise InputError(f"{self._path}: {which}{error}") from error
 
 
 def _locate(root: Path, build_dir: Path | None) -> Path | None:
@@ -89,14 +92,6 @@ def _locate(root: Path, build_dir: Path | None) -> Path | None:
     return path
 
 
-def _load_flags(path: Path, tree: Tree) -> Flags:
-    lines = tree.text(tree.name_of(path)).splitlines()
-    try:
-        return flags_of(["cc", *map(str.strip, lines)], "", path.parent, tree)
-    except ValueError as error:
-        raise InputError(f"{path}: {error}") from error
-
-
 def _load(path: Path) -> list[_Command]:
     try:
         text = path.read_text("utf-8-sig", "replace")
@@ -104,18 +99,12 @@ def _load(path: Path) -> list[_Command]:
     except (OSError, msgspec.DecodeError) as error:
         raise InputError(f"{path} is not a usable compile database: {error}") from error
     for each in commands:
-        if "\0" in "".join(
-            [each.directory, each.file, each.command or "", *(each.arguments or ())]
-        ):
+        words = each.directory, each.file, each.command or "", *(each.arguments or ())
+        if "\0" in "".join(words):
             raise InputError(f"{path}: the entry for {each.file!r} holds a NUL character")
         if not each.arguments and not each.command:
             raise InputError(f"{path}: {each.file} has neither 'arguments' nor 'command'")
     return commands
-
-
-def split_command(command: str) -> list[str]:
-    """Raises ValueError for a quote that is not closed."""
-    return _split(command, is_windows=bool(_WINDOWS_COMMAND.match(command)))
 
 
 def _split(line: str, is_windows: bool) -> list[str]:

@@ -88,12 +88,8 @@ def read_flags(
 
     def located(kind: str, path: str) -> str:
         # A leading `=` stands for the sysroot.
-        is_in_sysroot = path[:1] == "=" and sysroot
-        full = (
-            f"{tree.root / sysroot}/{path[1:]}"
-            if is_in_sysroot
-            else folder / path.removeprefix("=")
-        )
+        base = tree.root / sysroot if path[:1] == "=" and sysroot else None
+        full = f"{base}/{path[1:]}" if base else folder / path.removeprefix("=")
         return (QUOTED_ONLY if kind == "-iquote" else "") + tree.name_of(full)
 
     include_dirs = tuple(located(kind, path) for kind, paths in folders.items() for path in paths)

@@ -44,10 +44,8 @@ class Git(NamedTuple):
     def run(self, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         """If git is not installed, it fails as it does outside a repository."""
         misleading = self._misleading_variables()
-        env = {
-            name: value for name, value in os.environ.items() if name not in misleading
-        } | _NO_FETCH
-        command = [_program(), *_SAFE, *arguments]
+        own = {name: value for name, value in os.environ.items() if name not in misleading}
+        command, env = [_program(), *_SAFE, *arguments], own | _NO_FETCH
         try:
             return subprocess.run(
                 command, cwd=self.folder, input=given, capture_output=True, env=env
@@ -141,9 +139,8 @@ def walk(tree: Tree, top: str) -> None:
             tree.closed_folders[prefix.rstrip("/") or "."] = error.strerror or ""
             continue
         names = {entry.name for entry in entries}
-        if prefix != start and (
-            _VENV in names or (".git" in names and _is_a_worktree(tree, prefix))
-        ):
+        is_worktree = ".git" in names and _is_a_worktree(tree, prefix)
+        if prefix != start and (_VENV in names or is_worktree):
             continue  # a virtual environment holds other projects' headers and stubs
         if ".gitignore" in names:
             rules = (*_rules_from(tree, prefix, ".gitignore"), *rules)

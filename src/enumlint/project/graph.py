@@ -37,7 +37,7 @@ class Project:
         self.summarise = summarise
         self._database = database
         self.flags = flags
-        self._resolver = Resolver(tree)
+        self.resolver = Resolver(tree)
         self._digests: dict[str, str] = {}
         self._texts: dict[str, Text] = {}
         self._summaries: dict[str, Summary] = {}
@@ -59,7 +59,7 @@ class Project:
         existed = set(filter(self.tree.find, names))
         touched = self.tree.set_edits(edits)
         if come_or_gone := existed.symmetric_difference(filter(self.tree.find, names)):
-            self._resolver = Resolver(self.tree)
+            self.resolver = Resolver(self.tree)
             stems = set(map(header_stem, come_or_gone))
             touched |= {
                 name
@@ -98,18 +98,16 @@ class Project:
     def _includers(self) -> dict[str, list[str]]:
         files = self.tree.files
         own = reachable(self._named_sources(), lambda name: files & set(self.headers_of(name)))
-        return dict(
-            grouped((header, name) for name in sorted(own) for header in self.headers_of(name))
-        )
+        pairs = ((header, name) for name in sorted(own) for header in self.headers_of(name))
+        return dict(grouped(pairs))
 
     def headers_of(self, name: str) -> Iterator[str]:
         return filter(None, self.includes(name, self.flags.include_dirs, USUAL_SEARCH).values())
 
     @cached_property
     def headers_by_enumerator(self) -> dict[str, list[str]]:
-        headers = (
-            name for name in self.sources if name.endswith(HEADER_SUFFIXES + MODULE_SUFFIXES)
-        )
+        suffixes = HEADER_SUFFIXES + MODULE_SUFFIXES
+        headers = (name for name in self.sources if name.endswith(suffixes))
         return grouped((word, name) for name in headers for word in self.summary(name).enum_words)
 
     def digest(self, name: str) -> str:
@@ -156,17 +154,14 @@ class Project:
         if name not in known:
             summary = self.summary(name)
             known[name] = {
-                header: self._resolver.resolve(header, name, include_dirs, search)
+                header: self.resolver.resolve(header, name, include_dirs, search)
                 for header in summary.includes + summary.probed_includes
             }
         return known[name]
 
-    def is_installed(self, header: str, sysroot: str) -> bool:
-        return self._resolver.is_installed(header, sysroot)
-
     def forced_includes(self, flags: Flags) -> list[str]:
         found = (
-            self._resolver.resolve(header, "", flags.include_dirs, USUAL_SEARCH)
+            self.resolver.resolve(header, "", flags.include_dirs, USUAL_SEARCH)
             for header in flags.forced_includes
         )
         return [name for name in found if name]
@@ -238,10 +233,9 @@ class Project:
         """The translation unit that `name` is, or the nearest that includes it."""
         if name.endswith(UNIT_SUFFIXES) or name in self._database:
             return name
-        known = self._nearest_units
-        if name not in known:
-            known[name] = next(self.includers(name, UNIT_SUFFIXES), None)
-        return known[name]
+        if name not in self._nearest_units:
+            self._nearest_units[name] = next(self.includers(name, UNIT_SUFFIXES), None)
+        return self._nearest_units[name]
 
     def command_count(self, name: str) -> int:
         """How many ways the compile database has of building it."""

@@ -114,11 +114,10 @@ class Resolver:
         namesakes = self._by_file_name.get(tail.rpartition("/")[2].lower(), ())
         matches = [name for name in namesakes if f"/{name}".endswith(tail)]
         # Code from Windows and macOS may spell it in another case.
-        matches = matches or [
-            name for name in namesakes if f"/{name}".lower().endswith(tail.lower())
-        ]
+        in_any_case = (name for name in namesakes if f"/{name}".lower().endswith(tail.lower()))
+        matches = matches or list(in_any_case)
         best: dict[str, str] = {}
-        for name in sorted(matches, key=_preference):
+        for name in sorted(matches, key=lambda name: (is_stand_in(name), name.count("/"), name)):
             folder = name
             while folder:
                 folder = folder.rpartition("/")[0]
@@ -130,10 +129,6 @@ def _system_folders(sysroot: str) -> tuple[str, ...]:
     if not sysroot:
         return _SYSTEM_FOLDERS
     return f"{sysroot}/usr/local/include", f"{sysroot}/usr/include", f"{sysroot}/include"
-
-
-def _preference(name: str) -> tuple[bool, int, str]:
-    return is_stand_in(name), name.count("/"), name
 
 
 def _through_links(tree: Tree) -> dict[str, str]:

@@ -51,7 +51,7 @@ class Ownership:
         self._vendored = None if vendored is None else ignore_spec(vendored)
         self._tests = None if tests is None else ignore_spec(tests)
         self._checks_all = vendored is not None and not vendored
-        self.is_vendored = cache(self._is_vendored)
+        self.is_vendored, self.is_test = cache(self._is_vendored), cache(self._is_test)
 
     def _is_vendored(self, name: str) -> bool:
         """A folder's name ends in a slash."""
@@ -65,11 +65,11 @@ class Ownership:
             return self._vendored.match_file(name)
         return any(map(_VENDORED_FOLDER.fullmatch, name.split("/")[:-1]))
 
-    def is_test(self, name: str) -> bool:
+    def _is_test(self, name: str) -> bool:
         """Examples count too."""
         if self._tests is not None:
             return self._tests.match_file(name)
-        return _looks_like_a_test(name)
+        return not os.path.isabs(name) and bool(_TEST_PATH.search(name))
 
     def is_own(self, name: str) -> bool:
         """Not a test, which tries every value, nor another project's code."""
@@ -111,11 +111,6 @@ class Ownership:
         return specs
 
 
-@cache
-def _looks_like_a_test(name: str) -> bool:
-    return not os.path.isabs(name) and bool(_TEST_PATH.search(name))
-
-
 class Scope:
     def __init__(
         self, project: Project, paths: Sequence[str], exclude: Sequence[str], ownership: Ownership
@@ -123,7 +118,7 @@ class Scope:
         """`paths` are files and folders, as the tree names them."""
         self.project, self.paths, self.ownership = project, paths, ownership
         self._excluded = ignore_spec(exclude) if exclude else None
-        self._own: dict[frozenset[str], list[str]] = {}
+        self._own_among = cache(lambda names: sorted(filter(ownership.is_own, names)))
         self.covers = cache(self._covers)
 
     def _covers(self, name: str) -> bool:
@@ -141,9 +136,7 @@ class Scope:
         return [name for name in others if any(is_under(name, path) for path in self.paths)]
 
     def own_files_that_see(self, home: str) -> list[str]:
-        if (names := self.project.files_that_see(home)) not in self._own:
-            self._own[names] = sorted(filter(self.ownership.is_own, names))
-        return self._own[names]
+        return self._own_among(self.project.files_that_see(home))
 
     def included(self, names: Sequence[str]) -> list[str]:
         return [name for name in names if not (self._excluded and self._excluded.match_file(name))]

@@ -17,18 +17,15 @@ class Text:
 
     def __init__(self, name: str, data: bytes) -> None:
         self._name, self._data = name, data
-        self._words: set[bytes] | None = None
 
-    @property
+    @cached_property
     def words(self) -> set[bytes]:
         """Its identifiers, with the words in its comments and strings."""
-        if self._words is None:
-            self._words = identifiers_in(self._data)
-        return self._words
+        return identifiers_in(self._data)
 
     def words_among(self, wanted: Set[bytes]) -> set[bytes]:
         """Looking for a few is quicker than splitting the file, and most files have none."""
-        are_few = self._words is None and len(wanted) <= _MOST_SOUGHT
+        are_few = "words" not in vars(self) and len(wanted) <= _MOST_SOUGHT
         if are_few and not any(word in self._data for word in wanted):
             return set()
         return self.words.intersection(wanted)
@@ -59,17 +56,14 @@ class Text:
 
     def first_line(self, enum: Enum) -> int:
         """That of its keyword. Clang places it at its name, which may be on the next line."""
-        return enum.location.line - bool(
-            _ENDS_IN_ENUM.search(self._code_on(enum.location.line - 1))
-        )
+        line = enum.location.line
+        return line - bool(_ENDS_IN_ENUM.search(self._code_on(line - 1)))
 
     def comments_around(self, first: int, last: int) -> str:
         """Those in these lines, and those just above them."""
         while self.line(first - 1).strip() and not self._code_on(first - 1).strip():
             first -= 1
-        lines = (
-            zip(self.line(at), self._code_on(at), strict=True) for at in range(first, last + 1)
-        )
-        return "\n".join(
-            "".join(own if code == " " else " " for own, code in each) for each in lines
-        )
+        lines = range(first, last + 1)
+        pairs = (zip(self.line(at), self._code_on(at), strict=True) for at in lines)
+        remarks = ("".join(own if code == " " else " " for own, code in each) for each in pairs)
+        return "\n".join(remarks)

@@ -30,6 +30,7 @@ HEADER_SUFFIXES = _in_either_case(".h .hh .hpp .hxx .h++ .cuh .inl .ipp .tcc .tp
 FRAGMENT_SUFFIXES = (".inc", ".def")
 SOURCE_SUFFIXES = (*UNIT_SUFFIXES, *HEADER_SUFFIXES, *FRAGMENT_SUFFIXES)
 CACHE_FOLDER = ".enumlint_cache"
+_TOO_LARGE = f"it is over the limit of {limits.FILE_BYTES // 2**20} MiB"
 
 Edits = Mapping[str, bytes | None]  # a file's content in memory; None for a deleted file
 
@@ -113,30 +114,30 @@ class Tree:
 
     def read(self, name: str) -> bytes:
         if name not in self.edits and name not in self.contents:
-            self.contents[name] = self._read_from_disk(os.path.join(self._prefix, name))
+            self.contents[name] = self._read_from_disk(name)
         data = self.edits[name] if name in self.edits else self.contents[name]
         if data is None:
             raise UnreadableError("it has been deleted")
         if len(data) > limits.FILE_BYTES:
-            raise _too_large()
+            raise UnreadableError(_TOO_LARGE)
         return data
 
     def peek(self, name: str, most: int = limits.FILE_BYTES) -> bytes:
         """It is not kept. A file that is unreadable, or has over `most` bytes, gives nothing."""
         try:
             is_known = name in self.edits or name in self.contents
-            data = self.read(name) if is_known else self._read_from_disk(self._prefix + name, most)
+            data = self.read(name) if is_known else self._read_from_disk(name, most)
         except UnreadableError:
             return b""
         return data if len(data) <= most else b""
 
-    def _read_from_disk(self, path: str, most: int = limits.FILE_BYTES) -> bytes:
+    def _read_from_disk(self, name: str, most: int = limits.FILE_BYTES) -> bytes:
         try:
-            status = os.stat(path)
+            status = os.stat(path := os.path.join(self._prefix, name))
             if not stat.S_ISREG(status.st_mode):
                 raise UnreadableError("it is not a regular file")
             if status.st_size > most:
-                raise _too_large()
+                raise UnreadableError(_TOO_LARGE)
             with open(path, "rb", buffering=0) as file:
                 return file.read()
         except OSError as error:
@@ -144,10 +145,7 @@ class Tree:
 
     def text(self, name: str) -> str:
         """Of a small file of settings; nothing if it cannot be read."""
-        try:
-            return self.read(name).decode("utf-8-sig", "replace")
-        except UnreadableError:
-            return ""
+        return self.peek(name).decode("utf-8-sig", "replace")
 
 
 def is_valid_pattern(pattern: str) -> bool:
@@ -156,10 +154,6 @@ def is_valid_pattern(pattern: str) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _too_large() -> UnreadableError:
-    return UnreadableError(f"it is over the limit of {limits.FILE_BYTES // 2**20} MiB")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -47,9 +47,7 @@ def read_file(
     starts = {one.stream.tokens[at].start for one in dormant for at in finder.likely_starts(one)}
     plan = VariantPlan()
     if with_plan:
-        likely = [
-            each for chunk in dormant for each in likely_sites_as_written(unit, finder, chunk)
-        ]
+        likely = [each for one in dormant for each in likely_sites_as_written(unit, finder, one)]
         likely += sites_that_may_vary(unit, sites, candidates)
         unsettled = [target.locate(chunk.stream.tokens[0].start) for chunk in dormant]
         unsettled += (site.location for site in sites if site.problem or not site.enum)

@@ -74,9 +74,8 @@ class Finder:
         """All or none, since some are rival readings of the same tokens."""
         listings, sources = list(self.as_written(chunk)), self._unit.sources
         for shape in self._shapes:
-            listings = [
-                one for each in listings if (one := shape.revise(each, chunk.stream, sources))
-            ]
+            revised = (shape.revise(each, chunk.stream, sources) for each in listings)
+            listings = list(filter(None, revised))
         is_wanted = not self._unit.is_brief or any(each.may_be_reported() for each in listings)
         return listings if is_wanted else []
 
@@ -155,9 +154,8 @@ def _within_reach(unit: Unit, declarations: Iterable[Declaration]) -> Iterator[D
     if margins is None and not lines:
         yield from declarations
         return
-    bottom = (
-        unit.project.text(unit.job.path).written.count("\n") + 1 - margins.bottom if margins else 0
-    )
+    text = unit.project.text(unit.job.path)
+    bottom = text.written.count("\n") + 1 - margins.bottom if margins else 0
     for each in declarations:
         first = source.locate(source.outline.first_offset(each)).line
         last = source.locate(each.end).line

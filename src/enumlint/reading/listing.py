@@ -166,10 +166,8 @@ class Candidate:
         tokens = self.stream.tokens
         macros = {tokens[row.extent.start].macro for row in self.listing.rows if row.extent}
         if not macros.isdisjoint(names):
-            stems = set(map(squash, names))
-            yield from (
-                one for one in enum.members if stems.intersection(spellings(one, enum.affixes))
-            )
+            is_absent = set(map(squash, names)).isdisjoint
+            yield from (one for one in enum.members if not is_absent(spellings(one, enum.affixes)))
 
     def entry(self, row: Row) -> Entry:
         tokens, source = self.stream.tokens, self.unit.target
@@ -242,9 +240,8 @@ class Candidate:
         return None
 
     def unknown_value(self, enum: Enum, base: str) -> Problem:
-        return self.undeclared(
-            f"the value {base} in {enum.name}", IDENTIFIER.findall(base), enum.path
-        )
+        what = f"the value {base} in {enum.name}"
+        return self.undeclared(what, IDENTIFIER.findall(base), enum.path)
 
     def undeclared(self, what: str, names: Sequence[str], home: str = "") -> Problem:
         """Says that `what` is not declared. `home` is the file that needs it, if not the target."""

@@ -40,11 +40,7 @@ class Account(NamedTuple):
 
 
 def account_of(
-    verdict: Verdict,
-    asked: Location,
-    workspace: Workspace,
-    job: Job[Facts],
-    view: View,
+    verdict: Verdict, asked: Location, workspace: Workspace, job: Job[Facts], view: View
 ) -> Account:
     site = verdict.site
     checklist = Policy(workspace).checklist(site.enum)
@@ -160,11 +156,9 @@ def explain_line(workspace: Workspace, place: Location, view: View) -> list[Acco
     if found := _at(verdicts, place):
         return [account_of(each, place, workspace, job, view) for each in found]
     rows = [("because", _why_no_site(workspace, job, facts, place))]
-    lines = [each.site.location for each in verdicts if each.site.path == place.path]
-    if lines:
-        rows.append(
-            ("nearest", view.place(min(lines, key=lambda each: abs(each.line - place.line))))
-        )
+    places = (each.site.location for each in verdicts if each.site.path == place.path)
+    if nearest := min(places, key=lambda each: abs(each.line - place.line), default=None):
+        rows.append(("nearest", view.place(nearest)))
     return [Account(place, "there is no site here", rows)]
 
 

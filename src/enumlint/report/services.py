@@ -28,7 +28,7 @@ def _warnings(view: View) -> str:
     by_site = grouped(((each.site or each).location, each) for each in view.findings).values()
     firsts, repeats = [own[0] for own in by_site], [each for own in by_site for each in own[1:]]
     arrivals = list(_arrivals(view))
-    own, rest = ([_with_notes(view, each) for each in group] for group in (firsts, repeats))
+    own, rest = ([_command(view, each) for each in group] for group in (firsts, repeats))
     if len(own) + len(arrivals) <= _MOST_SHOWN:
         return "".join([*own, *arrivals, *rest])
     # The last warning that GitHub shows names every site that gets none.
@@ -37,12 +37,8 @@ def _warnings(view: View) -> str:
     if len(own) > room + 1:
         first, *others = firsts[room:]
         places = ", ".join(_place(view, each) for each in others)
-        own[room] = _command(view, first, first.location, f"{first.message}. Also see {places}")
+        own[room] = _command(view, first, f"{first.message}. Also see {places}")
     return "".join([*shown, *own, *arrivals[len(shown) :], *rest])
-
-
-def _with_notes(view: View, finding: Finding) -> str:
-    return _command(view, finding, finding.location, "\n".join([finding.message, *finding.notes]))
 
 
 def _arrivals(view: View) -> Iterator[str]:
@@ -54,15 +50,17 @@ def _arrivals(view: View) -> Iterator[str]:
             broken[place.path, place.line].append((place, finding))
     for _, group in sorted(broken.items()):
         message = "\n".join(f"{_place(view, finding)}: {finding.message}" for _, finding in group)
-        yield _command(view, group[0][1], group[0][0], message)
+        place, first = group[0]
+        yield _annotation(view, first.severity, first.rule, place, message)
 
 
 def _place(view: View, finding: Finding) -> str:
     return f"{view.repository_path(finding.location.path)}:{finding.location.line}"
 
 
-def _command(view: View, finding: Finding, place: Location, message: str) -> str:
-    return _annotation(view, finding.severity, finding.rule, place, message)
+def _command(view: View, finding: Finding, message: str = "") -> str:
+    message = message or "\n".join([finding.message, *finding.notes])
+    return _annotation(view, finding.severity, finding.rule, finding.location, message)
 
 
 def _annotation(view: View, level: str, title: str, place: Location, message: str) -> str:

@@ -108,9 +108,7 @@ def with_condition(found: Finding) -> Finding:
         options = (f"({each})" if " and " in each else each for each in by_condition)
         shared = all_of(site.conditions)
         condition = all_of([*site.conditions, "" if "" in by_condition else " or ".join(options)])
-        own = [
-            f"for {listed(by_condition[each])}, only when {each}" for each in by_condition if each
-        ]
+        own = [f"for {listed(names)}, only when {at}" for at, names in by_condition.items() if at]
         found = with_details(found, *own[:_MOST_CONDITIONS])
     fact = f"{found.fact} when {shared}" if shared else found.fact
     return replace(found, fact=fact, condition=condition)

@@ -17,7 +17,7 @@ from enumlint.model.sites import Entry
 from enumlint.model.vocabulary import is_placeholder
 from enumlint.rules.classes import FEW_GAPS, MOST
 from enumlint.rules.findings import finding
-from enumlint.rules.situation import Checklist, Context, Situation
+from enumlint.rules.situation import Checklist, Situation
 
 _FEWEST_ENTRIES = 3
 _WORKING_ARMS = 0.25  # for each named one; with more, its strings are not meant as names
@@ -35,18 +35,17 @@ def wrong_names(
 ) -> Iterator[Finding]:
     site, checklist = situation.site, situation.checklist
     for wrong in _suspects(entries, checklist):
-        if wrong.entry not in repeated and not _is_its_own_name(
-            wrong, checklist, situation.context
-        ):
+        if wrong.entry not in repeated and not _is_its_own_name(wrong, situation):
             doubt = f"is the name of {wrong.owner}" if wrong.owner else "looks like a misspelling"
             fact = f'{site.describe()} calls {NAMES} "{wrong.entry.text}", which {doubt}'
             found = finding("wrong-name", site, fact, [wrong.name], entry=wrong.entry)
             yield replace(found, needs_change=not wrong.owner)
 
 
-def _is_its_own_name(wrong: Misnamed, checklist: Checklist, context: Context) -> bool:
+def _is_its_own_name(wrong: Misnamed, situation: Situation) -> bool:
     """Some site gives it that string, and the seeming owner one that is nobody's name."""
-    for other in context.parsers_and_printers(checklist.enum) if wrong.owner else ():
+    checklist = situation.checklist
+    for other in situation.context.parsers_and_printers(checklist.enum) if wrong.owner else ():
         own, theirs = (
             {entry.text for entry in other.site.entries if entry.name == name and entry.text}
             for name in (wrong.name, wrong.owner)
@@ -74,10 +73,8 @@ def _suspects(entries: Sequence[Entry], checklist: Checklist) -> Iterator[Misnam
     if not odd or not echoed or len(named) < _FEWEST_ENTRIES:
         return
     # Where many arms do other work, as in a code generator, the strings are another language's.
-    working = [
-        one for one in entries if one.name and not (one.text or one.result or one.joins_default)
-    ]
-    if len(working) > _WORKING_ARMS * len(named):
+    working = (one.name and not (one.text or one.result or one.joins_default) for one in entries)
+    if sum(map(bool, working)) > _WORKING_ARMS * len(named):
         return
     dropped = _usual_drop(named, checklist)
     expected = partial(_expected, dropped=dropped, checklist=checklist)

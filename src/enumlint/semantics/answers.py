@@ -62,7 +62,7 @@ class Answers:
                 below: list[Cursor] = []
                 for each in libclang.descendants(cursor):
                     if kind(each) == ENUMERATOR:
-                        below = members[int(libclang.spelling(each).rpartition("_")[2])] = []
+                        below = members[int(each.spelling.rpartition("_")[2])] = []
                     else:
                         below.append(each)
         return self._members[probe.number]
@@ -80,7 +80,7 @@ class Answers:
     @cached_property
     def _enums_by_name(self) -> dict[str, Cursor]:
         found = libclang.descendants(self._tree.cursor, ENUM.__ne__)
-        return {libclang.spelling(each): each for each in found if kind(each) == ENUM}
+        return {each.spelling: each for each in found if kind(each) == ENUM}
 
     def _interpret(self, member: list[Cursor]) -> Answer:
         # sizeof ( ( expression ) , 0 ): the expression follows the second parenthesis.
@@ -91,7 +91,7 @@ class Answers:
         expression = parts[0]
         target = expression.referenced if kind(expression) in _NAMES else None
         if target is not None and kind(target) == ENUMERATOR:
-            return Answer.naming(self.enums.read(target.semantic_parent), libclang.spelling(target))
+            return Answer.naming(self.enums.read(target.semantic_parent), target.spelling)
         canonical = expression.type.get_canonical()
         if canonical.kind in (TypeKind.DEPENDENT, TypeKind.UNEXPOSED):
             if kind(expression) == _RECOVERED:

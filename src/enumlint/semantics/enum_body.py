@@ -125,9 +125,8 @@ class EnumBody:
         has_own_error = member.errors and member.written is not None
         if not parts or has_own_error or any(each.value is None for each in siblings):
             return None
-        if not self._in_template and any(
-            each.type.kind == TypeKind.DEPENDENT for each in parts[:2]
-        ):
+        is_dependent = any(each.type.kind == TypeKind.DEPENDENT for each in parts[:2])
+        if is_dependent and not self._in_template:
             return None
         # The standard library's classes are only stand-ins, and others may have lost fields.
         if any(kind(part) == _SIZEOF and next(part.get_children(), None) for part in parts):

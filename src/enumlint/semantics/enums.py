@@ -86,7 +86,7 @@ class EnumReader:
         if b"#include" in written or not _is_self_contained(printed):
             return None
         # Only a preprocessor line can move the members.
-        places = map(libclang.line_and_column, _members(definition)) if b"#" in written else ()
+        places = map(self.locate, _members(definition)) if b"#" in written else ()
         file, start = libclang.file_and_offset(extent.start)
         end = libclang.file_and_offset(extent.end)[1]
         errors = (at - start for at, _ in self._errors.get(file, ()) if start <= at <= end)

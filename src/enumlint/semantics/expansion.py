@@ -6,7 +6,7 @@ own place among the file's preprocessor lines, and is read back from the diagnos
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -36,11 +36,8 @@ class Expansion:
         self._answers: dict[str, str] = {}
         tokens = {chunk: chunk.tokens for chunk in chunks}
         self._calls = {chunk: list(self._calls_in(chunk.tokens)) for chunk in chunks}
-        if any(
-            self._spans_branches(one.tokens, each.span)
-            for one in chunks
-            for each in self._calls[one]
-        ):
+        spans = ((one.tokens, each.span) for one in chunks for each in self._calls[one])
+        if any(starmap(self._spans_branches, spans)):
             self._ask([])  # an #if within a macro's arguments must be settled first
             tokens = {chunk: self._live(chunk.tokens) for chunk in chunks}
             self._calls = {chunk: list(self._calls_in(tokens[chunk])) for chunk in chunks}

@@ -35,19 +35,6 @@ def kind(cursor: Cursor) -> int:
     return int(cursor._kind_id)
 
 
-def spelling(cursor: Cursor) -> str:
-    """As `Cursor.spelling`, without its check for null, which costs as much again."""
-    return str(cindex._CXString.from_result(cindex.conf.lib.clang_getCursorSpelling(cursor)))
-
-
-def line_and_column(cursor: Cursor) -> tuple[int, int]:
-    """As `Cursor.location`, without the cost of looking up its file."""
-    line, column, library = ctypes.c_uint(), ctypes.c_uint(), cindex.conf.lib
-    place = library.clang_getCursorLocation(cursor)
-    library.clang_getInstantiationLocation(place, None, line, column, None)
-    return line.value, column.value
-
-
 def file_and_offset(place: SourceLocation) -> tuple[int | None, int]:
     """The file is only an identity. Text from a macro is placed at its invocation."""
     file, offset = cindex.c_object_p(), ctypes.c_uint()

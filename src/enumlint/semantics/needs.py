@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cache
 from itertools import filterfalse
 
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.declarators import WHOLE_MACRO_CALL, head_of
 from enumlint.syntax.dependencies import Dependencies, Index
 from enumlint.syntax.lexer import split_words
-from enumlint.syntax.macros import Macro, macros_behind
+from enumlint.syntax.macros import macros_behind
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 
@@ -43,7 +44,7 @@ class _Search:
         self._seen: set[str] = set()
         self._fresh = set(names)
         self._scopes: list[tuple[Source, Dependencies]] = []
-        self._behind: dict[frozenset[str], list[Macro]] = {}
+        self._behind = cache(lambda names: [macros[each] for each in macros_behind(names, macros)])
         self._has_every_type = False
 
     def enter_file(self, source: Source, has_every_type: bool) -> None:
@@ -102,11 +103,7 @@ class _Search:
         if not (names := frozenset(filter(self._macros.__contains__, words))):
             return
         self._fresh |= names
-        if names not in self._behind:
-            self._behind[names] = [
-                self._macros[each] for each in macros_behind(names, self._macros)
-            ]
-        macros = self._behind[names]
+        macros = self._behind(names)
         if pastes := {pair for each in macros for pair in each.pasted}:
             given = set(words).union(*(each.identifiers for each in macros if not each.pasted))
             self._fresh.update(before + word + after for before, after in pastes for word in given)

@@ -111,9 +111,8 @@ def _prelude(unit: Unit) -> bytes:
         clashes = clashes.union(*(source.derived(_clashes_with_prelude) for source in unit.sources))
     hide = "".join(f"#define {name} enumlint_{name}\n" for name in sorted(clashes))
     restore = "".join(f"#undef {name}\n" for name in sorted(clashes))
-    return (
-        hide.encode() + _own_header("prelude.h") + (restore + unit.memory.dialect.prelude).encode()
-    )
+    after = restore + unit.memory.dialect.prelude
+    return hide.encode() + _own_header("prelude.h") + after.encode()
 
 
 def _uses_std(source: Source) -> bool:
@@ -128,10 +127,8 @@ def _clashes_with_prelude(source: Source) -> set[str]:
 
 @cache
 def _prelude_templates() -> set[str]:
-    declared = re.findall(
-        r"(?:OPAQUE\(|HOLDER\(|SEQUENCE\(|MAP\(|struct |&& )(\w+)",
-        _own_header("prelude.h").decode(),
-    )
+    prelude = _own_header("prelude.h").decode()
+    declared = re.findall(r"(?:OPAQUE\(|HOLDER\(|SEQUENCE\(|MAP\(|struct |&& )(\w+)", prelude)
     return set(declared) - {"name", "t", "u"}
 
 
@@ -144,10 +141,8 @@ def _decorations(unit: Unit) -> tuple[bytes, bytes]:
     found = dict(DEVICE_QUALIFIERS)
     for source in unit.sources:
         found |= source.derived(decorations)
-    for name in set().union(
-        *(source.derived(real_names) & found.keys() for source in unit.sources)
-    ):
-        del found[name]
+    real = set().union(*(source.derived(real_names) & found.keys() for source in unit.sources))
+    found = {name: found[name] for name in found if name not in real}
     tested = set().union(*(source.tested_names & found.keys() for source in unit.sources))
     first, late = [], []
     for name, takes_arguments in found.items():

@@ -217,9 +217,8 @@ class Unit(Deriving):
             missing = filterfalse(enum.__contains__, wanted)
             return next(islice(missing, most_missing, None), None) is None
 
-        return {
-            one.name for one in self.sources if any(map(has_enough, one.derived(squashed_enums)))
-        }
+        enums = ((one.name, one.derived(squashed_enums)) for one in self.sources)
+        return {name for name, own in enums if any(map(has_enough, own))}
 
     def size_of_enum_with(self, word: str) -> int:
         """By its text, and zero where that does not show it."""
@@ -231,10 +230,8 @@ class Unit(Deriving):
         indexes = [source.macros_by_word for source in self.sources if source.macros_by_word]
         found, fresh = set(words), words
         while fresh:
-            fresh = {
-                name for each in indexes for word in each.keys() & fresh for name in each[word]
-            }
-            fresh -= found
+            mentioning = (each[word] for each in indexes for word in each.keys() & fresh)
+            fresh = set().union(*mentioning) - found
             found |= fresh
         return found
 

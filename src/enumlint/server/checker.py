@@ -84,7 +84,7 @@ class Checker:
 
     def _on_progress(self, done: int, total: int) -> None:
         if not self._has_scanned:
-            self.client.show_progress(done, total)
+            self.client.soon(self.client.show_progress, done, total)
 
     def _run(self) -> None:
         while not self._stopping.is_set():
@@ -160,7 +160,7 @@ class Checker:
     def _end_scan(self) -> None:
         if not self._has_scanned:
             self._has_scanned = True
-            self.client.end_progress()
+            self.client.soon(self.client.end_progress)
 
     def _give_up(self, error: Exception) -> None:
         """Shows the error, and checks nothing more until a buffer or the disk changes."""
@@ -169,7 +169,7 @@ class Checker:
         message = str(error) if isinstance(error, InputError) else f"{error!r}. This is a bug"
         if message != self._error:
             self._error = message
-            self.client.show_error(message)
+            self.client.soon(self.client.show_error, message)
         self._session.forget_results()
         self._publish_all()
 
@@ -199,4 +199,4 @@ class Checker:
         if diagnostics:
             self._published[uri] = diagnostics
         version = next((each.version for each in self._buffers.values() if each.uri == uri), None)
-        self.client.publish(uri, version, diagnostics)
+        self.client.soon(self.client.publish, uri, version, diagnostics)

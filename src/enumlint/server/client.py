@@ -4,18 +4,21 @@ import asyncio
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import ParamSpec
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from enumlint.report.view import printable
 
+P = ParamSpec("P")
 # By URI, what each checker shows there. Folders may lie within each other.
 Shown = dict[str, dict["Channel", list[types.Diagnostic]]]
 
 
 class Channel:
-    """One checker's way to the client. Each call is passed to the protocol's own thread."""
+    """One checker's way to the client. Another thread must go through `soon`."""
 
     def __init__(self, server: LanguageServer, shown: Shown) -> None:
         self._shown, self._token, self._is_closed = shown, f"enumlint/{uuid.uuid4()}", False
@@ -24,14 +27,12 @@ class Channel:
         self._can_show_progress = bool(window and window.work_done_progress)
         self._has_asked = self._has_begun = self._has_ended = False
 
-    def _soon(self, send: Callable[..., object], *arguments: object) -> None:
+    def soon(self, send: Callable[P, object], *arguments: P.args, **named: P.kwargs) -> None:
+        """Has the protocol's own thread call one of the other methods."""
         with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(send, *arguments)
+            self._loop.call_soon_threadsafe(partial(send, *arguments, **named))
 
-    def publish(self, uri: str, version: int | None, diagnostics: list[types.Diagnostic]) -> None:
-        self._soon(self._publish, uri, version, diagnostics)
-
-    def _publish(self, uri: str, version: int | None, own: list[types.Diagnostic]) -> None:
+    def publish(self, uri: str, version: int | None, own: list[types.Diagnostic]) -> None:
         if self._is_closed:
             return
         shown = self._shown.setdefault(uri, {})
@@ -43,10 +44,10 @@ class Channel:
         self._server.text_document_publish_diagnostics(message)
 
     def close(self) -> None:
-        """Takes back all that it has shown. The protocol's thread calls this."""
+        """Takes back all that it has shown."""
         for uri, shown in self._shown.items():
             if shown.get(self):
-                self._publish(uri, None, [])
+                self.publish(uri, None, [])
             shown.pop(self, None)
         self._is_closed = True
 
@@ -54,15 +55,9 @@ class Channel:
         if not self._is_closed:
             text = f"enumlint: {printable(message)}"
             shown = types.ShowMessageParams(types.MessageType.Error, text)
-            self._soon(self._server.window_show_message, shown)
+            self._server.window_show_message(shown)
 
     def show_progress(self, done: int, total: int) -> None:
-        self._soon(self._report, done, total)
-
-    def end_progress(self) -> None:
-        self._soon(self._end)
-
-    def _report(self, done: int, total: int) -> None:
         progress = self._server.work_done_progress
         if self._can_show_progress and not self._has_asked:
             self._has_asked = True
@@ -76,9 +71,9 @@ class Channel:
         begin = types.WorkDoneProgressBegin("Checking enums")
         self._server.work_done_progress.begin(self._token, begin)
         if self._has_ended:
-            self._end()
+            self.end_progress()
 
-    def _end(self) -> None:
+    def end_progress(self) -> None:
         self._has_ended = True
         if self._has_begun:
             self._server.work_done_progress.end(self._token, types.WorkDoneProgressEnd())

@@ -58,9 +58,6 @@ class Places:
         last = Location(start.path, *(end or self.view.line_end(start)))
         return types.Range(self.position(start), self.position(last))
 
-    def location(self, place: Location) -> types.Location:
-        return types.Location(self.uri(place.path), self.range(place))
-
     def word_at(self, name: str, position: types.Position) -> tuple[Location, str] | None:
         """Where it starts, and the word."""
         line = self.view.line(Location(name, position.line + 1))
@@ -83,10 +80,11 @@ def diagnostic_of(finding: Finding, places: Places) -> types.Diagnostic:
 
 
 def _related(notes: Sequence[Related], places: Places) -> list[types.DiagnosticRelatedInformation]:
-    return [
-        types.DiagnosticRelatedInformation(places.location(each.location), printable(each.message))
-        for each in notes[:_MOST_RELATED]
-    ]
+    related = []
+    for each in notes[:_MOST_RELATED]:
+        place = types.Location(places.uri(each.location.path), places.range(each.location))
+        related.append(types.DiagnosticRelatedInformation(place, printable(each.message)))
+    return related
 
 
 def gaps_by_member(verdicts: Iterable[Verdict]) -> dict[tuple[Location, str], list[Finding]]:

@@ -2,13 +2,13 @@
 
 import asyncio
 import os
-import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
 
+import psutil
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
@@ -115,8 +115,9 @@ def _initialized(server: _Server, _params: types.InitializedParams) -> None:
     workspace = server.workspace
     announced = _paths(each.uri for each in workspace.folders.values())
     server.folders.set_opened(announced or _paths([workspace.root_uri]))
-    if _is_running(server.process_id):  # from within a container, it cannot be seen at all
-        _end_with_client(server)
+    # From within a container, the client's process cannot be seen at all.
+    if server.process_id and psutil.pid_exists(server.process_id):
+        _end_with_client(server.process_id)
 
 
 def _folders_changed(server: _Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
@@ -125,21 +126,11 @@ def _folders_changed(server: _Server, params: types.DidChangeWorkspaceFoldersPar
     server.folders.set_opened(server.folders.opened - removed | added)
 
 
-def _is_running(process: int | None) -> bool:
-    if not process or sys.platform == "win32":  # there, this signal would end it
-        return False
-    try:
-        os.kill(process, 0)
-    except OSError as error:
-        return isinstance(error, PermissionError)
-    return True
-
-
-def _end_with_client(server: _Server) -> None:
+def _end_with_client(process: int) -> None:
     """Exits once the client has gone, even if another process holds the pipe open."""
-    if not _is_running(server.process_id):
+    if not psutil.pid_exists(process):
         os._exit(1)
-    asyncio.get_running_loop().call_later(_CLIENT_SECONDS, _end_with_client, server)
+    asyncio.get_running_loop().call_later(_CLIENT_SECONDS, _end_with_client, process)
 
 
 def _opened(server: _Server, params: types.DidOpenTextDocumentParams) -> None:

@@ -20,7 +20,6 @@ from enumlint.report.view import printable
 from enumlint.rules.findings import narrowed
 from enumlint.server.diagnostics import Places, diagnostic_of, gaps_by_member
 from enumlint.server.session import Session
-from enumlint.syntax.lexer import Lines, with_plain_breaks
 
 _HEADINGS: dict[Cell, str] = {
     "reported": "Lacking, and reported",
@@ -58,9 +57,7 @@ def hover_at(
         return None
     place, word = found
     listed = ((each.site.enum, each) for each in session.verdicts if each.site.is_listed)
-    by_enum = grouped(
-        (enum.identity, each) for enum, each in listed if enum and word in enum.values
-    )
+    by_enum = grouped((enum.identity, one) for enum, one in listed if enum and word in enum.values)
     policy, markup, sections = Policy(session.workspace), _Markup(kind), []
     for verdicts in _meant(by_enum.values(), place, word, session.workspace.project, places):
         checklists = (policy.checklist(each.site.enum) for each in verdicts)
@@ -193,8 +190,7 @@ def _edit(plan: Plan, places: Places, takes_versions: bool) -> types.WorkspaceEd
 
 
 def _insertions(fix: FileFix, places: Places) -> Iterator[types.TextEdit]:
-    lines = Lines(with_plain_breaks(fix.text))
     for each in fix.in_order():
         if each.text:
-            start = places.position(Location(fix.path, *lines.position(each.offset)))
+            start = places.position(fix.source.locate(each.offset))
             yield types.TextEdit(types.Range(start, start), each.text)

@@ -21,8 +21,9 @@ from enumlint.project.scope import OWNERSHIP_FILES
 from enumlint.project.tree import SOURCE_SUFFIXES, Tree, UnreadableError, blob_id
 from enumlint.registry import OTHER_SUFFIXES
 from enumlint.syntax.lexer import decode
-from enumlint.syntax.outline import has_open_bracket
+from enumlint.syntax.outline import without_misleading_branches
 from enumlint.syntax.source import Source
+from enumlint.syntax.tokens import is_balanced
 from enumlint.workspace.opening import open_workspace
 from enumlint.workspace.workspace import Tuning, Workspace
 
@@ -59,7 +60,7 @@ class Session:
             self._settings = replace(settings, dependents=False)
         finally:
             self._stamps = self._stamp()
-            self._commits = compared_commits(self._root, self._settings)
+            self._commits = self._compared_commits()
         paths = self._paths()
         unsaved = {path: self._buffers[path] for path in paths if not os.path.exists(path)}
         self.workspace = open_workspace(
@@ -75,7 +76,15 @@ class Session:
         return sorted(path for path in self._buffers if Path(path).parent == self._folder)
 
     def _is_project(self) -> bool:
-        return not self._is_loose or _is_project_at(self._root)
+        """Otherwise it is just the folder that a file lies in, such as the user's home."""
+        marks = (self._root / name for name in (".git", *_SETTINGS))
+        return not self._is_loose or any(each.exists() for each in marks)
+
+    def _compared_commits(self) -> list[str]:
+        """git is asked, since the files that hold its refs differ between kinds of checkout."""
+        with suppress(InputError):
+            return earlier_commits(self._root, self._settings.since or "HEAD")
+        return []
 
     def forget_results(self) -> None:
         self.verdicts, self.findings, self.suggestions = [], [], []
@@ -88,10 +97,24 @@ class Session:
     def _stamp(self) -> Stamps:
         files = self._unlisted | self._awaited
         if self._is_project():
-            files |= own_files(self._root, self._settings)
+            add_files(tree := Tree(self._root, OTHER_SUFFIXES), self._settings.tracked_only)
+            files |= {name for name in tree.files if name.endswith(tree.suffixes + _SETTINGS)}
         if self.workspace:
             files |= self.workspace.project.included_files
-        return _stamps_at(self._root, self._folder, self._settings, files)
+        return self._stamps_of(files)
+
+    def _stamps_of(self, files: Iterable[str]) -> Stamps:
+        """And of the settings, in every folder where the search for the root may find them."""
+        root, folder, settings = self._root, self._folder, self._settings
+        places = [folder, *folder.parents, root / "build", Path(settings.build_dir or root)]
+        names = {str(place / name) for place in places for name in _SETTINGS if place != root}
+        names.update(_SETTINGS, files, filter(None, [settings.baseline, settings.build_dir]))
+        found = {}
+        for name in names:
+            with suppress(OSError, ValueError):  # an #include may name a NUL
+                status = os.stat(os.path.join(root, name))
+                found[name] = status.st_mtime_ns, status.st_size
+        return found
 
     def take(self, buffers: Mapping[str, bytes | None]) -> list[str]:
         """None stands for a buffer that was closed. Returns the files whose text has changed."""
@@ -146,7 +169,7 @@ class Session:
     def follow_disk(self) -> bool:
         """Whether anything has changed. If no edit can stand for that, the workspace is closed."""
         before, self._stamps = self._stamps, self._stamp()
-        commits, self._commits = self._commits, compared_commits(self._root, self._settings)
+        commits, self._commits = self._commits, self._compared_commits()
         changed = {name for name, _ in before.items() ^ self._stamps.items()}
         if not changed or not self.workspace:
             return bool(changed) or commits != self._commits
@@ -195,8 +218,7 @@ class Session:
         read |= {each.location.path for each in self.suggestions}
         if fresh := read - self._unlisted:
             self._unlisted |= fresh
-            stamps = _stamps_at(self._root, self._folder, self._settings, fresh)
-            self._stamps = stamps | self._stamps
+            self._stamps = self._stamps_of(fresh) | self._stamps
 
     def _settled(self, findings: list[Finding]) -> list[Finding]:
         """Without the unchecked sites that are due to unsaved text, such as a half-typed enum."""
@@ -217,40 +239,9 @@ def _is_half_typed(name: str, data: bytes, saved: bytes) -> bool:
     """With a bracket left open, all that follows would be misread. The text before it is kept."""
 
     def is_open(text: bytes) -> bool:
-        return has_open_bracket(Source.from_bytes(name, text).outline)
+        return not is_balanced(without_misleading_branches(Source.from_bytes(name, text).outline))
 
     return name.endswith(SOURCE_SUFFIXES) and is_open(data) and not is_open(saved)
-
-
-def _is_project_at(root: Path) -> bool:
-    """Otherwise it is just the folder that a file lies in, such as the user's home."""
-    return any((root / name).exists() for name in (".git", *_SETTINGS))
-
-
-def own_files(root: Path, settings: Settings) -> set[str]:
-    tree = Tree(root, OTHER_SUFFIXES)
-    add_files(tree, settings.tracked_only)
-    return {name for name in tree.files if name.endswith(tree.suffixes + _SETTINGS)}
-
-
-def compared_commits(root: Path, settings: Settings) -> list[str]:
-    """git is asked, since the files that hold its refs differ between kinds of checkout."""
-    with suppress(InputError):
-        return earlier_commits(root, settings.since or "HEAD")
-    return []
-
-
-def _stamps_at(root: Path, folder: Path, settings: Settings, files: Iterable[str]) -> Stamps:
-    """Of `files` and the settings. `folder` is where the search for the root began."""
-    places = [folder, *folder.parents, root / "build", Path(settings.build_dir or root)]
-    names = {str(place / name) for place in places for name in _SETTINGS if place != root}
-    names.update(_SETTINGS, files, filter(None, [settings.baseline, settings.build_dir]))
-    found = {}
-    for name in names:
-        with suppress(OSError, ValueError):  # an #include may name a NUL
-            status = os.stat(os.path.join(root, name))
-            found[name] = status.st_mtime_ns, status.st_size
-    return found
 
 
 def content_of(root: Path, name: str) -> bytes | None:

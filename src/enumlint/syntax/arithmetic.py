@@ -43,9 +43,8 @@ def number_in(token: str) -> int | None:
     if character := _CHARACTER.fullmatch(token):
         written = character[1]
         return ord(written.encode().decode("unicode_escape") if written[1:] else written)
-    if not token[:1].isdigit() or not (
-        number := _NUMBER.fullmatch(re.sub("['_]", "", token.lower()))
-    ):
+    number = token[:1].isdigit() and _NUMBER.fullmatch(re.sub("['_]", "", token.lower()))
+    if not number:
         return None
     is_octal = re.fullmatch("0[0-7]+", number[1])
     return int(number[1], 8 if is_octal else 10 if number[1].isdigit() else 0)

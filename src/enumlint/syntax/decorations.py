@@ -55,7 +55,10 @@ def _matches(outline: Outline) -> Iterator[re.Match[str]]:
     for head in outline.type_heads:
         yield from _BEFORE_TYPE_NAME.finditer(head)
         yield from _AFTER_TYPE_NAME.finditer(head)
-        yield from _after_enum_name(head)
+        # In `enum API NAME`, the second of two such words is the name, unless it takes arguments.
+        last = _ENDS_ENUM_HEAD.search(head)
+        if last and (last[2] or not _BEFORE_TYPE_NAME.search(head)):
+            yield last
         yield from _leading(head, 0, len(head))
     for each in outline.declarations:
         yield from _leading(outline.bare, each.start, each.end)
@@ -64,13 +67,6 @@ def _matches(outline: Outline) -> Iterator[re.Match[str]]:
         if each.is_enum:
             start, end = each.bodies[0]
             yield from _AFTER_ENUMERATOR.finditer(outline.bare, start, end + 1)
-
-
-def _after_enum_name(head: str) -> Iterator[re.Match[str]]:
-    """In `enum API NAME`, the second of two such words is the name, unless it takes arguments."""
-    match = _ENDS_ENUM_HEAD.search(head)
-    if match and (match[2] or not _BEFORE_TYPE_NAME.search(head)):
-        yield match
 
 
 def _leading(text: str, start: int, end: int) -> list[re.Match[str]]:

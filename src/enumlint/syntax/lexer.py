@@ -62,6 +62,16 @@ def blanked(pattern: str, text: str) -> str:
     return re.sub(pattern, lambda match: re.sub(".", " ", match[0]), text)
 
 
+def spliced(text: str, changes: Iterable[tuple[int, int, str]]) -> str:
+    """Each stretch is replaced, unless it starts within the one before."""
+    pieces, position = list[str](), 0
+    for start, end, new in changes:
+        if start >= position:
+            pieces += text[position:start], new
+            position = end
+    return "".join(pieces) + text[position:]
+
+
 def with_plain_breaks(text: str) -> str:
     """The same length of text, in which every line ends with a line feed."""
     return _LONE_RETURN.sub("\n", text).replace(FOLD, " ")

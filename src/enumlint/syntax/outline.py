@@ -2,12 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
-from enumlint.syntax.lexer import LITERAL
+from enumlint.syntax.lexer import LITERAL, spliced
 from enumlint.syntax.macros import MACRO_CALL, MACRO_NAME
 from enumlint.syntax.preprocessor import Conditionals, PreprocessorLine
 from enumlint.syntax.tokens import ARGUMENTS, closing_brace, is_balanced, without_template_arguments
@@ -38,9 +37,7 @@ class Declaration(NamedTuple):
     owner_start: int | None = None  # where the outermost of them begins
     bodies: tuple[tuple[int, int], ...] = ()  # between the braces of its body or initialiser
     is_enum: bool = False
-    follows_class: bool = (
-        False  # it is what stands between a class's closing brace and its semicolon
-    )
+    follows_class: bool = False  # it stands between a class's closing brace and its semicolon
 
     @property
     def is_top_level(self) -> bool:
@@ -91,35 +88,22 @@ class Outline:
 
 
 def read_outline(code: str, lines: list[PreprocessorLine], conditionals: Conditionals) -> Outline:
-    bare = _blanked(code, [(line.start, line.end) for line in lines])
+    bare = spliced(code, ((line.start, line.end, " " * (line.end - line.start)) for line in lines))
     outline = Outline(lines, conditionals, bare)
-    _split(_blanked(bare, list(_misleading_branches(bare, conditionals))), outline)
+    _split(without_misleading_branches(outline), outline)
     return outline
 
 
-def has_open_bracket(outline: Outline) -> bool:
-    """Two #if branches may each open the same bracket, and that counts once."""
-    misleading = list(_misleading_branches(outline.bare, outline.conditionals))
-    return not is_balanced(_blanked(outline.bare, misleading))
-
-
-def _misleading_branches(bare: str, conditionals: Conditionals) -> Iterator[tuple[int, int]]:
-    """`#if 0`, and each later branch that opens or closes the same bracket as the first."""
-    for branch in conditionals.branches:
-        start, end = branch.start, branch.end
-        if end and (
-            branch.is_disabled or (branch.is_alternative and not is_balanced(bare[start:end]))
-        ):
-            yield start, end
-
-
-def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
-    pieces, position = list[str](), 0
-    for start, end in spans:
-        if start >= position:
-            pieces += text[position:start], " " * (end - start)
-            position = end
-    return "".join(pieces) + text[position:]
+def without_misleading_branches(outline: Outline) -> str:
+    """Blanks `#if 0`, and each later branch that opens or closes the same bracket as the first."""
+    bare = outline.bare
+    misleading = (
+        (each.start, each.end, " " * (each.end - each.start))
+        for each in outline.conditionals.branches
+        if each.end and (each.is_disabled or each.is_alternative)
+        if each.is_disabled or not is_balanced(bare[each.start : each.end])
+    )
+    return spliced(bare, misleading)
 
 
 class _Scope(NamedTuple):
@@ -141,10 +125,8 @@ def _split(text: str, outline: Outline) -> None:
 
     def finish(end: int) -> None:
         nonlocal start, parentheses, is_enum, follows_class
-        _, owner, at = scope
-        declarations.append(
-            Declaration(start, end, owner, at, tuple(bodies), is_enum, follows_class)
-        )
+        own = Declaration(start, end, *scope[1:], tuple(bodies), is_enum, follows_class)
+        declarations.append(own)
         bodies.clear()
         start, parentheses, is_enum, follows_class = position, 0, False, False
 

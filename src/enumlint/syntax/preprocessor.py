@@ -95,13 +95,10 @@ class Conditionals:
                 nesting.append(Branch(line.end))
         if line.keyword != "endif":
             is_disabled = nesting[-1].is_disabled or line.argument in ("0", "false")
-            opening = ended.opening if ended else line.end
-            nesting.append(
-                Branch(
-                    line.end, None, is_disabled, is_alternative, line, nesting[-1], ended, opening
-                )
-            )
-            self.branches.append(nesting[-1])
+            branch = Branch(line.end, None, is_disabled, is_alternative, line, nesting[-1], ended)
+            branch.opening = ended.opening if ended else line.end
+            nesting.append(branch)
+            self.branches.append(branch)
 
     def stretch_at(self, offset: int) -> int:
         return bisect_right(self.stretch_starts, offset) - 1

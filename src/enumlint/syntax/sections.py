@@ -10,7 +10,7 @@ Its other sections are then no configurations of that list, and need not be read
 import re
 from collections.abc import Callable
 
-from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.syntax.lexer import IDENTIFIER, spliced
 from enumlint.syntax.preprocessor import PreprocessorLine, expression_of
 from enumlint.syntax.source import Source
 
@@ -23,15 +23,12 @@ def selected(
     """Without its other sections, if it has any. `is_set` knows the macros that stay defined."""
     sections = fragment.derived(_sections)
     chosen = sections and sections.keys() & defined_after(includer, line.start)
-    if not chosen or chosen <= defined_after(includer) - _undefined_in(fragment):
+    undefined = {each.argument for each in fragment.preprocessor_lines if each.keyword == "undef"}
+    if not chosen or chosen <= defined_after(includer) - undefined:
         return None
-    pieces, position = [], 0
-    for start, end in sorted(
-        span for name in sections.keys() - chosen if not is_set(name) for span in sections[name]
-    ):
-        pieces.append(fragment.code[position:start])
-        position = end
-    return Source(fragment.name, "".join(pieces) + fragment.code[position:], fragment.dialect)
+    others = (name for name in sections.keys() - chosen if not is_set(name))
+    cuts = sorted((start, end, "") for name in others for start, end in sections[name])
+    return Source(fragment.name, spliced(fragment.code, cuts), fragment.dialect)
 
 
 def _sections(source: Source) -> dict[str, list[tuple[int, int]]]:
@@ -51,7 +48,3 @@ def defined_after(source: Source, offset: int | None = None) -> set[str]:
         if line.keyword in ("define", "undef") and (name := IDENTIFIER.match(line.argument)):
             (defined.add if line.keyword == "define" else defined.discard)(name[0])
     return defined
-
-
-def _undefined_in(source: Source) -> set[str]:
-    return {line.argument for line in source.preprocessor_lines if line.keyword == "undef"}

@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from enumlint.model import limits
 from enumlint.syntax.lexer import LITERAL, Token, placed, token_texts
@@ -59,12 +58,8 @@ def without_template_arguments(head: str) -> str:
     return head
 
 
-class Brackets(NamedTuple):
-    partner: dict[int, int]  # a bracket that is never closed has the end as its partner
-    parent: list[int]  # the bracket that each token is in, or -1
-
-
-def pair_brackets(tokens: Sequence[str]) -> Brackets:
+def pair_brackets(tokens: Sequence[str]) -> tuple[dict[int, int], list[int]]:
+    """Each bracket's partner, or the end if it has none; and each token's bracket, or -1."""
     partner, parent, stack, awaited = {}, [], [-1], [""]
     for index, token in enumerate(tokens):
         if token == awaited[-1]:
@@ -78,7 +73,7 @@ def pair_brackets(tokens: Sequence[str]) -> Brackets:
             if len(stack) > limits.BRACKET_DEPTH:
                 raise limits.LimitError(f"it nests brackets over {limits.BRACKET_DEPTH} deep")
     partner.update(dict.fromkeys(stack[1:], len(tokens)))
-    return Brackets(partner, parent)
+    return partner, parent
 
 
 class Stream:

@@ -28,6 +28,7 @@ from enumlint.semantics.unit import Job
 from enumlint.syntax.summary import Summary, summarise
 
 _DROP_OLDEST = "DELETE FROM store WHERE rowid < (SELECT max(rowid) FROM store) - 200000"
+_FILE = "facts.sqlite"
 _BUSY_SECONDS = 5
 T = TypeVar("T")
 _PACKAGE = Path(__file__).parent.parent
@@ -44,7 +45,7 @@ class Cache:
         self._unsaved: dict[str, object] = {}
         self._used: set[str] = set()
         self._connection: sqlite3.Connection | None = None
-        self._is_corrupt = False
+        self._is_corrupt, self._owner = False, os.getpid()
 
     def __getstate__(self) -> dict[str, object]:
         """A spawned worker gets an empty cache, not the parent's."""
@@ -62,6 +63,13 @@ class Cache:
         if keep:
             self._unsaved[key] = value
 
+    def summary(self, digest: str, data: bytes) -> Summary:
+        if os.getpid() != self._owner:
+            return summarise(data)  # a worker must not touch the database
+        if (summary := self.get(digest, Summary)) is None:
+            self.put(digest, summary := summarise(data))
+        return summary
+
     def forget_unused(self) -> None:
         """Drops from memory what nothing has asked for since this was last called."""
         for key in self._known.keys() - self._used:
@@ -78,7 +86,7 @@ class Cache:
         with suppress(OSError, sqlite3.Error, UnicodeError):
             self._folder.mkdir(exist_ok=True)
             if self._is_corrupt and not self._folder.is_symlink():
-                self._path().unlink(missing_ok=True)
+                (self._folder / _FILE).unlink(missing_ok=True)
                 self._is_corrupt = False
             if connection := self._connect():
                 with suppress(FileExistsError), open(self._folder / ".gitignore", "x") as file:
@@ -91,13 +99,9 @@ class Cache:
             self._connection.close()
             self._connection = None
 
-    def _path(self) -> Path:
-        assert self._folder
-        return self._folder / "facts.sqlite"
-
     def _connect(self) -> sqlite3.Connection | None:
         if self._connection is None and self._folder and self._folder.is_dir():
-            path = self._path()
+            path = self._folder / _FILE
             # A checked-out symlink must not steer our writes elsewhere.
             if self._folder.is_symlink() or path.is_symlink() or path.exists() != path.is_file():
                 return None
@@ -109,7 +113,7 @@ class Cache:
         try:
             connection = None if self._is_corrupt else self._connect()
             query = "SELECT value FROM store WHERE key = ?"
-            row = connection and connection.execute(query, [_salted(key)]).fetchone()
+            row = connection and connection.execute(query, [reading_digest() + key]).fetchone()
             if not row:
                 return None
             text, prefix = zlib.decompress(row[0]), f"{key} ".encode()
@@ -122,32 +126,13 @@ class Cache:
         return None
 
 
-class CachedSummaries:
-    def __init__(self, cache: Cache) -> None:
-        self._cache = cache
-        self._owner = os.getpid()
-
-    def __call__(self, digest: str, data: bytes) -> Summary:
-        if os.getpid() != self._owner:
-            return summarise(data)  # a worker must not touch the database
-        summary = self._cache.get(digest, Summary)
-        if summary is None:
-            self._cache.put(digest, summary := summarise(data))
-        return summary
-
-
 def _write(connection: sqlite3.Connection, rows: Iterable[tuple[str, bytes]]) -> None:
-    packed = (
-        (_salted(key), zlib.compress(b"%b %b" % (key.encode(), text), 1)) for key, text in rows
-    )
+    salt = reading_digest()
+    packed = ((salt + key, zlib.compress(b"%b %b" % (key.encode(), text), 1)) for key, text in rows)
     with connection:
         connection.execute("CREATE TABLE IF NOT EXISTS store (key TEXT UNIQUE, value BLOB)")
         connection.executemany("REPLACE INTO store VALUES (?, ?)", packed)
         connection.execute(_DROP_OLDEST)
-
-
-def _salted(key: str) -> str:
-    return reading_digest() + key
 
 
 def encoded(values: Mapping[str, object]) -> Iterator[tuple[str, bytes]]:
@@ -210,7 +195,8 @@ class Keys:
 
     def _fingerprint(self, name: str, includes: Includes, sysroot: str) -> bytes:
         project = self._project
-        found = [each or project.is_installed(header, sysroot) for header, each in includes.items()]
+        is_installed = project.resolver.is_installed
+        found = [each or is_installed(header, sysroot) for header, each in includes.items()]
         facts = name, project.digest(name), project.summary(name).problem, found
         return hashlib.sha256(ascii(facts).encode()).digest()
 

@@ -31,6 +31,5 @@ def _groups(root: Path) -> Iterator[Path]:
             _, controllers, name = line.split(":", 2)
             if not controllers or "cpu" in controllers.split(","):
                 own = PurePosixPath(name.lstrip("/"))
-                yield from (
-                    root / "sys/fs/cgroup" / controllers / each for each in (own, *own.parents)
-                )
+                top = root / "sys/fs/cgroup" / controllers
+                yield from (top / each for each in (own, *own.parents))

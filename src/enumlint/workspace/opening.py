@@ -13,7 +13,7 @@ from enumlint.project.graph import Project
 from enumlint.project.scope import Ownership, Scope
 from enumlint.project.tree import HEADER_SUFFIXES, SHARED_SUFFIXES, UNIT_SUFFIXES, Tree, is_under
 from enumlint.registry import OTHER_SUFFIXES, language_of
-from enumlint.workspace.cache import Cache, CachedSummaries
+from enumlint.workspace.cache import Cache
 from enumlint.workspace.workspace import Tuning, Workspace
 
 
@@ -47,7 +47,7 @@ def open_workspace(
         log.warning("ignoring %s, which enumlint does not pass to clang", argument)
     cache = Cache(root if is_project and not settings.no_cache else None)
     database = Database(tree, Path(settings.build_dir) if settings.build_dir else None)
-    project = Project(tree, database, flags, CachedSummaries(cache))
+    project = Project(tree, database, flags, cache.summary)
     ownership = Ownership(tree, settings.vendored, settings.tests)
     scope = Scope(project, names, settings.exclude, ownership)
     workspace = Workspace(scope, settings, cache, tuning or Tuning())
@@ -83,9 +83,7 @@ def _own_flags(settings: Settings, tree: Tree) -> tuple[Flags, list[str]]:
 
 def _has_sources(scope: Scope) -> bool:
     """Copies alone are not enough, since they say nothing without an original."""
-    own = (
-        name for name in scope.project.tree.files if name.endswith(UNIT_SUFFIXES + HEADER_SUFFIXES)
-    )
+    own = (one for one in scope.project.tree.files if one.endswith(UNIT_SUFFIXES + HEADER_SUFFIXES))
     surely_c = (name for name in own if not name.endswith(SHARED_SUFFIXES))
     if any(scope.covers(name) and scope.included([name]) for name in surely_c):
         return True

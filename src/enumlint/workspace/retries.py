@@ -63,7 +63,9 @@ def _gathered(readings: _Readings) -> Facts | Failure:
     read = {}
     for variant, result in readings.items():
         if isinstance(result, Failure):
-            return _failure(variant, result)
+            flags = " ".join(variant.arguments())
+            cause = f"with {flags}, {result.cause}; --single-config leaves that out"
+            return replace(result, cause=cause) if flags else result
         read[variant] = result
     real = {variant: each for variant, each in read.items() if not each.plan.replaces_first}
     sites: dict[tuple[Site, Variant | None], Site] = {}
@@ -79,33 +81,23 @@ def _gathered(readings: _Readings) -> Facts | Failure:
     return Facts(tuple(sites.values()), tuple(directives), tuple(sorted(inactive)))
 
 
-def _failure(variant: Variant, failure: Failure) -> Failure:
-    if not variant.settings:
-        return failure
-    flags = " ".join(variant.arguments())
-    return replace(failure, cause=f"with {flags}, {failure.cause}; --single-config leaves that out")
-
-
 def with_retries(
     project: Project, jobs: list[_Job], run: Callable[[Iterable[_Job]], Results]
 ) -> Results:
     """For each file, the job that understood it best."""
     results = {job: _without_system_numbers(project, job, each) for job, each in run(jobs).items()}
-    doubtful = _worth_a_retry(results)
+    read = {job: facts for job, facts in results.items() if isinstance(facts, Facts)}
+    doubtful = {job: facts for job, facts in read.items() if _is_worth_a_retry(job, facts)}
     for how, retry in _RETRIES.items():
-        earlier = {
-            better: (job, facts)
-            for job, facts in doubtful.items()
-            if (better := retry(project, job, facts))
-        }
+        earlier = {wider: each for each in doubtful.items() if (wider := retry(project, *each))}
         for job, result in run(earlier).items():
             first_job, first_facts = earlier[job]
             is_better = isinstance(result, Facts) and _merit(result) > _merit(first_facts)
             log.info("retried %s %s: %s", job.path, how, "better" if is_better else "no better")
-            if is_better:
+            if is_better and isinstance(result, Facts):
                 del results[first_job], doubtful[first_job]
                 results[job] = result
-                doubtful |= _worth_a_retry({job: result})
+                doubtful |= {job: result} if _is_worth_a_retry(job, result) else {}
     return results
 
 
@@ -137,18 +129,10 @@ def _macros_in(header: bytes) -> set[str]:
     return set(map(decode, _PLAIN_MACRO.findall(header)))
 
 
-def _worth_a_retry(results: Results) -> dict[_Job, Facts]:
-    return {
-        job: facts
-        for job, facts in results.items()
-        if isinstance(facts, Facts) and job.reads_includes and _is_worth_a_retry(job, facts)
-    }
-
-
 def _is_worth_a_retry(job: _Job, facts: Facts) -> bool:
     """Inactive sites are no reason where other configurations bring them in."""
     are_reached = job.variant.settings or (facts.plan.settings and not facts.plan.unreached)
-    return _doubts(facts) > (len(facts.inactive) if are_reached else 0)
+    return job.reads_includes and _doubts(facts) > (len(facts.inactive) if are_reached else 0)
 
 
 def _undeclared(facts: Facts) -> list[str]:
@@ -224,9 +208,8 @@ def _with_system_headers(project: Project, job: _Job, facts: Facts) -> _Job | No
 
 def _with_defining_header(project: Project, job: _Job, facts: Facts) -> _Job | None:
     """A build may supply the enum's header in ways that we cannot see, such as precompiled."""
-    votes = Counter(
-        one for name in _undeclared(facts) for one in project.headers_by_enumerator[name]
-    )
+    headers = project.headers_by_enumerator
+    votes = Counter(header for name in _undeclared(facts) for header in headers[name])
     most = max(votes.values(), default=0)
     leaders = [header for header, count in votes.items() if count == most]
     if most < 2 or len(leaders) > 1 or leaders == [job.path] or is_stand_in(leaders[0]):

@@ -131,9 +131,7 @@ class Observe(Task[Observation], frozen=True):
                 errors += _lookup_faults(site, unit.target.code)
                 sorted_tables += [site.name] if _is_sorted(site, unit.target.code) else []
         for enum in ReadEnums().run(unit) if self.with_enums and unit.job.is_c else ():
-            contents += (
-                Addition("member", name, value=value) for name, value in enum.values.items()
-            )
+            contents += (Addition("member", one.name, value=one.value) for one in enum.enumerators)
         return Observation(contents, errors if self.with_errors else [], sorted_tables, facts.plan)
 
 

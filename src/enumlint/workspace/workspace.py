@@ -66,7 +66,7 @@ class Workspace:
 
     def edit(self, edits: Edits) -> None:
         """Changes files in memory."""
-        self._set_edits({**self.project.tree.edits, **edits})
+        self._keys.forget(self.project.set_edits({**self.project.tree.edits, **edits}))
 
     @contextmanager
     def trying(self, edits: Edits) -> Iterator[None]:
@@ -76,10 +76,7 @@ class Workspace:
         try:
             yield
         finally:
-            self._set_edits(earlier)
-
-    def _set_edits(self, edits: Edits) -> None:
-        self._keys.forget(self.project.set_edits(edits))
+            self._keys.forget(self.project.set_edits(earlier))
 
     def remembered(
         self,
@@ -110,12 +107,9 @@ class Workspace:
     def scan_ahead(self) -> None:
         """Summarises the tree's files on all cores, where the cache lacks many of them."""
         project = self.project
-        names = {
-            project.digest(one): one for one in project.tree.files if one.endswith(SOURCE_SUFFIXES)
-        }
-        unknown = [
-            name for digest, name in names.items() if self.cache.get(digest, Summary) is None
-        ]
+        sources = (name for name in project.tree.files if name.endswith(SOURCE_SUFFIXES))
+        names = {project.digest(name): name for name in sources}
+        unknown = [name for key, name in names.items() if self.cache.get(key, Summary) is None]
         if len(unknown) < _SUMMARIES_WORTH_WORKERS or self.worker_count == 1:
             return
         jobs = [Job(Summarise(), name, name, Flags()) for name in unknown]
@@ -180,7 +174,10 @@ class Workspace:
         return replace(job, is_brief=is_brief, is_c=self.project.tree.is_c(path)).under(variant)
 
     def run(self, jobs: Iterable[Job[R]]) -> dict[Job[R], R | Failure]:
-        keys = {job: self._key(job) for job in jobs}
+        keys = {}
+        for job in jobs:
+            self.stop_if_stale()
+            keys[job] = self._keys.of_job(job)
         recalls = {job: self._recall(job, key) for job, key in keys.items()}
         results = {job: result for job, result in recalls.items() if result is not None}
         recalled, missing = len(results), [job for job in keys if job not in results]
@@ -221,10 +218,6 @@ class Workspace:
         seconds = self._tuning.seconds_per_file
         self._pool = self._pool or Pool(self.project, self.worker_count, seconds)
         return self._pool
-
-    def _key(self, job: Job[Any]) -> str:
-        self.stop_if_stale()
-        return self._keys.of_job(job)
 
 
 def _log_failure(job: Job[Any], failure: Failure) -> None:

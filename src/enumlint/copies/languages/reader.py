@@ -110,15 +110,12 @@ def _declared_parts(copy: Copy, declared: Mapping[int, str]) -> Iterator[Copy]:
 class _Reader:
     def __init__(self, grammar: Grammar, file: ParsedFile) -> None:
         self._grammar, self._file = grammar, file
-        self._comments = [
-            (file.span_of(one)[0], file.text_of(one)) for one in file.captured("comment")
-        ]
+        comments = file.captured("comment")
+        self._comments = [(file.span_of(each)[0], file.text_of(each)) for each in comments]
 
     def directives(self) -> Iterator[Directive]:
-        mark, attribute = self._grammar.comment_mark, self._grammar.attribute
-        no_code = (
-            rf"(?m)^[ \t]*(?:(?:{mark}|/?\*).*|(?:{attribute})(?!.*\benum\s)(?:{ARGUMENTS}|.)*+)"
-        )
+        remark, attribute = rf"(?:{self._grammar.comment_mark}|/?\*).*", self._grammar.attribute
+        no_code = rf"(?m)^[ \t]*(?:{remark}|(?:{attribute})(?!.*\benum\s)(?:{ARGUMENTS}|.)*+)"
         return directives_in(self._comments, blanked(no_code, self._file.text))
 
     def errors(self, copies: Iterable[Copy]) -> Iterator[str]:
@@ -134,7 +131,7 @@ class _Reader:
             node = match.get("member") or match.get("constant")
             if match.get("value") in made:
                 continue
-            around = list(_ancestors(node)) if node else []
+            around = list(_ancestors(node))
             is_local = any(each.type in self._grammar.functions or each.is_error for each in around)
             if node and not is_local:
                 owner = next((each for each in around if each.type in self._grammar.types), None)
@@ -192,9 +189,8 @@ class _Reader:
         file, entries = self._file, {}
         for member, value in zip(members, self._values(members, span, is_positional), strict=True):
             place, end = file.locate(member.at), file.lines.position(member.span[1])
-            entries[member.name] = Entry(
-                place, end, text=member.name, value=value, span=member.span
-            )
+            entry = Entry(place, end, text=member.name, value=value, span=member.span)
+            entries[member.name] = entry
         head = file.text[file.text.rfind("\n", 0, at) + 1 : at]
         first, last = (bisect_left(self._comments, (edge, "")) for edge in span)
         return Copy(
@@ -257,9 +253,8 @@ class _Reader:
             end = max(end, text.find("}", end))  # the grammar closed it too early
         names = IDENTIFIER.finditer(text, head.end(), min(end, head.end() + _LONGEST_UNREAD))
         members = [_Written(each[0], each.start(), each.span(), []) for each in names]
-        return replace(
-            self._site(head[1], head.start(1), (start, end), members, False), problem=_TORN
-        )
+        copy = self._site(head[1], head.start(1), (start, end), members, is_positional=False)
+        return replace(copy, problem=_TORN)
 
 
 def _without_spans(copy: Copy) -> Copy:
@@ -282,8 +277,6 @@ def _with_one_value(members: list[_Written], grammar: Grammar) -> list[_Written]
     return [each._replace(values=[each.values[best]]) for each in members]
 
 
-def _ancestors(node: Node) -> Iterator[Node]:
-    parent = node.parent
-    while parent:
-        yield parent
-        parent = parent.parent
+def _ancestors(node: Node | None) -> Iterator[Node]:
+    while node := node and node.parent:
+        yield node

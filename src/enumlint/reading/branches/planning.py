@@ -112,10 +112,8 @@ def _rival_entries(
     """Two branches that each have an entry for one member are meant as alternatives."""
     for likely in likely_sites:
         site = place_at(source, likely.start)
-        places = grouped(
-            (key, place_at(source, at)) for at, key in likely.entries if key in likely.words
-        )
-        for own in places.values():
+        members = (each for each in likely.entries if each[1] in likely.words)
+        for own in grouped((key, place_at(source, at)) for at, key in members).values():
             yield from pairwise(each for each in dict.fromkeys(own) if each != site)
 
 

@@ -86,11 +86,9 @@ class Trial:
         if self._first and self._leaves_alone(earlier := self._first._test(source, branch)):
             return earlier
         if branch not in self._tested:
-            expression = with_includes_probed(
-                expression, partial(has_include, self.lines.includes[source])
-            )
+            is_present = partial(has_include, self.lines.includes[source])
             test = _Test(self, self.lines.order_of(source, branch.start))
-            self._tested[branch] = test.outcome(expression)
+            self._tested[branch] = test.outcome(with_includes_probed(expression, is_present))
         return self._tested[branch]
 
     def outside_definition(self, macro: str) -> Definition | None:

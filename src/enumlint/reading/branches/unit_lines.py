@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -42,8 +42,8 @@ class UnitLines:
     def __init__(self, unit: Unit) -> None:
         self.includes = dict([*unit.headers, (unit.target, unit.target_includes)])
         self._by_name = {source.name: source for source in self.includes}
-        self._changes: dict[str, list[MacroChange]] = {}
-        self._is_left_to_the_build: dict[str, bool] = {}
+        self.changes = cache(self._changes)
+        self.is_left_to_the_build = cache(self._is_left_to_the_build)
         firsts = [*unit.project.forced_includes(unit.job.flags), unit.job.start]
         self.roots = [self._by_name[name] for name in firsts]
 
@@ -82,25 +82,18 @@ class UnitLines:
     def included_by(self, source: Source, header: str) -> Source | None:
         return self._by_name.get(self.includes[source].get(header) or "")
 
-    def changes(self, macro: str) -> list[MacroChange]:
-        if macro not in self._changes:
-            found = (
-                MacroChange(self.order_of(source, offset), place_at(source, offset), definition)
-                for source, changes in self._changes_by_source
-                for offset, definition in changes.get(macro, ())
-            )
-            self._changes[macro] = sorted(found, key=lambda each: each.order)
-        return self._changes[macro]
+    def _changes(self, macro: str) -> list[MacroChange]:
+        found = (
+            MacroChange(self.order_of(source, offset), place_at(source, offset), definition)
+            for source, changes in self._changes_by_source
+            for offset, definition in changes.get(macro, ())
+        )
+        return sorted(found, key=lambda each: each.order)
 
-    def is_left_to_the_build(self, macro: str) -> bool:
+    def _is_left_to_the_build(self, macro: str) -> bool:
         """No header derives it. One may give it a default, under a test of the macro itself."""
-        if macro not in self._is_left_to_the_build:
-            self._is_left_to_the_build[macro] = all(
-                macro in change.place.tested_names()
-                for change in self.changes(macro)
-                if change.definition and not change.place.branch.is_disabled
-            )
-        return self._is_left_to_the_build[macro]
+        places = (change.place for change in self.changes(macro) if change.definition)
+        return all(each.branch.is_disabled or macro in each.tested_names() for each in places)
 
     def errors(self) -> list[FileBranch]:
         """The branches that no build can take."""

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from click import style
 
-from enumlint.model.enums import Enum
 from enumlint.model.errors import InputError
 from enumlint.model.findings import Verdict
 from enumlint.model.limits import LimitError
@@ -36,9 +35,6 @@ class Pair(NamedTuple):
     prefix: str
     new: str
     old: str
-
-    def is_of(self, enum: Enum) -> bool:
-        return (enum.name, enum.path) == (self.matrix.name, self.matrix.location.path)
 
     def forms(self, name: str) -> set[str]:
         return {name, name.removeprefix(self.prefix)}
@@ -89,18 +85,15 @@ class Search:
         return not self._new.isdisjoint(stream.text) or not self._loose_new.isdisjoint(spelled)
 
     def _is_old_name(self, stream: Stream, at: int) -> bool:
-        text = stream.text
+        text, scopes = stream.text, self._pair.matrix.name.split("::")
         if not (mention := next(mentions_in(stream, range(at, at + 1), self._old), None)):
             return False
         if mention.name != self._pair.old:  # a macro may paste the prefix on
             return text[at - 1] == "(" and text[at + 1] == ")" and looks_like_macro(text[at - 2])
         if own := mention.qualifier:
-            return any(own in scope or scope in own for scope in self._scopes())
+            return any(own in scope or scope in own for scope in scopes)
         enum = _enum_declared_by(stream)
-        return not enum or enum in self._scopes()
-
-    def _scopes(self) -> list[str]:
-        return self._pair.matrix.name.split("::")
+        return not enum or enum in scopes
 
     def _is_old_string(self, stream: Stream, at: int) -> bool:
         body = _last_name(string_body(stream.text[at]) or "")
@@ -156,12 +149,9 @@ def _pairs(matrices: list[Matrix], new: str, old: str) -> list[Pair]:
         if matrix.focus is None:
             continue
         prefix, old_name = prefix_of(matrix), matrix.members[matrix.focus].name
-        known = [
-            matrix.members[each.focus].name
-            for each in named([matrix], new)
-            if each.focus is not None
-        ]
-        new_name = known[0] if known else prefix + unqualified(new).removeprefix(prefix)
+        known = [each.focus for each in named([matrix], new) if each.focus is not None]
+        guessed = prefix + unqualified(new).removeprefix(prefix)
+        new_name = matrix.members[known[0]].name if known else guessed
         pairs.append(Pair(matrix, prefix, new_name, old_name))
         of_known += pairs[-1:] if known else []
     if not pairs:
@@ -170,10 +160,11 @@ def _pairs(matrices: list[Matrix], new: str, old: str) -> list[Pair]:
 
 
 def _places(workspace: Workspace, verdicts: list[Verdict], pair: Pair) -> Iterator[Place]:
+    identity = pair.matrix.name, pair.matrix.location.path
     entries = [
         (verdict, entry)
         for verdict in verdicts
-        if verdict.site.enum and pair.is_of(verdict.site.enum)
+        if (enum := verdict.site.enum) and (enum.name, enum.path) == identity
         for entry in verdict.site.entries
         if entry.name == pair.old
     ]

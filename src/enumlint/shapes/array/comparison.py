@@ -46,9 +46,8 @@ def judge_array(site: Array, criteria: Criteria) -> Verdict:
     traits = site.traits()._replace(is_selection=is_selection)
     situation = Situation(site, traits, checklist, tally, criteria.context)
     intent = decide(situation, criteria.demand, is_faulty=bool(fault))
-    echoed = {
-        each.name for each in entries if each.name and checklist.is_name_of(each.name, each.text)
-    }
+    named = ((each.name, each.text) for each in entries if each.name)
+    echoed = {name for name, text in named if checklist.is_name_of(name, text)}
     unnamed = tuple(each.name for each in checklist.required.values() if each.name not in echoed)
     verdict = Verdict(site, "complete", COMPLETE, handled=tally.handled, passed_over=unnamed)
     verdict = replace(verdict, evidence=intent.evidence)

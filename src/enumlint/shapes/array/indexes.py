@@ -70,9 +70,8 @@ class IndexUse(Struct, frozen=True):
             return False
         owner = unqualified(array.name.rpartition("::")[0] or array.scope)
         place, last_line = self.definition, array.end[0] if array.end else 0
-        if place and not (
-            place.path == array.path and array.location.line <= place.line <= last_line
-        ):
+        lines = range(array.location.line, last_line + 1)
+        if place and (place.path != array.path or place.line not in lines):
             return False
         if self.owner and not self.is_guessed:
             return self.owner == owner
@@ -165,11 +164,8 @@ def index_at(stream: Stream, subscript: range, at: int, file: Source | None) -> 
         )
     if not _is_integer(stream, variable):
         return found
-    found = found._replace(
-        loop_bound=_loop_bound(stream, variable, at),
-        arguments=_arguments(stream, variable, at, file),
-    )
-    return found if found.loop_bound or found.arguments else None
+    bound, passed = _loop_bound(stream, variable, at), _arguments(stream, variable, at, file)
+    return found._replace(loop_bound=bound, arguments=passed) if bound or passed else None
 
 
 def is_stepped(stream: Stream, variable: str) -> bool:
@@ -261,9 +257,7 @@ def _subtracted(stream: Stream, helper: str) -> str | None:
     name, body = stream.text.index(helper), stream.inside(stream.text.index("{"))
     steps = statements(stream, body)
     head, starts = stream.text[:name], [stream.text[step.start] for step in steps]
-    is_integer = any(
-        is_integer_type(each) or each == "auto" or "underlying" in each for each in head
-    )
+    is_integer = any(is_integer_type(one) or one == "auto" or "underlying" in one for one in head)
     only_returns = starts[-1:] == ["return"] and CONTROLS.isdisjoint(starts)
     if not is_integer or stream.text[name + 1] != "(" or not only_returns:
         return None

@@ -49,9 +49,7 @@ def _read(stream: Stream, opener: int) -> Iterator[Listing]:
         if stream.text[opener + 1] == "{" and len(stream.arguments(opener)) == 1:
             opener += 1  # std::array's second pair of braces
     elements = stream.arguments(opener)
-    has_keys = any(
-        text[each.start] == "." or is_designator(stream, each.start) for each in elements
-    )
+    has_keys = any(text[one.start] == "." or is_designator(stream, one.start) for one in elements)
     if len(elements) < 2 or has_keys:
         return
     is_constant = not _CONSTANT.isdisjoint([*head, *stream.texts(declared)])

@@ -118,9 +118,8 @@ class ArrayListing(Listing):
             return None
         site = Array(**asdict(candidate.placed()), reach=self.reach)
         entries = tuple(replace(candidate.entry(row), hints=row.texts) for row in self.rows)
-        site = self._tied(
-            candidate, replace(site, entries=entries, problem=candidate.hidden_entries())
-        )
+        site = replace(site, entries=entries, problem=candidate.hidden_entries())
+        site = self._tied(candidate, site)
         # Another function, or another file, may yet be seen to index it.
         if not site.enum and not site.bound and self.reach == "function":
             return None
@@ -146,9 +145,8 @@ class ArrayListing(Listing):
         if 2 * in_place < len(values) and echo_share(pairs) < NAME_TABLE_ECHO:
             return None  # its members are data, such as each state's next one
         keyed = {entry.span: entry.name for entry in site.entries}
-        slots = (
-            replace(each, text=keyed.get(each.span)) for each in map(candidate.entry, self.rows)
-        )
+        entries = map(candidate.entry, self.rows)
+        slots = (replace(each, text=keyed.get(each.span)) for each in entries)
         if None in keyed:
             return None  # its rows come from a list
         array = Array(**asdict(candidate.placed()), reach=self.reach, tie="keys")
@@ -156,11 +154,8 @@ class ArrayListing(Listing):
         return next(filter(None, (use.tying(array) for use in self._uses(candidate))), array)
 
     def _uses(self, candidate: Candidate) -> list[IndexUse]:
-        return [
-            use
-            for index in self.indexes
-            if (use := index_use(self.name, index, partial(candidate.answer, at=index.at)))
-        ]
+        answers = ((index, partial(candidate.answer, at=index.at)) for index in self.indexes)
+        return list(filter(None, (index_use(self.name, *each) for each in answers)))
 
     def _tied(self, candidate: Candidate, site: Array) -> Array:
         uses = self._uses(candidate)

@@ -86,18 +86,13 @@ class _DefinitionListing(Listing):
     def resolve(self, candidate: Candidate) -> EnumDefinition | None:
         source, rows = candidate.unit.target, {row.key: row for row in self.rows}
         first = source.locate(candidate.stream.tokens[self.rows[0].extent.start].at)
-        heads = (
-            (each, each.enumerators[0]) for each in candidate.questions.enums_in([source.name])
-        )
-        own = (
-            each for each, head in heads if head.location.line == first.line and head.name in rows
-        )
+        heads = ((one, one.enumerators[0]) for one in candidate.questions.enums_in([source.name]))
+        own = (one for one, head in heads if head.location.line == first.line and head.name in rows)
         enum = next(own, None)
         if enum is None or enum.is_truncated:
             return None
-        entries = (
-            replace(candidate.entry(rows[one]), name=one) for one in enum.members if one in rows
-        )
+        names = filter(rows.__contains__, enum.members)
+        entries = (replace(candidate.entry(rows[name]), name=name) for name in names)
         site = replace(candidate.placed(), name=enum.name, enum=enum, entries=tuple(entries))
         lines, explained = candidate.unit.project.text(source.name).written.split("\n"), []
         for previous, each in pairwise(enum.enumerators):

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -56,25 +57,22 @@ def stale_markers(site: EnumDefinition, criteria: Criteria) -> Iterator[Finding]
         # A last-member marker has the value of one. A count is one more.
         is_alias = marker.is_explicit and len(checklist.aliases[marker.key]) > 1
         is_last = is_alias and not _LASTS.isdisjoint(lower_words(marker.name))
-        beyond = _beyond(
-            checklist, markers, (marker.value or 0) + (is_last or not marker.is_explicit)
-        )
+        first_outside = (marker.value or 0) + (is_last or not marker.is_explicit)
+        beyond = _beyond(checklist, markers, first_outside)
         if not beyond or _is_meant(enum, context, marker, beyond):
             continue
         entry = next((each for each in site.entries if each.name == marker.name), None)
+        stale = partial(finding, "stale-marker", site, entry=entry)
         if marker.is_explicit and _is_written_after(marker, beyond, enum):
             fact = f"in {site.describe()}, {NAMES} is too small to cover {listed(beyond)}"
-            value = f"{NAMES} is {marker.value}"
-            yield finding("stale-marker", site, fact, [marker.name], value, entry=entry)
+            yield stale(fact, [marker.name], f"{NAMES} is {marker.value}")
         elif not is_last and marker is markers[-1]:  # or else a later marker counts the rest
             uses = context.uses(enum, [marker.name])[marker.name]
             size = next((use for use in uses if use.kind == "size"), None)
             if size and not _are_set_apart(enum, context, beyond):
                 fact = f"in {site.describe()}, {NAMES} stands before {listed(beyond)}"
                 array = Related(size.location, f"this array has no slot for {listed(beyond)}")
-                yield finding(
-                    "stale-marker", site, fact, [marker.name], entry=entry, related=[array]
-                )
+                yield stale(fact, [marker.name], related=[array])
 
 
 def _is_meant(enum: Enum, context: Context, marker: Enumerator, beyond: list[str]) -> bool:

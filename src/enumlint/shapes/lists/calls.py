@@ -80,10 +80,8 @@ def _is_a_registry(site: Calls) -> bool:
 
 def _is_scattered(site: Calls) -> bool:
     """Files that each pass a few members, and some the same ones, are users and make no list."""
-    by_file = defaultdict(set)
-    for entry in site.entries:
-        by_file[entry.location.path].add(entry.name)
-    sizes, count = list(map(len, by_file.values())), len(set().union(*by_file.values()))
+    by_file = grouped((entry.location.path, entry.name) for entry in site.entries)
+    sizes, count = [len(set(names)) for names in by_file.values()], len(site.names)
     are_few_or_alike = 2 * max(sizes) <= count or sum(sizes) > 3 * count
     return _is_named(site) and sum(sizes) > count and are_few_or_alike
 
@@ -144,9 +142,7 @@ def is_another_site(site: Calls, others: list[Site]) -> bool:
     """Macros that make cases, tests or rows look like calls."""
     own = site.location.line, site.entries[0].name
     rivals = (each for each in others if each.enum == site.enum and not isinstance(each, Calls))
-    return any(
-        (entry.location.line, entry.name) == own for each in rivals for entry in each.entries
-    )
+    return any((one.location.line, one.name) == own for each in rivals for one in each.entries)
 
 
 def _are_data(site: Calls) -> bool:

@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from operator import attrgetter
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
@@ -49,7 +50,7 @@ class OtherCalls(Struct, frozen=True):
     is_looped: bool
 
 
-class Search(Struct, frozen=True):
+class Search(NamedTuple):
     site: Calls
     files: tuple[tuple[str, str], ...]  # each with its digest, for the cache key
     others: tuple[tuple[str, str], ...]  # those that name a member that it lacks
@@ -65,20 +66,15 @@ class ReadOtherCalls(Task[list[OtherCalls]], frozen=True):
             return (unit.memory.source(path) for path, _ in files)
 
         return [
-            _other_calls(one.site, sources(one.files), sources(one.others)) for one in self.searches
+            _other_calls(site, sources(own), sources(rest)) for site, own, rest in self.searches
         ]
 
 
-class _Callees(dict[str, tuple[list[Statement], list[tuple[int, list[str]]]]]):
-    """A file's statements that call each, and all its calls. One callee may serve many enums."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-
-    def __missing__(self, callee: str) -> tuple[list[Statement], list[tuple[int, list[str]]]]:
-        statements = calls_at(self._source, self._source.derived(CallStarts).of(callee))
-        self[callee] = statements, list(_every_call(self._source, callee))
-        return self[callee]
+@lru_cache(maxsize=256)  # one callee may serve many enums
+def _calls_of(source: Source, callee: str) -> tuple[list[Statement], list[tuple[int, list[str]]]]:
+    """The statements that call it, and all its calls."""
+    statements = calls_at(source, source.derived(CallStarts).of(callee))
+    return statements, list(_every_call(source, callee))
 
 
 def _other_calls(site: Calls, sources: Iterable[Source], others: Iterable[Source]) -> OtherCalls:
@@ -97,7 +93,7 @@ def _other_calls(site: Calls, sources: Iterable[Source], others: Iterable[Source
     for source in sources:
         if site.spread == "project" and is_private_to(source, site.name):
             continue
-        calls, every_call = source.derived(_Callees)[site.name]
+        calls, every_call = _calls_of(source, site.name)
         own = {call.declaration for call in calls if source.locate(call.head.start) in known}
         with_variables: dict[Declaration, list[int]] = defaultdict(list)
         for call in calls:
@@ -123,9 +119,7 @@ def _other_calls(site: Calls, sources: Iterable[Source], others: Iterable[Source
                 continue
             passed = values.keys() & split_words(code)
             mentioned |= passed - listed
-            first = min(
-                (next(offsets_of(name, code), len(code)) for name in passed), default=len(code)
-            )
+            first = min((at for name in passed for at in offsets_of(name, code)), default=len(code))
             early = [start for start in starts if start <= declaration.start + first]
             if early and not is_looped and not is_named:
                 is_looped = _any_in_a_loop(source.stream_of(declaration), early)

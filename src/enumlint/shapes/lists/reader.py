@@ -12,7 +12,6 @@ from enumlint.model import vocabulary
 from enumlint.model.enums import Enum
 from enumlint.model.names import echo_share, echoes, lower_words, names_of_callee, unqualified
 from enumlint.model.sites import Calls, Entry, Exports, Site
-from enumlint.model.vocabulary import EXPORTERS
 from enumlint.reading.listing import Candidate, Chunk, Listing
 from enumlint.reading.resolution import Answered
 from enumlint.reading.rows import Row
@@ -158,9 +157,8 @@ def _exports(
     if 2 * sum(bool(entry.text) for entry in entries) > len(entries):
         return bool((parts | own) & (vocabulary.EXPORTERS | vocabulary.LANGUAGES))
     # An absent macro may still make the name from its one argument.
-    is_exporter = (looks_like_macro(callee) and own & EXPORTERS) or (
-        "macro" in own and own & vocabulary.LANGUAGES
-    )
+    is_for_a_language = "macro" in own and own & vocabulary.LANGUAGES
+    is_exporter = is_for_a_language or (looks_like_macro(callee) and own & vocabulary.EXPORTERS)
     return macro is None and bool(is_exporter) and all(len(call.names) <= 2 for call in calls)
 
 

@@ -78,9 +78,7 @@ class TableListing(KeyedListing):
         name, bound = unqualified(self.name), answered.get(self.bound, Answer())
         # Designators take their places, and an enum's count has room for every member.
         is_its_count = bound.made_from and bound.made_from[0] == site.enum
-        is_counted = self.is_designated or (
-            is_its_count and (bound.value or 0) > self.element_count
-        )
+        has_room = self.is_designated or (is_its_count and (bound.value or 0) > self.element_count)
         has_size = (
             self.bound
             or _SIZED.search(container)
@@ -96,7 +94,7 @@ class TableListing(KeyedListing):
             is_designated=self.is_designated,
             is_serialiser=self.is_serialiser,
             is_nested=self.depth > 0,
-            is_sized=bool(has_size) and not is_counted,
+            is_sized=bool(has_size) and not has_room,
             is_called=self.is_designated and name.isidentifier() and _is_called(candidate, name),
         )
 

@@ -96,9 +96,8 @@ def tiling_matrix(site: TilingSite) -> Matrix | None:
 def _pieces(parameter: Clause, groups: Sequence[Group]) -> Iterator[Run]:
     """The parameter's runs, cut wherever some group's selection starts or stops."""
     clauses = (each for group in groups for each in group.clauses if each.name == parameter.name)
-    cuts = sorted(
-        {edge for each in clauses for run in each.runs for edge in (run.low, run.high + 1)}
-    )
+    runs = (run for each in clauses for run in each.runs)
+    cuts = sorted({edge for run in runs for edge in (run.low, run.high + 1)})
     for run in parameter.runs:
         starts = [run.low, *(cut for cut in cuts if run.low < cut <= run.high)]
         for start, following in zip(starts, [*starts[1:], run.high + 1], strict=True):

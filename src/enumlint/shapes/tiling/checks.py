@@ -152,17 +152,13 @@ def _undeclared(parameter: Clause, runs: Sequence[Run], at: Location, who: str) 
         yield Fault("tiling-undeclared-value", at, message, names)
 
 
-def _unselected(parameter: Clause, selection: Selection) -> list[Run]:
-    """The values that no group selects; none where an unknown macro may select them."""
-    selectors = [group.clause_of(parameter.name) for group in selection.groups]
-    if selection.is_open or any(clause is None or clause.is_open for clause in selectors):
-        return []
-    return without(parameter.runs, (run for clause in selectors if clause for run in clause.runs))
-
-
 def check_unselected(declaration: KeyDeclaration, selection: Selection) -> Iterator[Fault]:
     for parameter in declaration.parameters:
-        if names := tuple(map(str, _unselected(parameter, selection))):
+        selectors = [group.clause_of(parameter.name) for group in selection.groups]
+        if selection.is_open or any(clause is None or clause.is_open for clause in selectors):
+            continue  # an unknown macro may select them
+        selected = (run for clause in selectors if clause for run in clause.runs)
+        if names := tuple(map(str, without(parameter.runs, selected))):
             message = f"no group selects {listed(names)} for {parameter.name}"
             yield Fault("tiling-unselected-value", parameter.location, message, names, "warning")
 

@@ -7,7 +7,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from enumlint.model.locations import Location
 from enumlint.reading.listing import Chunk
 from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.questions import Questions
@@ -49,7 +48,8 @@ def read_tiling(unit: Unit, written: list[Chunk], expanded: list[Chunk]) -> list
     questions = Questions(unit)
 
     def read(evaluate: _Evaluate) -> list[TilingSite]:
-        return _read([_reading(unit, each, names[each.stream], evaluate) for each in chunks])
+        own = ((each.stream, names[each.stream], partial(evaluate, each)) for each in chunks)
+        return _read([Reading(unit.target, *each) for each in own])
 
     def note(chunk: Chunk, expression: str, at: int) -> None:
         questions.ask(chunk.declaration, chunk.stream, at, [expression])
@@ -59,13 +59,6 @@ def read_tiling(unit: Unit, written: list[Chunk], expanded: list[Chunk]) -> list
     if not questions:
         return sites
     return read(lambda chunk, expression, at: questions.answer(chunk.stream, at, expression).value)
-
-
-def _reading(unit: Unit, chunk: Chunk, names: list[str], evaluate: _Evaluate) -> Reading:
-    def locate(index: int) -> Location:
-        return unit.target.locate(chunk.stream.tokens[index].at)
-
-    return Reading(chunk.stream, names, locate, partial(evaluate, chunk))
 
 
 def _constant_names(
@@ -223,9 +216,8 @@ def _clause(reading: Reading, start: int) -> Clause:
         bits = width.low if width and width.low > 0 else None
         if width and not bits:
             reading.fault(start, f"{name} has a width of {width.low} bits", name)
-    read = [
-        values.kernel_value(reading, one, name, kind) for one in arguments if one not in tensors
-    ]
+    plain = (part for part in arguments if part not in tensors)
+    read = [values.kernel_value(reading, part, name, kind) for part in plain]
     if kind == "UINT" and read:
         read = values.by_mode(reading, start, name, read)
     if not read:

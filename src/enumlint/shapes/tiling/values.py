@@ -8,6 +8,7 @@ from enumlint.model.findings import Severity
 from enumlint.model.locations import Location
 from enumlint.shapes.tiling.model import LIST, MACROS, MIX, RANGE, Fault, Run, enumerator_value
 from enumlint.syntax.arithmetic import number_in
+from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
 
 _BOOLEANS = {"false": 0, "true": 1}
@@ -17,12 +18,15 @@ _BOOLEANS = {"false": 0, "true": 1}
 class Reading:
     """One declaration's tokens, and what reading them has turned up."""
 
+    source: Source
     stream: Stream
     names: list[str]  # for each token, the constant that it was written as
-    locate: Callable[[int], Location]  # from a token's index
     evaluate: Callable[[str, int], int | None]  # a C++ expression, at a token's index
     faults: list[Fault] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
+
+    def locate(self, at: int) -> Location:
+        return self.source.locate(self.stream.tokens[at].at)
 
     def fault(self, at: int, message: str, name: str = "", severity: Severity = "error") -> None:
         names = (name,) if name else ()
@@ -77,14 +81,13 @@ def by_mode(
     numbers = list(filter(None, rest))
     count = numbers.pop(0).low if numbers else 1
     wrong = f"the range count of {parameter} is {count}, which takes {2 * count} bounds"
+    wrong += f", not {len(numbers)}"
     if count < 0 or len(numbers) < 2 * count:
-        reading.fault(at, f"{wrong}, not {len(numbers)}", parameter)
+        reading.fault(at, wrong, parameter)
         return [None]
     ends, singles = numbers[: 2 * count], numbers[2 * count :]
     if singles and mode.low == RANGE:
-        reading.fault(
-            at, f"{wrong}, not {len(numbers)}; the rest are ignored", parameter, "warning"
-        )
+        reading.fault(at, f"{wrong}; the rest are ignored", parameter, "warning")
     pairs = zip(ends[::2], ends[1::2], strict=True)
     runs = [Run(low.low, high.low, low.low_name, high.low_name) for low, high in pairs]
     for run in runs:
