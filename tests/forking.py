@@ -26,8 +26,7 @@ def _warm_up():
     from enumlint.guard.run import run_check
     from enumlint.model.settings import Settings
     from enumlint.registry import DIALECT, GRAMMARS
-    from enumlint.semantics.memory import Memory
-    from enumlint.semantics.unit import Unit
+    from enumlint.semantics.unit import Memory, Unit
     from enumlint.workspace.opening import open_workspace
 
     for grammar in GRAMMARS:

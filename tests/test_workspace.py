@@ -8,8 +8,7 @@ from support import DAY, name_switch
 from enumlint.guard.run import run_check
 from enumlint.model.settings import Settings
 from enumlint.registry import DIALECT
-from enumlint.semantics.memory import Memory
-from enumlint.semantics.unit import Unit
+from enumlint.semantics.unit import Memory, Unit
 from enumlint.workspace.cache import AFTER_READING
 
 USER = '#include "day.h"\n' + name_switch("Fri", "Sat", "Sun")

@@ -21,7 +21,7 @@ from enumlint.model.errors import InputError, log
 from enumlint.model.groups import grouped
 from enumlint.model.names import counted, listed
 from enumlint.model.settings import Format
-from enumlint.report import json_report, sarif, services, text
+from enumlint.report import json_report, services, text
 from enumlint.report.text import closing_notes, summary_line
 from enumlint.report.view import View, printable
 from enumlint.syntax.lexer import decode
@@ -32,7 +32,7 @@ FORMATS: dict[Format, Callable[[View], str]] = {
     "text": text.full,
     "concise": text.concise,
     "json": json_report.render,
-    "sarif": sarif.render,
+    "sarif": services.sarif,
     "github": services.github,
     "gitlab": services.gitlab,
     "msvc": text.msvc,

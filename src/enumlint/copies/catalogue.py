@@ -16,7 +16,7 @@ from enumlint.project.graph import Project
 from enumlint.reading.feature import Lookup
 from enumlint.semantics.questions import ReadEnums
 from enumlint.syntax.arithmetic import Arithmetic
-from enumlint.syntax.declarators import CONSTANT
+from enumlint.syntax.dependencies import CONSTANT
 from enumlint.syntax.lexer import token_texts
 from enumlint.syntax.source import Source
 

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from enumlint.copies.names import stems_of
-from enumlint.guard.tracing import AffectedEnum
-from enumlint.guard.users import splicers_of, users_of
+from enumlint.guard.tracing import AffectedEnum, splicers_of, users_of
 from enumlint.model.limits import LimitError
 from enumlint.model.names import Affixes, unqualified, words
 from enumlint.project.graph import Project

@@ -1,8 +1,9 @@
 """From the files that changed to the enums and sites that may have changed with them."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterable, Set
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -10,26 +11,25 @@ from typing import NamedTuple, TypeVar
 from enumlint.copies.catalogue import constant_runs
 from enumlint.copies.names import keys_of
 from enumlint.copies.site import Copy
-from enumlint.guard.users import (
-    Conditions,
-    definitions_in,
-    enum_texts_in,
-    includes_in,
-    splicers_of,
-    users_of,
-)
 from enumlint.model.enums import Enum
 from enumlint.model.facts import Failure
 from enumlint.model.sites import Site
 from enumlint.project.graph import Project
-from enumlint.project.tree import UNIT_SUFFIXES, Edits
+from enumlint.project.tree import HEADER_SUFFIXES, UNIT_SUFFIXES, Edits
 from enumlint.registry import language_of
 from enumlint.semantics.questions import ReadEnums
+from enumlint.syntax.dependencies import declared_names, head_of
 from enumlint.syntax.enum_text import enum_texts
+from enumlint.syntax.lexer import IDENTIFIER, encode, split_words
+from enumlint.syntax.preprocessor import conditions_of
 from enumlint.syntax.source import Source
 from enumlint.workspace.workspace import Workspace
 
 T = TypeVar("T")
+Conditions = dict[str, set[str]]  # for each header as it is written, what it is included under
+_CONSTANT_OR_ALIAS = re.compile(
+    r"\b(?:using|typedef|constexpr|consteval)\b|^[^(]*\bconst\b[^(]*=|\bnamespace\s+\w+\s*="
+)
 
 
 class AffectedEnum(NamedTuple):
@@ -201,3 +201,86 @@ def _contents(site: Site) -> tuple[AffectedEnum, object]:
     if not site.enum:
         return AffectedEnum(site.path), site
     return AffectedEnum.of(site.enum), (site.name, *((one.name, one.text) for one in site.entries))
+
+
+def users_of(project: Project, home: str, names: Iterable[str]) -> dict[str, set[str]]:
+    """Those that use what `home` declares, each with the names that it does so by.
+
+    Those may be other macros, constants and aliases that rest on it.
+    """
+    used: dict[str, set[str]] = defaultdict(set)
+    queue = [(home, set(names))]
+    for path, own in queue:
+        for user, found in _direct_users(project, path, own):
+            fresh = found - used[user]
+            used[user] |= fresh
+            if fresh and user in project.included_files:
+                defined = project.text(user).source.derived(definitions_in)
+                derived = {name for name, text in defined if fresh & set(split_words(text))}
+                queue.append((user, derived - used[user]))
+    return dict(used)
+
+
+def _direct_users(project: Project, home: str, names: set[str]) -> Iterator[tuple[str, set[str]]]:
+    if not names:
+        return
+    seeing = project.files_that_see(home)
+    macros = names & project.text(home).source.macros.keys()
+    # A header may use a macro without including it, and leave that to its includers.
+    beside = project.included_by(seeing) - seeing if macros else set()
+    for paths, own in ((seeing, names), (beside, macros)):
+        wanted = {encode(name): name for name in own}
+        for path in sorted(paths):
+            if found := project.text(path).words_among(wanted.keys()):
+                yield path, {wanted[word] for word in found}
+
+
+def splicers_of(project: Project, names: Iterable[str]) -> set[str]:
+    """The files that include one of these as a part of their own enum, table or function."""
+    queue = list(names)
+    found = set[str]()
+    for name in queue:
+        for includer in set(project.direct_includers(name)) - found:
+            data = project.text_bytes(includer)
+            is_late = 0 <= data.find(b"{") < data.rfind(encode(name.rpartition("/")[2]))
+            if is_late or not name.endswith(HEADER_SUFFIXES):
+                found.add(includer)
+                queue.append(includer)
+    return found
+
+
+def definitions_in(source: Source) -> set[tuple[str, str]]:
+    """The name and text of its macros, constants and aliases."""
+    return {(name, _text(source, start, end)) for name, start, end in _spans(source)}
+
+
+def enum_texts_in(source: Source) -> set[str]:
+    outline = source.outline
+    enums = (each for each in outline.declarations if each.is_enum)
+    return {_text(source, outline.first_offset(each), each.end) for each in enums}
+
+
+def includes_in(source: Source) -> Conditions:
+    conditions = defaultdict(set)
+    for offset, header in source.headers.items():
+        conditions[header].add(_text(source, offset, offset))
+    return conditions
+
+
+def _spans(source: Source) -> Iterator[tuple[str, int, int]]:
+    for line in source.preprocessor_lines:
+        if line.keyword in ("define", "undef") and (macro := IDENTIFIER.match(line.argument)):
+            yield macro[0], line.start, line.end
+    outline = source.outline
+    for each in outline.declarations:
+        if not each.is_enum and _CONSTANT_OR_ALIAS.search(head := head_of(outline, each)):
+            for name in declared_names(head):
+                yield name, outline.first_offset(each), each.end
+
+
+def _text(source: Source, start: int, end: int) -> str:
+    """With the #if conditions around it, and without its indentation and blank lines."""
+    branch = source.branch_at(start)
+    conditions = ("0",) if branch.is_disabled else conditions_of(branch)
+    lines = (" ".join(line.split()) for line in source.code[start:end].split("\n"))
+    return "\n".join([*conditions, *filter(None, lines)])

@@ -8,16 +8,9 @@ from functools import reduce
 from itertools import takewhile
 from operator import or_
 
+from enumlint.model import vocabulary
 from enumlint.model.enums import ANONYMOUS, Enum
 from enumlint.model.names import Affixes, lower_words, lowered, words
-from enumlint.model.vocabulary import (
-    MEMBER_LISTS,
-    NO_CHOICE,
-    NOTHINGS,
-    SAYS_INTERNAL,
-    SAYS_LAST,
-    SAYS_UNUSED,
-)
 from enumlint.rules.classes import FEW_GAPS, THREE_QUARTERS
 from enumlint.rules.situation import Context, Situation, is_produced
 
@@ -34,9 +27,11 @@ def is_count(context: Context, enum: Enum, name: str) -> bool:
     if name != last.name:  # as PR_MODES is beside PR_MODE_TCP
         return bool(prefix) and "".join(parts) == "".join(lowered(prefix)) + "s"
     uses = context.uses(enum, [name])[name]
-    nouns = MEMBER_LISTS.union(f"{word}s" for word in lowered((*words(enum.name), *prefix)))
+    nouns = vocabulary.MEMBER_LISTS.union(
+        f"{word}s" for word in lowered((*words(enum.name), *prefix))
+    )
     is_plural = not nouns.isdisjoint(parts[-1:]) and not is_produced(uses)
-    says_so = bool(SAYS_LAST.search(context.comment_on(last)))
+    says_so = bool(vocabulary.SAYS_LAST.search(context.comment_on(last)))
     return is_plural or says_so or any(use.counts for use in uses)
 
 
@@ -84,9 +79,9 @@ def no_choices(situation: Situation) -> Collection[str]:
     """A `DEFAULT`, the only negative member, and a first one that is `Ok` or an initial value."""
     members, gaps = situation.checklist.enum.enumerators, situation.tally.gaps
     first, negative = members[0].name, [each.name for each in members if (each.value or 0) < 0]
-    found = [gap for gap in gaps if not NO_CHOICE.isdisjoint(situation.stem(gap)[-1:])]
+    found = [gap for gap in gaps if not vocabulary.NO_CHOICE.isdisjoint(situation.stem(gap)[-1:])]
     is_initial = situation.is_parser and gaps == (first,) and _is_a_starting_value(situation, first)
-    found += [first] if is_initial or "".join(situation.stem(first)) in NOTHINGS else []
+    found += [first] if is_initial or "".join(situation.stem(first)) in vocabulary.NOTHINGS else []
     found = [] if situation.traits.is_positional else found
     return found + (negative if len(negative) == 1 else [])
 
@@ -120,7 +115,7 @@ def _without_counterpart(situation: Situation) -> Collection[str]:
 
 def _set_aside(situation: Situation) -> Collection[str]:
     members, comment_on = situation.checklist.by_name, situation.context.comment_on
-    says = SAYS_INTERNAL if situation.is_parser else SAYS_UNUSED
+    says = vocabulary.SAYS_INTERNAL if situation.is_parser else vocabulary.SAYS_UNUSED
     return [gap for gap in situation.tally.gaps if says.search(comment_on(members[gap]))]
 
 

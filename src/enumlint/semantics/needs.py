@@ -6,8 +6,7 @@ from functools import cache
 from itertools import filterfalse
 
 from enumlint.semantics.unit import Unit
-from enumlint.syntax.declarators import WHOLE_MACRO_CALL, head_of
-from enumlint.syntax.dependencies import Dependencies, Index
+from enumlint.syntax.dependencies import WHOLE_MACRO_CALL, Dependencies, Index, head_of
 from enumlint.syntax.lexer import split_words
 from enumlint.syntax.macros import macros_behind
 from enumlint.syntax.outline import Declaration

@@ -1,23 +1,19 @@
 """Gathers the questions about one unit, so that a single parse answers them all."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING
 
 from enumlint.model.enums import Enum
-from enumlint.semantics.probes import (
-    Answer,
-    Probe,
-    ProbeScope,
-    anchors_of,
-    names_behind,
-    probe_rewrites,
-)
+from enumlint.semantics.probes import PLAIN_NAME, Answer, Probe, ProbeScope
 from enumlint.semantics.rendering import Rewrite
 from enumlint.semantics.unit import Task, Unit
 from enumlint.syntax.declarations import qualifiers
+from enumlint.syntax.dependencies import IMPLICIT_NAMES
+from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.tokens import Stream
 
@@ -47,11 +43,11 @@ class Questions:
         probes = self._probes[declaration, stream]
         owner = declaration.owner_start
         place = self._places[stream, index] = ProbeScope(
-            [self._probe_at(anchor, probes) for anchor in anchors_of(stream, index)],
+            [self._probe_at(anchor, probes) for anchor in _anchors_of(stream, index)],
             qualifiers(stream, index),
             None if owner is None else self._probe_at(owner, self._before_classes),
         )
-        self._names |= names_behind(stream, index, expressions)
+        self._names |= _names_behind(stream, index, expressions)
         for expression in expressions:
             for probe, attempt in place.attempts(expression):
                 probe.expressions.setdefault(attempt, len(probe.expressions))
@@ -81,7 +77,7 @@ class Questions:
 
         rewrites = list[Rewrite]()
         for (_, stream), probes in self._probes.items():
-            rewrites += probe_rewrites(stream, probes)
+            rewrites += _probe_rewrites(stream, probes)
         rewrites += [Rewrite(at, at, probe.text()) for at, probe in self._before_classes.items()]
         whole = {declaration for declaration, _ in self._probes}
         return Answers(self._unit, parse(self._unit, whole, self._names, self._homes, rewrites))
@@ -90,3 +86,61 @@ class Questions:
 class ReadEnums(Task[tuple[Enum, ...]], frozen=True):
     def run(self, unit: Unit) -> tuple[Enum, ...]:
         return tuple(Questions(unit).enums_in([unit.job.path]))
+
+
+def _names_behind(stream: Stream, index: int, expressions: Sequence[str]) -> set[str]:
+    """The identifiers that the meaning of `expressions` can depend on."""
+    names = set(IDENTIFIER.findall(" ".join(expressions)))
+    first_uses = (_first_use(stream, name) for name in names)
+    has_local = any(at < index and stream.is_declared_at(at) for at in first_uses)
+    are_plain = not has_local and all(map(PLAIN_NAME.fullmatch, expressions))
+    local_enums = [at for at in stream.find_in("enum", range(index)) if stream.parent[at] >= 0]
+    if are_plain and not local_enums and not stream.find("using"):
+        # The probe after the declaration can answer, even if clang drops the body.
+        head = stream.top_level(range(min(stream.enclosing(index), default=index)))
+        return names.union(stream.text[at] for at in head)
+    pending = set(names)
+    for keyword in local_enums:
+        pending.update(stream.texts(stream.until(range(keyword, index), (";", ")"))))
+    for opener in stream.enclosing(index):
+        # An error in the head of a loop or a function makes clang drop its body.
+        pending.update(stream.texts(range(stream.statement_start(opener), opener)))
+    names |= pending
+    while pending:
+        at = _first_use(stream, pending.pop())
+        # What stands outside all brackets is the declaration's own name.
+        if 0 < at < index and stream.parent[at] >= 0 and stream.is_declared_at(at):
+            end = stream.until(range(at, index), (";", ")")).stop
+            fresh = set(stream.texts(range(stream.statement_start(at), end))) - names
+            names |= fresh
+            pending |= fresh
+    return names if are_plain else names | IMPLICIT_NAMES
+
+
+def _first_use(stream: Stream, name: str) -> int:
+    return next(iter(stream.find(name)), len(stream))
+
+
+def _anchors_of(stream: Stream, index: int) -> list[int]:
+    """The tokens before which a declaration may stand; the last is just past the stream."""
+    closes_block = stream.text[index] == "}" and stream.partner.get(index) in stream.blocks
+    anchors = [index] if closes_block else []
+    index = stream.partner[index] if closes_block else index
+    while stream.parent[index := stream.statement_start(index)] >= 0:
+        anchors.append(index)
+        index = stream.parent[index]
+    return [*dict.fromkeys(anchors[:1] + anchors[-1:]), len(stream)]
+
+
+def _probe_rewrites(stream: Stream, probes: dict[int, Probe]) -> Iterator[Rewrite]:
+    """A macro invocation that a probe falls within is replaced by its expansion."""
+    tokens, texts = stream.tokens, {at: probe.text() for at, probe in probes.items()}
+    starts = [token.start for token in tokens]
+    for start in {starts[at] for at in texts if at < len(tokens)}:
+        first, stop = bisect_left(starts, start), bisect_right(starts, start)
+        if any(at in texts for at in range(first + 1, stop)):
+            written = (texts.get(at, "") + tokens[at].text for at in range(first, stop))
+            yield Rewrite(start, tokens[first].end, " ".join(written))
+        else:
+            yield Rewrite(start, start, texts[first])
+    yield Rewrite(tokens[-1].end, tokens[-1].end, ";" + texts[len(tokens)])

@@ -16,8 +16,7 @@ from pygls.protocol import LanguageServerProtocol
 from pygls.uris import to_fs_path
 
 from enumlint.project.tree import SOURCE_SUFFIXES
-from enumlint.server.checker import Checker
-from enumlint.server.client import Channel, Shown
+from enumlint.server.checker import Channel, Checker, Shown
 from enumlint.server.diagnostics import Buffer, Places
 from enumlint.server.requests import actions_at, hover_at
 from enumlint.server.session import Load, Session

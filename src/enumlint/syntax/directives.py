@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from enumlint.model.errors import nearest_spelling
 from enumlint.model.facts import Directive
-from enumlint.syntax.declarators import CONSTANT
+from enumlint.syntax.dependencies import CONSTANT
 from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.lexer import Lines, comments
 from enumlint.syntax.macros import MACRO_CALL

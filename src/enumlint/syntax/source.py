@@ -9,26 +9,10 @@ from typing import Any, Self, TypeVar, cast
 
 from enumlint.model.groups import grouped
 from enumlint.model.locations import Location, Position
+from enumlint.syntax import lexer, preprocessor
 from enumlint.syntax.dependencies import Dependencies, read_dependencies
-from enumlint.syntax.lexer import (
-    IDENTIFIER,
-    Lines,
-    blanked,
-    offsets_of,
-    plain_text,
-    split_words,
-    strip_comments,
-)
 from enumlint.syntax.macros import Dialect, Macro, read_macros, without_bulky_statements
 from enumlint.syntax.outline import Declaration, Outline, read_outline
-from enumlint.syntax.preprocessor import (
-    CONDITIONALS,
-    Branch,
-    Conditionals,
-    PreprocessorLine,
-    included_headers,
-    preprocessor_lines,
-)
 from enumlint.syntax.tokens import Stream
 
 T = TypeVar("T")
@@ -60,18 +44,18 @@ class Source(Deriving):
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes, dialect: Dialect | None = None) -> "Source":
-        code = strip_comments(plain_text(data))
+        code = lexer.strip_comments(lexer.plain_text(data))
         if name.endswith(".in"):
             code = _BLANK_TO_FILL.sub(lambda blank: f" {blank[1].lower()} ", code)
-            code = blanked(_MAYBE_DEFINED, code)
+            code = lexer.blanked(_MAYBE_DEFINED, code)
         if "@end" in code:
-            code = blanked(_OBJECTIVE_C_LINE, code)
+            code = lexer.blanked(_OBJECTIVE_C_LINE, code)
         return cls(name, code, dialect)
 
     @cached_property
-    def preprocessor_lines(self) -> list[PreprocessorLine]:
+    def preprocessor_lines(self) -> list[preprocessor.PreprocessorLine]:
         """Nothing is to expand some macros, so their definitions are changed or passed over."""
-        lines = preprocessor_lines(self.code)
+        lines = preprocessor.preprocessor_lines(self.code)
         if not self.dialect:
             return lines
         kept = self.dialect.kept_macros
@@ -83,12 +67,12 @@ class Source(Deriving):
         ]
 
     @cached_property
-    def conditionals(self) -> Conditionals:
-        return Conditionals(self.preprocessor_lines)
+    def conditionals(self) -> preprocessor.Conditionals:
+        return preprocessor.Conditionals(self.preprocessor_lines)
 
     @cached_property
     def headers(self) -> dict[int, str]:
-        return included_headers(self.preprocessor_lines)
+        return preprocessor.included_headers(self.preprocessor_lines)
 
     @cached_property
     def outline(self) -> Outline:
@@ -97,7 +81,7 @@ class Source(Deriving):
     @cached_property
     def words(self) -> set[str]:
         """Its identifiers, with the words in its strings."""
-        return set(split_words(self.code))
+        return set(lexer.split_words(self.code))
 
     @cached_property
     def dependencies(self) -> Dependencies:
@@ -116,8 +100,12 @@ class Source(Deriving):
 
     @cached_property
     def tested_names(self) -> set[str]:
-        tests = (each.argument for each in self.preprocessor_lines if each.keyword in CONDITIONALS)
-        return set(IDENTIFIER.findall(" ".join(tests)))
+        tests = (
+            each.argument
+            for each in self.preprocessor_lines
+            if each.keyword in preprocessor.CONDITIONALS
+        )
+        return set(lexer.IDENTIFIER.findall(" ".join(tests)))
 
     def declarations_of(self, name: str) -> list[Declaration]:
         """The functions, variables and aliases that may be called `name`."""
@@ -138,20 +126,22 @@ class Source(Deriving):
 
     def users_of(self, name: str) -> list[Declaration]:
         """The declarations that have the identifier `name` in them."""
-        return list(dict.fromkeys(map(self.declaration_at, offsets_of(name, self.outline.bare))))
+        return list(
+            dict.fromkeys(map(self.declaration_at, lexer.offsets_of(name, self.outline.bare)))
+        )
 
     def declaration_at(self, offset: int) -> Declaration:
         return self.outline.declaration_at(offset)
 
-    def branch_at(self, offset: int) -> Branch:
+    def branch_at(self, offset: int) -> preprocessor.Branch:
         return self.conditionals.branch_at(offset)
 
     def offset_of(self, place: Location) -> int:
         return self.lines.offset(place.line, place.column)
 
     @cached_property
-    def lines(self) -> Lines:
-        return Lines(self.code)
+    def lines(self) -> lexer.Lines:
+        return lexer.Lines(self.code)
 
     def locate(self, offset: int) -> Location:
         return Location(self.name, *self.lines.position(offset))
@@ -177,7 +167,7 @@ class SplicedSource(Source):
     """A file with the fragments that its functions and tables include written out in place."""
 
     def __init__(
-        self, original: Source, fragments: Iterable[tuple[PreprocessorLine, Source]]
+        self, original: Source, fragments: Iterable[tuple[preprocessor.PreprocessorLine, Source]]
     ) -> None:
         pieces, position, length = list[str](), 0, 0
         # Where each stretch starts here, where in the original, and whether it is a fragment.

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from enumlint.reading.branches.unit_lines import FileBranch, UnitLines, place_at
+from enumlint.reading.branches.trial import FileBranch, UnitLines, place_at
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.enum_text import conditional_members, enum_texts
 from enumlint.syntax.lexer import IDENTIFIER

@@ -14,8 +14,7 @@ from enumlint.model.names import unqualified
 from enumlint.model.sites import Site
 from enumlint.reading.branches.members import EnumBranches, supplying_entries, varying_enums
 from enumlint.reading.branches.solving import BranchChoice, Configuration, Solver
-from enumlint.reading.branches.trial import all_hold
-from enumlint.reading.branches.unit_lines import FileBranch, place_at
+from enumlint.reading.branches.trial import FileBranch, all_hold, place_at
 from enumlint.reading.finder import Finder
 from enumlint.reading.listing import Candidate, Chunk, Listing
 from enumlint.semantics.expansion import Expansion

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from enumlint.model.locations import Setting
-from enumlint.reading.branches.trial import Outcome, Trial, Values, all_hold
-from enumlint.reading.branches.unit_lines import FileBranch, UnitLines
+from enumlint.reading.branches.trial import FileBranch, Outcome, Trial, UnitLines, Values, all_hold
 from enumlint.semantics.unit import Unit
 
 _MOST_TRIALS = 150  # for one choice

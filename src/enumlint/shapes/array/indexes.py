@@ -14,17 +14,8 @@ from enumlint.model.names import unqualified
 from enumlint.model.sites import Array
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
+from enumlint.syntax import expressions
 from enumlint.syntax.declarations import before_template_arguments, function_name, initialiser_of
-from enumlint.syntax.expressions import (
-    CONTROLS,
-    core,
-    is_conversion,
-    is_integer_type,
-    looks_constant,
-    name_in,
-    statement_end,
-    statements,
-)
 from enumlint.syntax.mentions import MIRRORED, mention_at
 from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import ARGUMENTS, Stream
@@ -135,9 +126,9 @@ def indexes(
 
 
 def index_at(stream: Stream, subscript: range, at: int, file: Source | None) -> Index | None:
-    subscript = core(stream, subscript)
+    subscript = expressions.core(stream, subscript)
     terms = stream.split(subscript, "-")
-    index = core(stream, terms[0]) if 1 <= len(terms) <= 2 else range(0)
+    index = expressions.core(stream, terms[0]) if 1 <= len(terms) <= 2 else range(0)
     if not index or stream.text[index.start][0].isdigit():
         return None
     if not {"+", "++", "%", "*"}.isdisjoint(stream.texts(index)[1:]):
@@ -154,7 +145,7 @@ def index_at(stream: Stream, subscript: range, at: int, file: Source | None) -> 
     if len(index) > 1:
         return found
     source = initialiser_of(stream, variable, at)
-    is_copy = _is_integer(stream, variable) or len(core(stream, source)) < len(source)
+    is_copy = _is_integer(stream, variable) or len(expressions.core(stream, source)) < len(source)
     is_set_before = source and source.stop <= subscript.start
     if is_copy and is_set_before and (copied := index_at(stream, source, at, None)):
         return copied._replace(
@@ -182,7 +173,7 @@ def _call_in(stream: Stream, subscript: range) -> tuple[str, str]:
         return "", ""
     callee = stream.text[before_template_arguments(stream, opener - 1)]
     argument = stream.inside(opener)
-    if callee.endswith("_cast") or is_integer_type(callee):
+    if callee.endswith("_cast") or expressions.is_integer_type(callee):
         return _call_in(stream, argument)
     return (callee, stream.spell(argument)) if len(stream.split(argument)) == 1 else ("", "")
 
@@ -202,14 +193,14 @@ def _cases_before(stream: Stream, variable: str, at: int) -> Comparisons:
 
 
 def _is_integer(stream: Stream, variable: str) -> bool:
-    return is_integer_type(stream.text[stream.text.index(variable) - 1])
+    return expressions.is_integer_type(stream.text[stream.text.index(variable) - 1])
 
 
 def _compared(stream: Stream, variable: str) -> Comparisons:
     found = set()
     for test in (mention_at(stream, at) for at in stream.find(variable)):
-        operand = core(stream, test.operand)
-        if test.operator != "&" and (len(operand) == 1 or name_in(stream, operand)):
+        operand = expressions.core(stream, test.operand)
+        if test.operator != "&" and (len(operand) == 1 or expressions.name_in(stream, operand)):
             found.add((MIRRORED.get(test.operator, test.operator), stream.text[operand[-1]]))
     return tuple(sorted(found))
 
@@ -219,10 +210,10 @@ def _loop_bound(stream: Stream, variable: str, at: int) -> str:
     for keyword in reversed(stream.find_in("for", range(at))):
         head = stream.inside(keyword + 1) if stream.text[keyword + 1] == "(" else range(0)
         parts = stream.split(head, ";")
-        is_around = len(parts) == 3 and at < statement_end(stream, keyword)
+        is_around = len(parts) == 3 and at < expressions.statement_end(stream, keyword)
         if is_around and stream.texts(parts[1])[:2] == [variable, "<"]:
             starts_at_zero = stream.texts(parts[0])[-3:] == [variable, "=", "0"]
-            return name_in(stream, parts[1][2:]) if starts_at_zero else ""
+            return expressions.name_in(stream, parts[1][2:]) if starts_at_zero else ""
     return ""
 
 
@@ -236,8 +227,10 @@ def _arguments(stream: Stream, variable: str, at: int, file: Source | None) -> t
     passed = list[str]()
     for call in re.finditer(rf"{function}\s*({ARGUMENTS})", file.outline.bare):
         tokens = Stream.of_code(call[1])
-        passed += (name_in(tokens, each) for each in tokens.arguments(0)[place : place + 1])
-    return tuple(dict.fromkeys(filter(looks_constant, passed)))[:_MOST_ARGUMENTS]
+        passed += (
+            expressions.name_in(tokens, each) for each in tokens.arguments(0)[place : place + 1]
+        )
+    return tuple(dict.fromkeys(filter(expressions.looks_constant, passed)))[:_MOST_ARGUMENTS]
 
 
 def through_helpers(indexes: Iterable[Index], unit: Unit) -> Iterator[Index]:
@@ -248,17 +241,19 @@ def through_helpers(indexes: Iterable[Index], unit: Unit) -> Iterator[Index]:
         offsets = {_subtracted(stream, helper) for stream in bodies}
         if len(offsets) == 1 and (offset := next(iter(offsets))) is not None:
             yield index._replace(expression=argument, first=offset)
-        elif not bodies or not is_conversion(helper):
+        elif not bodies or not expressions.is_conversion(helper):
             yield index
 
 
 def _subtracted(stream: Stream, helper: str) -> str | None:
     """What a function subtracts from its parameter. None if it does anything else."""
     name, body = stream.text.index(helper), stream.inside(stream.text.index("{"))
-    steps = statements(stream, body)
+    steps = expressions.statements(stream, body)
     head, starts = stream.text[:name], [stream.text[step.start] for step in steps]
-    is_integer = any(is_integer_type(one) or one == "auto" or "underlying" in one for one in head)
-    only_returns = starts[-1:] == ["return"] and CONTROLS.isdisjoint(starts)
+    is_integer = any(
+        expressions.is_integer_type(one) or one == "auto" or "underlying" in one for one in head
+    )
+    only_returns = starts[-1:] == ["return"] and expressions.CONTROLS.isdisjoint(starts)
     if not is_integer or stream.text[name + 1] != "(" or not only_returns:
         return None
     parameter = stream.text[stream.partner[name + 1] - 1]

@@ -17,14 +17,8 @@ from enumlint.reading.rows import Row
 from enumlint.semantics.probes import Answer
 from enumlint.semantics.unit import Unit
 from enumlint.shapes.binding import libraries
+from enumlint.syntax import expressions
 from enumlint.syntax.declarations import before_template_arguments, first_token
-from enumlint.syntax.expressions import (
-    is_integer_type,
-    name_in,
-    only_string,
-    statement_end,
-    strings_in,
-)
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.tokens import Stream
@@ -148,7 +142,7 @@ def _read(stream: Stream, start: int, values: list[int]) -> Listing | None:
         unread=list(_other_calls(stream, start)),
         subject=f"*({bound_type}*)0" if bound_type else "",
         bound_type=bound_type,
-        bound_name=next(iter(strings_in(stream, arguments or range(0))), ""),
+        bound_name=next(iter(expressions.strings_in(stream, arguments or range(0))), ""),
     )
     is_library = arguments is not None and any(map(stream.texts(maker).count, libraries.CLASSES))
     # Other classes have a `value`, such as JSON's `j.value("key", fallback)`.
@@ -181,7 +175,7 @@ def _other_calls(stream: Stream, start: int) -> Iterator[range]:
     while stream.text[at] in _MEMBER and stream.text[at + 2] == "(":
         if stream.text[at + 1] not in libraries.METHODS:
             arguments = stream.arguments(at + 2)
-            yield from (each for each in arguments if name_in(stream, each))
+            yield from (each for each in arguments if expressions.name_in(stream, each))
         at = stream.after(at + 2)
 
 
@@ -200,7 +194,7 @@ def _row(stream: Stream, value: int) -> Row:
     if len(arguments) < 2:
         return Row(extent)
     is_literal = all('"' in word for word in stream.texts(arguments[0]))
-    text = only_string(stream, arguments[0]) if is_literal else None
+    text = expressions.only_string(stream, arguments[0]) if is_literal else None
     return Row(extent, text=text).keyed(stream, arguments[1])
 
 
@@ -254,7 +248,7 @@ def _bodies(unit: Unit, caller: Stream, helper: str) -> Iterator[tuple[Stream, r
     """With their parameters. It may be a lambda in the caller."""
     for at in caller.find(helper):
         if caller.text[at + 1 : at + 3] == ["=", "["]:
-            yield caller, range(caller.after(at + 2), statement_end(caller, at))
+            yield caller, range(caller.after(at + 2), expressions.statement_end(caller, at))
             return
     for stream in unit.declarations_of(helper):
         if "{" in stream.text:
@@ -276,5 +270,7 @@ def _adds_values(unit: Unit, stream: Stream, body: range, depth: int) -> bool:
 
 
 def _may_be_a_binding(parameter: list[str]) -> bool:
-    is_plain = any(is_integer_type(word) or word in ("bool", "string") for word in parameter)
+    is_plain = any(
+        expressions.is_integer_type(word) or word in ("bool", "string") for word in parameter
+    )
     return parameter[-1].isidentifier() and not is_plain

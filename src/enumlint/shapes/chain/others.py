@@ -9,15 +9,7 @@ from enumlint.model.sites import Chain
 from enumlint.reading.feature import Inserter, Shape, matching
 from enumlint.reading.listing import Listing
 from enumlint.reading.rows import Row, value_row, with_names_chosen
-from enumlint.shapes.chain import (
-    ChainListing,
-    Link,
-    is_long_enough,
-    is_named,
-    links_in,
-    objection_to_odd_tests,
-    parser_row,
-)
+from enumlint.shapes.chain import ifs
 from enumlint.shapes.switch import find_switches
 from enumlint.syntax.declarations import function_name
 from enumlint.syntax.expressions import core, name_in, only_string, strings_in
@@ -43,9 +35,9 @@ def _find_ternary(stream: Stream) -> Iterator[Listing]:
         subject = max(votes, key=votes.__getitem__, default=None)
         links = [link for link in links if link.subject == subject]
         rows = with_names_chosen([link.row for link in links])
-        if subject and is_named(subject, rows) and is_long_enough(subject, rows):
+        if subject and ifs.is_named(subject, rows) and ifs.is_long_enough(subject, rows):
             end = fallback.extent.stop
-            yield ChainListing(
+            yield ifs.ChainListing(
                 site_type=TernaryChain,
                 name=function_name(stream, first),
                 head_last=question,
@@ -57,14 +49,14 @@ def _find_ternary(stream: Stream) -> Iterator[Listing]:
             )
 
 
-def _read_ternary(stream: Stream, start: int) -> tuple[list[Link], Row]:
+def _read_ternary(stream: Stream, start: int) -> tuple[list[ifs.Link], Row]:
     """The links from `start` on, and what is left when no test holds."""
-    rest, links = stream.until(stream.rest(start), (";", ",")), list[Link]()
+    rest, links = stream.until(stream.rest(start), (";", ",")), list[ifs.Link]()
     while marks := _marks(stream, rest):
         question, colon = marks
         arm = Row(range(rest.start, colon), jump="return")
         arm = value_row(stream, range(question + 1, colon), arm)
-        links += links_in(stream, range(rest.start, question), partial(Row, *arm))
+        links += ifs.links_in(stream, range(rest.start, question), partial(Row, *arm))
         rest = core(stream, range(colon + 1, rest.stop))
     return links, value_row(stream, rest, Row(rest))
 
@@ -108,11 +100,11 @@ def _read_string_switch(stream: Stream, first: int, subject: int) -> Iterator[Li
         if len(arguments) == 1:
             fallback = value_row(stream, arguments[0], Row(call))
         elif key and (texts := strings_in(stream, call)):
-            row = parser_row(Row(call, jump="return"), key, texts[0])
+            row = ifs.parser_row(Row(call, jump="return"), key, texts[0])
             rows.append(row._replace(texts=tuple(texts)))
     if len(rows) < 2:
         return
-    yield ChainListing(
+    yield ifs.ChainListing(
         site_type=StringSwitch,
         name=function_name(stream, first),
         head_last=stream.after(subject) - 1,
@@ -127,7 +119,7 @@ STRING_SWITCH = Shape(
     site_types=(StringSwitch,),
     trigger=matching(r"Switch\s*[<({]"),
     find=_find_string_switch,
-    inserter=Inserter(separator=r"\s*", space="", objection=objection_to_odd_tests),
+    inserter=Inserter(separator=r"\s*", space="", objection=ifs.objection_to_odd_tests),
 )
 
 
@@ -141,14 +133,14 @@ def _find_hashed(stream: Stream) -> Iterator[Listing]:
     labels = ("".join(stream.text[at + 1 : at + 6]).partition(":")[0] for at in stream.find("case"))
     for switch in find_switches(stream) if any('"' in each for each in labels) else ():
         rows = [
-            parser_row(row, row.result, text)
+            ifs.parser_row(row, row.result, text)
             for row in switch.rows
             if row.result and '"' not in row.result
             if (text := only_string(stream, stream.until(row.extent, {":"})))
         ]
         if len(rows) > 1 and 2 * len(rows) > len(switch.rows):
             fallback = switch.fallback or Row(range(0))
-            yield ChainListing(
+            yield ifs.ChainListing(
                 site_type=HashedSwitch,
                 name=switch.name,
                 head_last=switch.head_last,

@@ -24,13 +24,7 @@ from enumlint.shapes.lists.statements import (
     past_group,
     says_register,
 )
-from enumlint.syntax.expressions import (
-    looks_constant,
-    name_in,
-    names_in,
-    only_string,
-    statement_end,
-)
+from enumlint.syntax import expressions
 from enumlint.syntax.lexer import IDENTIFIER, offsets_of, split_words
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
@@ -105,7 +99,7 @@ def _other_calls(site: Calls, sources: Iterable[Source], others: Iterable[Source
                 if not source.branch_at(call.head.start).is_disabled:
                     entries.append(entry_at(source, call, member, values[member], text))
                     regular_count += is_regular(source, call, is_named)
-            elif call.declaration.bodies and not any(map(looks_constant, call.names)):
+            elif call.declaration.bodies and not any(map(expressions.looks_constant, call.names)):
                 with_variables[call.declaration].append(call.head.start)
         read = {call.head.opener for call in calls if any(map(member_in, call.names))}
         for opener, names in (each for each in every_call if each[0] not in read):
@@ -144,8 +138,10 @@ def _added_apart(site: Calls, source: Source, wrappers: set[str]) -> Iterator[st
         stream = source.stream_of(declaration)
         for opener in stream.find("(") if listed.isdisjoint(stream.text) else ():
             arguments, called = stream.arguments(opener), stream.text[opener - 1]
-            texts = [only_string(stream, each) or "" for each in arguments if len(each) == 1]
-            passed = lacked & {unqualified(name_in(stream, each)) for each in arguments}
+            texts = [
+                expressions.only_string(stream, each) or "" for each in arguments if len(each) == 1
+            ]
+            passed = lacked & {unqualified(expressions.name_in(stream, each)) for each in arguments}
             for name in lacked if called == callee else passed if is_alike(called) else ():
                 if any(echoes(text, name, affixes) for text in texts if text):
                     yield name
@@ -162,12 +158,12 @@ def _every_call(source: Source, callee: str) -> Iterator[tuple[int, list[str]]]:
         if call[1] == "[":
             end = code.find(";", end) if ASSIGNS.match(code, end) else opener
         stream = Stream.of_code(code, opener, end)
-        yield opener, names_in(stream, stream.whole)
+        yield opener, expressions.names_in(stream, stream.whole)
 
 
 def _any_in_a_loop(stream: Stream, offsets: list[int]) -> bool:
     places = [bisect_left(stream.tokens, offset, key=attrgetter("start")) for offset in offsets]
     return any(
-        bisect_right(places, loop) < bisect_left(places, statement_end(stream, loop))
+        bisect_right(places, loop) < bisect_left(places, expressions.statement_end(stream, loop))
         for loop in stream.find("for")
     )

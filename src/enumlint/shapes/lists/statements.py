@@ -12,7 +12,7 @@ from enumlint.model import vocabulary
 from enumlint.model.names import Affixes, echoes, unqualified
 from enumlint.model.vocabulary import words_of_callee
 from enumlint.project.tree import UNIT_SUFFIXES
-from enumlint.syntax.declarators import head_of
+from enumlint.syntax.dependencies import head_of
 from enumlint.syntax.expressions import CONTROLS, JUMPS, name_in, strings_in
 from enumlint.syntax.lexer import CHARACTER, IDENTIFIER, STRING, split_words
 from enumlint.syntax.macros import looks_like_macro

@@ -3,21 +3,13 @@
 import re
 
 from enumlint.model.sites import Table
-from enumlint.reading.feature import (
-    INITIALISER,
-    NO_STATEMENT,
-    Inserter,
-    Shape,
-    Template,
-    is_also_an_array,
-    matching,
-)
+from enumlint.reading import feature
 from enumlint.shapes.table.listing import SERIALISER
 from enumlint.shapes.table.reader import find
 from enumlint.syntax.macros import MACRO_NAME
 
 
-def _objection(site: Table, template: Template) -> str:
+def _objection(site: Table, template: feature.Template) -> str:
     head = template.head.partition("{")[0]
     is_in_head = re.search(rf"\b{len(site.entries)}[uUlL]*\s*[\])>]", head)
     if site.is_sized or is_in_head:
@@ -26,14 +18,14 @@ def _objection(site: Table, template: Template) -> str:
 
 
 _CALL = r"(?!(?:if|for|while|switch)\b)[\w:]++(?:<[^;{}()]*>)?\s*[({]"
-SHAPE = Shape(
+SHAPE = feature.Shape(
     site_types=(Table,),
-    trigger=matching(
+    trigger=feature.matching(
         r"\{\s*+(?:"
         r'\{[\s{]*+[^{};]{0,300}?(?:(?<![\w.])[A-Za-z_]|")'  # rows
         r"|(?:[^{};]{0,300}?,\s*)??\[[^\[&=\]]"  # designators
         r'|(?:\w*"|(?:NULL|nullptr|0)\s*,\s*(?:"|NULL|nullptr))'  # a string and its name
-        rf"|{NO_STATEMENT}{_CALL}[^;{{}}]*?[)}}]\s*[,}}]"  # make_pair(...), ROW(...)
+        rf"|{feature.NO_STATEMENT}{_CALL}[^;{{}}]*?[)}}]\s*[,}}]"  # make_pair(...), ROW(...)
         rf"|{_CALL}[^;{{}}]{{0,300}}?,\s*\["  # such a row with a lambda
         r"|[\w:]++\s*,\s*\""  # a name and its string
         rf"|{MACRO_NAME}\s*[}}A-Z_#]"  # a list macro
@@ -42,11 +34,13 @@ SHAPE = Shape(
         r"list_of\s*\(",
         r"make_pair\s*\([\s\S]*?make_pair",
     ),
-    macro_trigger=matching(INITIALISER, r"\}\s*,\s*\{|\{\s*\{|=\s*__VA_ARGS__|[=\]]\s*\{\s*$"),
+    macro_trigger=feature.matching(
+        feature.INITIALISER, r"\}\s*,\s*\{|\{\s*\{|=\s*__VA_ARGS__|[=\]]\s*\{\s*$"
+    ),
     find=find,
-    repeats=is_also_an_array,
+    repeats=feature.is_also_an_array,
     kept_macros=rf"{SERIALISER}\w*",
-    inserter=Inserter(
+    inserter=feature.Inserter(
         separator=r"\s*,?\s*", punctuation=",", objection=_objection, needs_values=True
     ),
 )

@@ -12,18 +12,8 @@ from enumlint.model.names import HINTING_ECHO, UNDECLARED_TABLE_ECHO, echo_share
 from enumlint.reading.listing import Listing
 from enumlint.reading.rows import Row, strings_made_in, with_names_chosen, without_shared_names
 from enumlint.shapes.table.listing import SERIALISER, TableListing
+from enumlint.syntax import expressions
 from enumlint.syntax.declarations import Variable, is_within_a_row, variable_of
-from enumlint.syntax.expressions import (
-    NULL_POINTERS,
-    constant_in,
-    core,
-    is_designator,
-    looks_constant,
-    name_in,
-    names_in,
-    only_string,
-    strings_in,
-)
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.tokens import Stream
 
@@ -59,7 +49,7 @@ def find(stream: Stream) -> Iterator[Listing]:
 
 def _read(stream: Stream, extent: range, elements: list[range]) -> Iterator[Listing]:
     opener = extent.start
-    is_designated = any(is_designator(stream, element.start) for element in elements)
+    is_designated = any(expressions.is_designator(stream, element.start) for element in elements)
     if is_designated:
         keys: list[tuple[bool, list[Row]]] = [(False, designated_rows(stream, elements))]
     else:
@@ -182,7 +172,7 @@ def _string_columns(
     stream: Stream, rows: list[_Fields], columns: list[int | str]
 ) -> dict[int | str, list[str | None]]:
     texts = {
-        column: [only_string(stream, row.columns.get(column, range(0))) for row in rows]
+        column: [expressions.only_string(stream, row.columns.get(column, range(0))) for row in rows]
         for column in columns
     }
     return {at: own for at, own in texts.items() if len(own) - own.count(None) >= _MOST * len(rows)}
@@ -190,12 +180,12 @@ def _string_columns(
 
 def _member_in(stream: Stream, span: range) -> str:
     """The name that a field is, or the one constant that it wraps."""
-    if name := name_in(stream, span):
+    if name := expressions.name_in(stream, span):
         return name
-    names = names_in(stream, span) if len(span) <= _LONGEST_KEY else []
+    names = expressions.names_in(stream, span) if len(span) <= _LONGEST_KEY else []
     is_wrapped = len(names) == 1 and {"{", ","}.isdisjoint(stream.texts(span))
     is_its_value = stream.text[span.start] not in ("&", "sizeof", "offsetof")
-    return names[0] if is_wrapped and is_its_value and looks_constant(names[0]) else ""
+    return names[0] if is_wrapped and is_its_value and expressions.looks_constant(names[0]) else ""
 
 
 def _row(
@@ -203,17 +193,19 @@ def _row(
 ) -> Row:
     key = fields.columns[column]
     others = [span for other, span in fields.columns.items() if other != column]
-    result = constant_in(stream, others[0]) if len(others) == 1 else None
-    texts = tuple(each for span in others for each in strings_in(stream, span))
+    result = expressions.constant_in(stream, others[0]) if len(others) == 1 else None
+    texts = tuple(each for span in others for each in expressions.strings_in(stream, span))
     row = Row(fields.extent, text=text, result=result, texts=texts)
-    is_blank = all(stream.spell(span) in NULL_POINTERS for span in fields.columns.values())
+    is_blank = all(
+        stream.spell(span) in expressions.NULL_POINTERS for span in fields.columns.values()
+    )
     if is_blank and not is_last and stream.spell(key) == "0":
         return row._replace(key="0", result=None)  # it holds the place of the first member
-    if not key or is_blank or stream.text[key.start] == "{" or strings_in(stream, key):
+    if not key or is_blank or stream.text[key.start] == "{" or expressions.strings_in(stream, key):
         return row
     row = row.keyed(stream, key)
     # A number is a member's value only beside a name. Elsewhere it often ends the table.
-    is_a_key = row.names or name_in(stream, key) or text or len(key) > 2
+    is_a_key = row.names or expressions.name_in(stream, key) or text or len(key) > 2
     return row if is_a_key else row._replace(key="")
 
 
@@ -239,17 +231,17 @@ def _follows_a_list(stream: Stream, opener: int) -> bool:
 def _row_key(stream: Stream, row: int) -> str:
     key = stream.arguments(row)[0]
     key = stream.inside(key.start) if stream.text[key.start] == "[" else key
-    return only_string(stream, key) or unqualified(stream.spell(key[:20]))
+    return expressions.only_string(stream, key) or unqualified(stream.spell(key[:20]))
 
 
 def _unknown_macro(stream: Stream, elements: list[range]) -> str:
     """A macro among the rows that may stand for more of them."""
     if not any(stream.text[element[-1]] in ("}", ")") for element in elements):
         return ""
-    has_designators = any(is_designator(stream, each.start) for each in elements[:2])
+    has_designators = any(expressions.is_designator(stream, each.start) for each in elements[:2])
     for element in elements:
         token = stream.text[element.start]
-        is_macro = looks_like_macro(token) and token not in NULL_POINTERS
+        is_macro = looks_like_macro(token) and token not in expressions.NULL_POINTERS
         is_slot = len(element) == 1 and has_designators
         if is_macro and not is_slot and not _fields(stream, element):
             return token
@@ -300,9 +292,13 @@ def designated_rows(stream: Stream, elements: list[range]) -> list[Row]:
 
 def _valued(stream: Stream, element: range, value: range) -> Row:
     texts = tuple(strings_made_in(stream, value))
-    result = constant_in(stream, value) if len(stream.split(core(stream, value))) == 1 else None
+    result = (
+        expressions.constant_in(stream, value)
+        if len(stream.split(expressions.core(stream, value))) == 1
+        else None
+    )
     return Row(element, text=next(iter(texts), None), result=result, texts=texts)
 
 
 def _is_terminator(stream: Stream, element: range) -> bool:
-    return all(word in NULL_POINTERS or word in "{}," for word in stream.texts(element))
+    return all(word in expressions.NULL_POINTERS or word in "{}," for word in stream.texts(element))

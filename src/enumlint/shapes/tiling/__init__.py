@@ -13,26 +13,19 @@ from enumlint.model.facts import Facts, Failure
 from enumlint.model.matrix import Cell, Column, Matrix, Member
 from enumlint.model.names import counted
 from enumlint.reading.feature import Lookup, Shape, matching
+from enumlint.shapes.tiling import model
 from enumlint.shapes.tiling.checks import judge_tiling
-from enumlint.shapes.tiling.model import (
-    PREFIX,
-    CallSite,
-    Clause,
-    Group,
-    KeySite,
-    Run,
-    TilingSite,
-    common,
-)
 from enumlint.shapes.tiling.reader import read_tiling
 
 
-def link_keys(sites: list[TilingSite], lookup: Lookup) -> Iterator[TilingSite]:
+def link_keys(sites: list[model.TilingSite], lookup: Lookup) -> Iterator[model.TilingSite]:
     project = lookup.project
 
     @cache
     def may_declare(name: str) -> bool:
-        return not project.summary(name).problem and PREFIX.encode() in project.tree.read(name)
+        return not project.summary(name).problem and model.PREFIX.encode() in project.tree.read(
+            name
+        )
 
     headers = {
         path: list(filter(may_declare, project.closure(path, project.flags_for(path))))
@@ -47,13 +40,13 @@ def link_keys(sites: list[TilingSite], lookup: Lookup) -> Iterator[TilingSite]:
         yield _linked(site, {name: facts[site.variant][name] for name in own})
 
 
-def _linked(site: TilingSite, headers: dict[str, Facts | Failure]) -> TilingSite:
+def _linked(site: model.TilingSite, headers: dict[str, Facts | Failure]) -> model.TilingSite:
     declarations = tuple(
         key.declarations[0]
         for facts in headers.values()
         if isinstance(facts, Facts)
         for key in facts.sites
-        if isinstance(key, KeySite) and key.declares
+        if isinstance(key, model.KeySite) and key.declares
     )
     if declarations:
         return replace(site, name=site.name or declarations[0].name, declarations=declarations)
@@ -63,8 +56,10 @@ def _linked(site: TilingSite, headers: dict[str, Facts | Failure]) -> TilingSite
     return site
 
 
-def tiling_matrix(site: TilingSite) -> Matrix | None:
-    if not (isinstance(site, KeySite) and site.declarations and (site.declares or site.selection)):
+def tiling_matrix(site: model.TilingSite) -> Matrix | None:
+    if not (
+        isinstance(site, model.KeySite) and site.declarations and (site.declares or site.selection)
+    ):
         return None
     declaration, selection = site.declarations[0], site.selection
     groups = selection.groups if selection else ()
@@ -93,7 +88,7 @@ def tiling_matrix(site: TilingSite) -> Matrix | None:
     return Matrix("tiling-key", name, place, caption, tuple(members), tuple(columns))
 
 
-def _pieces(parameter: Clause, groups: Sequence[Group]) -> Iterator[Run]:
+def _pieces(parameter: model.Clause, groups: Sequence[model.Group]) -> Iterator[model.Run]:
     """The parameter's runs, cut wherever some group's selection starts or stops."""
     clauses = (each for group in groups for each in group.clauses if each.name == parameter.name)
     runs = (run for each in clauses for run in each.runs)
@@ -104,15 +99,15 @@ def _pieces(parameter: Clause, groups: Sequence[Group]) -> Iterator[Run]:
             yield run.narrowed(start, following - 1)
 
 
-def _selects(group: Group, parameter: str, run: Run) -> Cell:
+def _selects(group: model.Group, parameter: str, run: model.Run) -> Cell:
     clause = group.clause_of(parameter)
-    if clause and common(clause.runs, [run]):
+    if clause and model.common(clause.runs, [run]):
         return "handled"
     return "unknown" if (clause.is_open if clause else group.is_open) else "optional"
 
 
-SHAPE: Shape[TilingSite] = Shape(
-    site_types=(KeySite, CallSite),
+SHAPE: Shape[model.TilingSite] = Shape(
+    site_types=(model.KeySite, model.CallSite),
     trigger=matching(r"_TPL_(?:TILING_KEY|SEL|ARGS|\w+_(?:SEL|DECL))"),
     read_file=read_tiling,
     starts=lambda stream: stream.find("ASCENDC_TPL_ARGS_DECL"),

@@ -11,43 +11,35 @@ from enumlint.reading.listing import Chunk
 from enumlint.semantics.expansion import Expansion
 from enumlint.semantics.questions import Questions
 from enumlint.semantics.unit import Unit
-from enumlint.shapes.tiling import values
-from enumlint.shapes.tiling.model import (
-    PREFIX,
-    TYPE_BITS,
-    CallSite,
-    Clause,
-    Group,
-    KeyDeclaration,
-    KeySite,
-    Run,
-    Selection,
-    TilingSite,
-)
+from enumlint.shapes.tiling import model, values
 from enumlint.shapes.tiling.values import Reading
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.tokens import Stream
 
 _TILING_MACRO = re.compile(r"ASCENDC_TPL_|GET_TPL_TILING_KEY\b")
 _Evaluate = Callable[[Chunk, str, int], int | None]
-_DECLARATION, _SELECTION, _GROUP = (f"{PREFIX}{name}" for name in ("ARGS_DECL", "SEL", "ARGS_SEL"))
-_CALLS = {"GET_TPL_TILING_KEY": 0, f"{PREFIX}SEL_PARAM": 1}  # and their leading arguments
+_DECLARATION, _SELECTION, _GROUP = (
+    f"{model.PREFIX}{name}" for name in ("ARGS_DECL", "SEL", "ARGS_SEL")
+)
+_CALLS = {"GET_TPL_TILING_KEY": 0, f"{model.PREFIX}SEL_PARAM": 1}  # and their leading arguments
 _CLAUSE = re.compile(
-    rf"{PREFIX}(?:(UINT|BOOL|DTYPE|DATATYPE|FORMAT)_(?:DECL|SEL)"
+    rf"{model.PREFIX}(?:(UINT|BOOL|DTYPE|DATATYPE|FORMAT)_(?:DECL|SEL)"
     r"|(KERNEL_TYPE)_DECL|SHARED_(KERNEL_TYPE)_SEL)"
 )
-_ATTRIBUTE = re.compile(rf"{PREFIX}(KERNEL_TYPE|TILING_STRUCT|DETERMINISTIC(?:_LEVEL)?|LEGACY)_SEL")
-_TENSORS = (f"{PREFIX}INPUT", f"{PREFIX}OUTPUT")
+_ATTRIBUTE = re.compile(
+    rf"{model.PREFIX}(KERNEL_TYPE|TILING_STRUCT|DETERMINISTIC(?:_LEVEL)?|LEGACY)_SEL"
+)
+_TENSORS = (f"{model.PREFIX}INPUT", f"{model.PREFIX}OUTPUT")
 
 
-def read_tiling(unit: Unit, written: list[Chunk], expanded: list[Chunk]) -> list[TilingSite]:
+def read_tiling(unit: Unit, written: list[Chunk], expanded: list[Chunk]) -> list[model.TilingSite]:
     chunks = [chunk for chunk in expanded if any(map(_TILING_MACRO.match, chunk.stream.places))]
     if not chunks:
         return []
     names = _constant_names(unit, written, chunks)
     questions = Questions(unit)
 
-    def read(evaluate: _Evaluate) -> list[TilingSite]:
+    def read(evaluate: _Evaluate) -> list[model.TilingSite]:
         own = ((each.stream, names[each.stream], partial(evaluate, each)) for each in chunks)
         return _read([Reading(unit.target, *each) for each in own])
 
@@ -81,7 +73,7 @@ def _constant_names(
     return names
 
 
-def _read(readings: Sequence[Reading]) -> list[TilingSite]:
+def _read(readings: Sequence[Reading]) -> list[model.TilingSite]:
     """As in the vendor's tooling, only the first DECL and the first SEL count."""
     declaration, selection, calls = None, None, []
     for reading in readings:
@@ -102,10 +94,10 @@ def _read(readings: Sequence[Reading]) -> list[TilingSite]:
                 continue
             index = reading.stream.after(index + 1)
     own = (declaration,) if declaration else ()
-    sites: list[TilingSite] = [replace(call, declarations=own) for call in calls]
+    sites: list[model.TilingSite] = [replace(call, declarations=own) for call in calls]
     faults = tuple(dict.fromkeys(fault for reading in readings for fault in reading.faults))
     if first := declaration or selection or next(iter(faults), None):
-        key = KeySite(
+        key = model.KeySite(
             name=declaration.name if declaration else "",
             location=first.location,
             declarations=own,
@@ -146,8 +138,8 @@ def _is_vendors(word: str) -> bool:
     return word == _GROUP or bool(_CLAUSE.fullmatch(word) or _ATTRIBUTE.fullmatch(word))
 
 
-def _declaration(reading: Reading, start: int) -> KeyDeclaration:
-    text, parameters, known_prefix = reading.stream.text, list[Clause](), None
+def _declaration(reading: Reading, start: int) -> model.KeyDeclaration:
+    text, parameters, known_prefix = reading.stream.text, list[model.Clause](), None
     for index in _items(reading, reading.stream.inside(start + 1)[1:]):
         if index >= 0 and text[index].endswith("_DECL"):
             parameters.append(_clause(reading, index))
@@ -155,10 +147,12 @@ def _declaration(reading: Reading, start: int) -> KeyDeclaration:
         if index >= 0:
             reading.fault(index, f"{text[index]} stands inside {_DECLARATION}")
         known_prefix = len(parameters) if known_prefix is None else known_prefix
-    return KeyDeclaration(text[start + 2], reading.locate(start), tuple(parameters), known_prefix)
+    return model.KeyDeclaration(
+        text[start + 2], reading.locate(start), tuple(parameters), known_prefix
+    )
 
 
-def _selection(reading: Reading, start: int) -> Selection:
+def _selection(reading: Reading, start: int) -> model.Selection:
     stream, is_open = reading.stream, False
     members: dict[int, list[int]] = {}
     for index in _items(reading, stream.inside(start + 1)):
@@ -171,14 +165,14 @@ def _selection(reading: Reading, start: int) -> Selection:
             reading.fault(index, f"the selector of {name} stands outside its {_GROUP}", name)
             members.setdefault(max(members, default=start), []).append(index)
     groups = tuple(_group(reading, *each) for each in members.items())
-    return Selection(reading.locate(start), groups, is_open)
+    return model.Selection(reading.locate(start), groups, is_open)
 
 
-def _group(reading: Reading, start: int, members: list[int]) -> Group:
+def _group(reading: Reading, start: int, members: list[int]) -> model.Group:
     stream, clauses, builds = reading.stream, [], list[str]()
     is_open = -1 in members
     words = {stream.text[index] for index in members if index >= 0}
-    if {f"{PREFIX}KERNEL_TYPE_SEL", f"{PREFIX}SHARED_KERNEL_TYPE_SEL"} <= words:
+    if {f"{model.PREFIX}KERNEL_TYPE_SEL", f"{model.PREFIX}SHARED_KERNEL_TYPE_SEL"} <= words:
         reading.fault(start, "a group has both KERNEL_TYPE_SEL and SHARED_KERNEL_TYPE_SEL")
     for index in (index for index in members if index >= 0):
         word, name = stream.text[index], stream.text[index + 2]
@@ -194,10 +188,10 @@ def _group(reading: Reading, start: int, members: list[int]) -> Group:
             builds += arguments or ["legacy"]
         elif word.endswith("_DETERMINISTIC_SEL") and len(arguments) != 1:
             reading.fault(index, f"{word} takes exactly one value")
-    return Group(reading.locate(start), tuple(clauses), is_open, tuple(builds))
+    return model.Group(reading.locate(start), tuple(clauses), is_open, tuple(builds))
 
 
-def _clause(reading: Reading, start: int) -> Clause:
+def _clause(reading: Reading, start: int) -> model.Clause:
     stream, name = reading.stream, reading.stream.text[start + 2]
     match = _CLAUSE.fullmatch(stream.text[start])
     assert match
@@ -205,12 +199,12 @@ def _clause(reading: Reading, start: int) -> Clause:
     inside = stream.inside(start + 1)
     if ";" in stream.texts(inside):
         reading.fault(start, f"a semicolon stands in the values of {name}", name)
-        return Clause(name, kind, reading.locate(start), (), is_open=True)
+        return model.Clause(name, kind, reading.locate(start), (), is_open=True)
     arguments = stream.split(inside)[1:]
     tensors = [part for part in arguments if stream.text[part.start] in _TENSORS]
     if kind == "FORMAT" and (tensors or "C_FORMAT_" in stream.spell(inside)):
         kind = "native FORMAT"
-    bits = {"BOOL": 1, "UINT": None}.get(kind, TYPE_BITS)
+    bits = {"BOOL": 1, "UINT": None}.get(kind, model.TYPE_BITS)
     if kind == "UINT" and stream.text[start].endswith("_DECL") and arguments:
         width = values.kernel_value(reading, arguments.pop(0), name, kind)
         bits = width.low if width and width.low > 0 else None
@@ -222,15 +216,15 @@ def _clause(reading: Reading, start: int) -> Clause:
         read = values.by_mode(reading, start, name, read)
     if not read:
         reading.fault(start, f"{name} has no values", name)
-    tensor = "".join(stream.texts(tensors[0])).removeprefix(PREFIX) if tensors else ""
+    tensor = "".join(stream.texts(tensors[0])).removeprefix(model.PREFIX) if tensors else ""
     runs, is_open = tuple(filter(None, read)), not read or None in read
-    return Clause(name, kind, reading.locate(start), runs, is_open, bits, tensor)
+    return model.Clause(name, kind, reading.locate(start), runs, is_open, bits, tensor)
 
 
-def _call(reading: Reading, start: int) -> CallSite:
+def _call(reading: Reading, start: int) -> model.CallSite:
     stream = reading.stream
     parts = stream.arguments(start + 1)[_CALLS[stream.text[start]] :]
-    arguments: list[Run | None] = []
+    arguments: list[model.Run | None] = []
     is_open = False
     for part in parts:
         words = stream.texts(part)
@@ -240,4 +234,4 @@ def _call(reading: Reading, start: int) -> CallSite:
         may_be_macro = looks_like_macro(words[0]) and words[1:2] == ["("]
         is_open |= words[-1] == "..." or bool(may_be_macro and arguments[-1] is None)
     name, place = stream.text[start], reading.locate(start)
-    return CallSite(name=name, location=place, arguments=tuple(arguments), is_open=is_open)
+    return model.CallSite(name=name, location=place, arguments=tuple(arguments), is_open=is_open)
