@@ -17,8 +17,7 @@ from enumlint.guard.run import run_check
 from enumlint.model.findings import Finding
 from enumlint.model.settings import Settings
 from enumlint.rules import judge
-from enumlint.rules.classes import CLASSES, ON_A_CHANGE
-from enumlint.rules.excuses import EXCUSES
+from enumlint.rules.intent import CLASSES, EXCUSES, ON_A_CHANGE
 from enumlint.workspace.opening import open_workspace
 from enumlint.workspace.workspace import Workspace
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from enumlint.copies.languages import csharp, java, julia, kotlin, language_for, python, rust
+from enumlint.copies.languages import csharp, java, julia, kotlin, python, rust
+from enumlint.registry import language_for
 
 THREE = "{ A, B, C }"
 

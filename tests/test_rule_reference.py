@@ -4,8 +4,7 @@ import pytest
 from support import REPOSITORY
 
 from enumlint.rules.catalogue import RULE_IDS, explanations
-from enumlint.rules.classes import CLASSES, ON_A_CHANGE
-from enumlint.rules.excuses import EXCUSES
+from enumlint.rules.intent import CLASSES, EXCUSES, ON_A_CHANGE
 
 SUFFIXES = {"cpp": "cpp", "c": "c", "python": "pyi", "py": "py"}
 

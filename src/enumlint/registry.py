@@ -4,11 +4,13 @@ import re
 from typing import Any
 
 from enumlint.copies.comparison import judge_copy
-from enumlint.copies.languages import csharp, java, julia, kotlin, language_for, python, rust
+from enumlint.copies.languages import csharp, java, julia, kotlin, python, rust
+from enumlint.copies.languages.grammar import Grammar
 from enumlint.copies.pairing import pair_copies
 from enumlint.copies.site import Copy
 from enumlint.copies.stubs import STUB_LANGUAGE
 from enumlint.copies.twins import find_twins
+from enumlint.model.facts import Facts
 from enumlint.model.sites import Site
 from enumlint.reading.feature import Feature, Language, Shape
 from enumlint.shapes import array, binding, definition, switch, table, tiling
@@ -32,14 +34,31 @@ SHAPES: tuple[Shape[Any], ...] = (
     definition.SHAPE,
     tiling.SHAPE,
 )
-GRAMMARS = (
-    python.GRAMMAR,
-    java.GRAMMAR,
-    kotlin.GRAMMAR,
-    csharp.GRAMMAR,
-    rust.GRAMMAR,
-    julia.GRAMMAR,
-)
+GRAMMARS = tuple(each.GRAMMAR for each in (python, java, kotlin, csharp, rust, julia))
+
+
+def language_for(grammar: Grammar) -> Language[Any]:
+    pattern = re.compile(grammar.trigger)
+
+    def trigger(data: bytes) -> bool:
+        # A file in UTF-16 is refused, with a word, if it may hold an enum.
+        return b"enumlint" in data or bool(pattern.search(data.replace(b"\0", b"")))
+
+    def read(path: str, data: bytes) -> Facts:
+        from enumlint.copies.languages.reader import read_copies  # only a worker loads tree-sitter
+
+        return read_copies(grammar, path, data)
+
+    return Language(
+        site_types=(),
+        suffixes=grammar.suffixes,
+        comment_mark=grammar.comment_mark,
+        read=read,
+        trigger=trigger,
+        has_docstrings_above=grammar.has_docstrings_above,
+    )
+
+
 LANGUAGES: tuple[Language[Any], ...] = (STUB_LANGUAGE, *map(language_for, GRAMMARS))
 OTHER_SUFFIXES = tuple(suffix for each in LANGUAGES for suffix in each.suffixes)
 COPIES = Feature(site_types=(Copy,), join=pair_copies, discover=find_twins, judge=judge_copy)

@@ -15,7 +15,6 @@ from enumlint.model.findings import Finding, Suggestion, Verdict
 from enumlint.model.groups import grouped
 from enumlint.model.locations import Location
 from enumlint.model.sites import Site
-from enumlint.project.scope import Scope
 from enumlint.registry import FEATURES
 from enumlint.rules.findings import unchecked_file
 from enumlint.rules.judge import Criteria, Demand
@@ -66,7 +65,9 @@ def analyse(
     context = ProjectContext(workspace, sites, paths if seeks_other_sites else None)
     verdicts, partly_checked = _judged(context, workspace, sites, directives)
     failures = {path: each.cause for path, each in results.items() if isinstance(each, Failure)}
-    failures |= _closed_folders(workspace.scope)
+    for folder, cause in workspace.project.tree.closed_folders.items():
+        if workspace.scope.covers(folder) and workspace.scope.included([folder + "/"]):
+            failures[folder] = f"it is a folder that cannot be listed ({cause})"
     return Analysis(
         verdicts,
         [*(unchecked_file(*failure) for failure in failures.items()), *directives.unused()],
@@ -110,11 +111,3 @@ def _judged(
         verdicts.append(held_back_in_tests(verdict, demand(verdict.site)) if is_test else verdict)
     declared = {each.site for each in verdicts if demand(each.site) == "declared"}
     return held_back_unchecked(verdicts, declared, scope, settings), partly_checked
-
-
-def _closed_folders(scope: Scope) -> dict[str, str]:
-    return {
-        folder: f"it is a folder that cannot be listed ({cause})"
-        for folder, cause in scope.project.tree.closed_folders.items()
-        if scope.covers(folder) and scope.included([folder + "/"])
-    }

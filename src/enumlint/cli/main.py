@@ -11,8 +11,7 @@ import click
 
 from enumlint.cli import configuration
 from enumlint.cli.check import check
-from enumlint.cli.coverage import coverage
-from enumlint.cli.explain import explain
+from enumlint.cli.questions import coverage, explain
 from enumlint.cli.terminal import say
 from enumlint.model.errors import InputError
 

@@ -15,7 +15,6 @@ class Copy(Site, frozen=True, kw_only=True):
     gap_rule: ClassVar[str] = "copy-mismatch"
 
     is_flat: bool = False  # constants, rather than an enum
-    is_positional: bool = False  # a member without a value follows the one before
     extent: tuple[int, int] = (0, 0)  # the stretch of its file in which no name may stand twice
     declared: str = ""  # the enum that its `copy-of` names
     noted: tuple[str, ...] = ()  # the words of the comments in it

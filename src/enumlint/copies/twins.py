@@ -142,7 +142,6 @@ def as_copy(enum: Enum, lookup: Lookup) -> Copy:
         name=unqualified(enum.name) if is_named else f"{enum.enumerators[0].name}...",
         location=Location(path, line, len(head) - len(head.lstrip()) + 1),
         entries=tuple(entries),
-        is_positional=True,
         is_generated=lookup.ownership.is_generated(path),
         extent=(0, 0) if enum.is_scoped else (0, len(text)),
         noted=names_in_comments(each[0] for each in remarks),

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple, cast
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -28,6 +28,7 @@ from enumlint.semantics.unit import Job
 from enumlint.workspace.tasks import Observation, Observe
 from enumlint.workspace.workspace import Workspace
 
+_Request = tuple[Finding, Sequence[str], Callable[[FileFix], Draft]]  # with the names to add
 _WARNINGS = ("-Wdeprecated-declarations", "-Wunterminated-string-initialization", "-Warray-bounds")
 _PROVING = Flags(arguments=("-DENUMLINT_COUNT_ELEMENTS", *_WARNINGS))
 _Observed = Mapping[Job[Observation], Observation | Failure]
@@ -46,12 +47,6 @@ class Plan:
         }
 
 
-class _Request(NamedTuple):
-    finding: Finding
-    names: Sequence[str]
-    draft: Callable[[FileFix], Draft]
-
-
 def plan_fixes(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
     plan = _planned(workspace, _gaps(workspace, findings))
     further = _planned(workspace, _stubs_left_behind(workspace, plan))
@@ -62,7 +57,7 @@ def plan_ignores(workspace: Workspace, findings: Sequence[Finding]) -> Plan:
     at_sites = ((each.site.location, each) for each in findings if each.site)
     by_line = grouped(((place.path, place.line), each) for place, each in at_sites)
     requests = (
-        _Request(group[0], ["the directive"], partial(IgnoreDraft, group, line))
+        (group[0], ["the directive"], partial(IgnoreDraft, group, line))
         for (_, line), group in by_line.items()
     )
     return _planned(workspace, requests)
@@ -111,9 +106,9 @@ def _gaps(workspace: Workspace, findings: Sequence[Finding]) -> Iterable[_Reques
         if not (site := each.site) or each.rule != site.gap_rule:
             continue
         if isinstance(site, Copy):
-            yield _Request(each, each.enumerators, partial(CopyDraft, site))
+            yield (each, each.enumerators, partial(CopyDraft, site))
         elif not site.traits().is_positional and (checklist := policy.checklist(site.enum)):
-            yield _Request(each, each.enumerators, partial(EntryDraft, workspace, each, checklist))
+            yield (each, each.enumerators, partial(EntryDraft, workspace, each, checklist))
 
 
 def _stubs_left_behind(workspace: Workspace, plan: Plan) -> Iterable[_Request]:
@@ -130,7 +125,7 @@ def _stubs_left_behind(workspace: Workspace, plan: Plan) -> Iterable[_Request]:
             gaps = (each for each in finding.enumerators if each in verdict.gaps)
             names = [each for each in gaps if (finding.location, each) not in known]
             if names and isinstance(verdict.site, StubClass):
-                yield _Request(finding, names, partial(StubDraft, verdict.site))
+                yield (finding, names, partial(StubDraft, verdict.site))
 
 
 def proven(workspace: Workspace, drafts: list[FileDraft], left: list[Left]) -> Iterator[FileFix]:
@@ -144,8 +139,10 @@ def proven(workspace: Workspace, drafts: list[FileDraft], left: list[Left]) -> I
         after = workspace.run(before)
     for draft in drafts:
         own = {job: each for job, each in before.items() if job.path == draft.unchanged.path}
-        prover, gaps = _Prover(workspace, draft, own, left), list(draft.additions)
-        if gaps := prover.proven([], gaps) if prover.fault_in(after, gaps) else gaps:
+        gaps = list(draft.additions)
+        if _fault(draft, gaps, own, after):
+            gaps = _harmless(workspace, draft, own, left)
+        if gaps:
             yield draft.fix(gaps)
 
 
@@ -168,39 +165,37 @@ def _in_other_configurations(observed: _Observed) -> Iterator[Job[Observation]]:
             yield from (job.under(Variant(job.variant.command, own)) for own in each.plan.settings)
 
 
-@dataclass
-class _Prover:
-    _workspace: Workspace
-    _draft: FileDraft
-    _before: _Observed
-    _left: list[Left]
-
-    def proven(self, accepted: list[Gap], candidates: list[Gap]) -> list[Gap]:
-        """`accepted`, and those candidates that do no harm; the others are found by halving."""
-        gaps = accepted + candidates
-        with self._workspace.trying({self._draft.unchanged.path: self._draft.fix(gaps).content()}):
-            fault = self.fault_in(self._workspace.run(self._before), gaps)
+def _harmless(
+    workspace: Workspace, draft: FileDraft, before: _Observed, left: list[Left]
+) -> list[Gap]:
+    """The others are found by halving."""
+    accepted, untried = list[Gap](), [list(draft.additions)]
+    while untried:
+        gaps = untried.pop()
+        with workspace.trying({draft.unchanged.path: draft.fix(accepted + gaps).content()}):
+            fault = _fault(draft, accepted + gaps, before, workspace.run(before))
         if not fault:
-            return gaps
-        if len(candidates) == 1:
-            self._left.append((*candidates[0], fault))
-            return accepted
-        half = len(candidates) // 2
-        return self.proven(self.proven(accepted, candidates[:half]), candidates[half:])
+            accepted += gaps
+        elif len(gaps) == 1:
+            left.append((*gaps[0], fault))
+        else:
+            untried += gaps[len(gaps) // 2 :], gaps[: len(gaps) // 2]
+    return accepted
 
-    def fault_in(self, observed: _Observed, gaps: list[Gap]) -> str:
-        wanted = Counter(map(self._draft.additions.__getitem__, gaps))
-        unseen = set(wanted)
-        for job, before in self._before.items():
-            if isinstance(before, Failure) or isinstance(after := observed[job], Failure):
-                return "the change could not be parsed"
-            if errors := Counter(after.errors) - Counter(before.errors):
-                return next(iter(errors))
-            if Counter(before.sorted_tables) - Counter(after.sorted_tables):
-                return "its strings are sorted, which a search may rely on"
-            old, new = Counter(before.contents), Counter(after.contents)
-            adds_code = cast(Observe, job.task).with_errors
-            if old - new or (adds_code and new - old - wanted):
-                return "parsing the change showed more than was meant"
-            unseen -= (new - old).keys()
-        return "parsing the change did not show it" if unseen else ""
+
+def _fault(draft: FileDraft, gaps: list[Gap], earlier: _Observed, observed: _Observed) -> str:
+    wanted = Counter(map(draft.additions.__getitem__, gaps))
+    unseen = set(wanted)
+    for job, before in earlier.items():
+        if isinstance(before, Failure) or isinstance(after := observed[job], Failure):
+            return "the change could not be parsed"
+        if errors := Counter(after.errors) - Counter(before.errors):
+            return next(iter(errors))
+        if Counter(before.sorted_tables) - Counter(after.sorted_tables):
+            return "its strings are sorted, which a search may rely on"
+        old, new = Counter(before.contents), Counter(after.contents)
+        adds_code = cast(Observe, job.task).with_errors
+        if old - new or (adds_code and new - old - wanted):
+            return "parsing the change showed more than was meant"
+        unseen -= (new - old).keys()
+    return "parsing the change did not show it" if unseen else ""

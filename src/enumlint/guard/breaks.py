@@ -19,8 +19,8 @@ from enumlint.model.findings import Finding, Related, Suggestion, Verdict
 from enumlint.model.locations import Location
 from enumlint.model.names import counted
 from enumlint.model.sites import Site
-from enumlint.rules.excuses import is_count
 from enumlint.rules.findings import finding, unchecked_finding
+from enumlint.rules.intent import is_count
 from enumlint.rules.judge import Criteria
 from enumlint.rules.situation import Checklist, Context
 from enumlint.workspace.workspace import Workspace

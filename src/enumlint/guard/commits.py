@@ -59,7 +59,9 @@ def edits_back_to(project: Project, commit: str) -> Edits:
     blobs = dict(_blobs(Git(tree.root), commit, "", kept)) if commit else {}
     kept += tree.nested_clones
     included, contents = _IncludedNames(tree), dict[str, bytes]()
-    left_out = _left_out_of_checkout(Git(tree.root)) if blobs.keys() - tree.files else set()
+    # The files that a sparse checkout omits are not deleted, and may not be fetched.
+    listed = Git(tree.root).names("ls-files", "-z", "-t") if blobs.keys() - tree.files else ()
+    left_out = {entry[2:] for entry in listed if entry.startswith("S ")}
     # An earlier file may include one that nothing includes now.
     while changed := {
         name: blob
@@ -107,11 +109,6 @@ class _IncludedNames:
 
     def may_be_read(self, name: str) -> bool:
         return name.endswith(self._tree.suffixes) or posixpath.basename(name) in self._names
-
-
-def _left_out_of_checkout(git: Git) -> set[str]:
-    """The files that a sparse checkout omits. They are not deleted, and may not be fetched."""
-    return {entry[2:] for entry in git.names("ls-files", "-z", "-t") if entry.startswith("S ")}
 
 
 def _differs(project: Project, name: str, blob: _Blob) -> bool:

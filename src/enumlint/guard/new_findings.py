@@ -13,8 +13,8 @@ from enumlint.guard.state import Record, State, identities
 from enumlint.model.findings import Finding, Related, Suggestion, Verdict
 from enumlint.model.names import listed, lower_words
 from enumlint.model.vocabulary import RETIRED
-from enumlint.rules.excuses import is_count
 from enumlint.rules.findings import frozen, keeping, narrowed, unchecked_finding, with_details
+from enumlint.rules.intent import is_count
 from enumlint.rules.judge import gap_finding
 from enumlint.rules.situation import Context, unconditional
 

@@ -16,7 +16,7 @@ from enumlint.model.locations import Location
 from enumlint.model.names import listed
 from enumlint.model.sites import Site
 from enumlint.project.tree import HEADER_SUFFIXES, UNIT_SUFFIXES
-from enumlint.rules.excuses import is_count
+from enumlint.rules.intent import is_count
 from enumlint.syntax.lexer import Lines, encode, only_strings, plain_text, squash_bytes
 from enumlint.workspace.workspace import Workspace
 

@@ -74,13 +74,8 @@ class Git(NamedTuple):
         return Git(self.folder / folder, is_nested=True)
 
 
-class _IgnoreFile(NamedTuple):
-    prefix: str
-    for_files: GitIgnoreSpec
-    for_folders: GitIgnoreSpec  # without final slashes; pathspec would let `*` win over `!*/`
-
-
-_IgnoreRules = tuple[_IgnoreFile, ...]
+# Of each .gitignore: its folder, its patterns for files, and those for folders.
+_IgnoreRules = tuple[tuple[str, GitIgnoreSpec, GitIgnoreSpec], ...]
 
 
 def add_files(tree: Tree, is_tracked_only: bool) -> None:
@@ -167,8 +162,9 @@ def _add_link(tree: Tree, name: str) -> None:
 
 def _rules_from(tree: Tree, prefix: str, file_name: str) -> _IgnoreRules:
     lines = list(filter(is_valid_pattern, tree.text(prefix + file_name).splitlines()))
+    # Without final slashes, since pathspec would let `*` win over `!*/`.
     for_folders = filter(is_valid_pattern, (line.rstrip().removesuffix("/") for line in lines))
-    return (_IgnoreFile(prefix, ignore_spec(lines), ignore_spec(for_folders)),) if lines else ()
+    return ((prefix, ignore_spec(lines), ignore_spec(for_folders)),) if lines else ()
 
 
 def _ignores(rules: _IgnoreRules, name: str) -> bool:

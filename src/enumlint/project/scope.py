@@ -23,7 +23,7 @@ _TEST_PATH = re.compile(
     r"|(?:^|/)test[-_][^/]*$|[-_.](?:unit)?tests?\.\w+$)"
     r"|[a-z]Tests?\.\w+$"
 )
-_SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*\"?(.*?)\"?\s*$", re.MULTILINE)
+_SUBMODULE = re.compile(r"^\s*path\s*=\s*\"?(.*?)\"?\s*$", re.MULTILINE)
 _LINGUIST = re.compile(
     r"^(\S+)\s(?:.*\s)?([-!]?)linguist-(vendored|generated)(=false)?", re.MULTILINE
 )
@@ -51,6 +51,7 @@ class Ownership:
         self._vendored = None if vendored is None else ignore_spec(vendored)
         self._tests = None if tests is None else ignore_spec(tests)
         self._checks_all = vendored is not None and not vendored
+        self._submodules = tuple(f"{at}/" for at in _SUBMODULE.findall(tree.text(".gitmodules")))
         self.is_vendored, self.is_test = cache(self._is_vendored), cache(self._is_test)
 
     def _is_vendored(self, name: str) -> bool:
@@ -91,10 +92,6 @@ class Ownership:
             if name.startswith(prefix)
         )
         return next((each for each in answers if each is not None), None)
-
-    @cached_property
-    def _submodules(self) -> tuple[str, ...]:
-        return tuple(f"{path}/" for path in _SUBMODULE_PATH.findall(self._tree.text(".gitmodules")))
 
     @cached_property
     def _attributes(self) -> dict[str, list[tuple[str, GitIgnoreSpec]]]:
@@ -158,10 +155,8 @@ class Scope:
         """The files that were asked for by name and are not checked, and why."""
         named = [path for path in self.paths if path in self.project.tree.files]
         for name in sorted(set(named).difference(self.candidates()) if named else ()):
-            if self.included([name]):
-                yield name, "it has no C or C++ suffix, and no source includes it"
-            else:
-                yield name, "it is excluded"
+            why = "it has no C or C++ suffix, and no source includes it"
+            yield name, why if self.included([name]) else "it is excluded"
 
     def targets(self) -> list[str]:
         return [name for name in self.candidates() if self.covers(name)]

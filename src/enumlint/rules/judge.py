@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from enumlint.model.findings import EACH, NAMES, Finding, Related, Verdict
 from enumlint.model.sites import Entry, Site
-from enumlint.rules.classes import CLASSES, ON_A_CHANGE
-from enumlint.rules.excuses import EXCUSES, FOR_EXPORTS
 from enumlint.rules.findings import finding, unchecked, why_reported, would_be_judged
+from enumlint.rules.intent import CLASSES, EXCUSES, FOR_EXPORTS, ON_A_CHANGE
 from enumlint.rules.situation import Checklist, Context, Situation, tally_of, unconditional
 from enumlint.rules.wrong_names import printed_gaps, unreadable_names, wrong_names
 

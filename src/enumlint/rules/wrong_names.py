@@ -15,8 +15,8 @@ from enumlint.model.findings import NAMES, Finding, Related
 from enumlint.model.names import lower_words, spellings, squash, words
 from enumlint.model.sites import Entry
 from enumlint.model.vocabulary import is_placeholder
-from enumlint.rules.classes import FEW_GAPS, MOST
 from enumlint.rules.findings import finding
+from enumlint.rules.intent import FEW_GAPS, MOST
 from enumlint.rules.situation import Checklist, Situation
 
 _FEWEST_ENTRIES = 3

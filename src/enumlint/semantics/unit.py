@@ -23,8 +23,7 @@ from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import Dialect, Macro, merged
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.preprocessor import PreprocessorLine
-from enumlint.syntax.sections import defined_after, selected
-from enumlint.syntax.source import Deriving, Source, SplicedSource
+from enumlint.syntax.source import Deriving, Source, SplicedSource, defined_after, selected
 from enumlint.syntax.summary import Summary
 from enumlint.syntax.tokens import Stream
 

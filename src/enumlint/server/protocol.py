@@ -25,59 +25,6 @@ T = TypeVar("T")
 _CLIENT_SECONDS = 2  # between looks at whether its process is still there
 
 
-class Folders:
-    def __init__(self, server: LanguageServer, load: Load) -> None:
-        self._server, self._load = server, load
-        self._buffers: dict[str, Buffer] = {}
-        self._shown: Shown = {}
-        self.opened: set[Path] = set()
-        self.checkers: dict[Path, Checker] = {}
-
-    def set_opened(self, folders: set[Path]) -> None:
-        if bool(folders) != bool(self.opened):  # loose files are checked in another way
-            self._keep_only(set())
-        self.opened = folders
-        self._follow()
-
-    def take(self, path: str, buffer: Buffer) -> None:
-        """Every checker gets it, since one folder may include a header from another."""
-        self._buffers[path] = buffer
-        if buffer.data is None:
-            del self._buffers[path]
-        self._follow()
-        for checker in self.checkers.values():
-            checker.take(path, buffer)
-
-    def checker_of(self, path: str) -> Checker | None:
-        nearest = (self.checkers[each] for each in Path(path).parents if each in self.checkers)
-        return next(nearest, next(iter(self.checkers.values()), None))
-
-    def _follow(self) -> None:
-        """With no folder open, the folders of the open files stand in."""
-        loose = {Path(path).parent for path in self._buffers if path.endswith(SOURCE_SUFFIXES)}
-        wanted = self.opened or loose
-        self._keep_only(wanted)
-        for folder in sorted(wanted - self.checkers.keys()):
-            channel = Channel(self._server, self._shown)
-            codec = self._server.workspace.position_codec
-            checker = Checker(folder, not self.opened, self._load, channel, codec)
-            for path, buffer in self._buffers.items():
-                checker.take(path, buffer)
-            self.checkers[folder] = checker
-            checker.thread.start()
-
-    def _keep_only(self, wanted: set[Path]) -> None:
-        for folder in self.checkers.keys() - wanted:
-            self.checkers[folder].client.close()
-            self.checkers.pop(folder).stop()
-
-    def stop(self) -> None:
-        for checker in self.checkers.values():
-            checker.stop()
-        for checker in self.checkers.values():
-            checker.thread.join(timeout=2)  # a slow file is not waited for
-
-
 class _Protocol(LanguageServerProtocol):
     def handle_message(self, message: Any) -> None:
         """pygls would leave a request that follows `shutdown` without a reply."""
@@ -93,17 +40,60 @@ class _Server(LanguageServer):
         # pygls would apply partial changes to lines that it also splits at form feeds.
         sync = types.TextDocumentSyncKind.Full
         super().__init__("enumlint", metadata.version("enumlint"), sync, protocol_cls=_Protocol)
-        self.folders = Folders(self, load)
+        self._load = load
+        self._buffers: dict[str, Buffer] = {}
+        self._shown: Shown = {}
+        self.opened: set[Path] = set()
+        self.checkers: dict[Path, Checker] = {}
+
+    def set_opened(self, folders: set[Path]) -> None:
+        if bool(folders) != bool(self.opened):  # loose files are checked in another way
+            self._keep_only(set())
+        self.opened = folders
+        self._follow()
 
     def pass_on(self, uri: str, version: int | None, text: str | None) -> None:
-        if path := to_fs_path(uri):
-            data = None if text is None else text.encode("utf-8", "replace")
-            self.folders.take(path, Buffer(uri, version, data))
+        """Every checker gets it, since one folder may include a header from another."""
+        if not (path := to_fs_path(uri)):
+            return
+        data = None if text is None else text.encode("utf-8", "replace")
+        buffer = self._buffers[path] = Buffer(uri, version, data)
+        if data is None:
+            del self._buffers[path]
+        self._follow()
+        for checker in self.checkers.values():
+            checker.take(path, buffer)
 
     async def ask(self, uri: str, answer: Callable[[Session, str, Places], T]) -> T | None:
-        if (path := to_fs_path(uri)) and (checker := self.folders.checker_of(path)):
-            return await asyncio.wrap_future(checker.ask(path, answer))
-        return None
+        if not (path := to_fs_path(uri)) or not self.checkers:
+            return None
+        nearest = (self.checkers[each] for each in Path(path).parents if each in self.checkers)
+        checker = next(nearest, next(iter(self.checkers.values())))
+        return await asyncio.wrap_future(checker.ask(path, answer))
+
+    def _follow(self) -> None:
+        """With no folder open, the folders of the open files stand in."""
+        loose = {Path(path).parent for path in self._buffers if path.endswith(SOURCE_SUFFIXES)}
+        wanted = self.opened or loose
+        self._keep_only(wanted)
+        for folder in sorted(wanted - self.checkers.keys()):
+            channel, codec = Channel(self, self._shown), self.workspace.position_codec
+            checker = Checker(folder, not self.opened, self._load, channel, codec)
+            for path, buffer in self._buffers.items():
+                checker.take(path, buffer)
+            self.checkers[folder] = checker
+            checker.thread.start()
+
+    def _keep_only(self, wanted: set[Path]) -> None:
+        for folder in self.checkers.keys() - wanted:
+            self.checkers[folder].client.close()
+            self.checkers.pop(folder).stop()
+
+    def stop_checkers(self) -> None:
+        for checker in self.checkers.values():
+            checker.stop()
+        for checker in self.checkers.values():
+            checker.thread.join(timeout=2)  # a slow file is not waited for
 
 
 def _paths(uris: Iterable[str | None]) -> set[Path]:
@@ -113,7 +103,7 @@ def _paths(uris: Iterable[str | None]) -> set[Path]:
 def _initialized(server: _Server, _params: types.InitializedParams) -> None:
     workspace = server.workspace
     announced = _paths(each.uri for each in workspace.folders.values())
-    server.folders.set_opened(announced or _paths([workspace.root_uri]))
+    server.set_opened(announced or _paths([workspace.root_uri]))
     # From within a container, the client's process cannot be seen at all.
     if server.process_id and psutil.pid_exists(server.process_id):
         _end_with_client(server.process_id)
@@ -122,7 +112,7 @@ def _initialized(server: _Server, _params: types.InitializedParams) -> None:
 def _folders_changed(server: _Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
     added = _paths(each.uri for each in params.event.added)
     removed = _paths(each.uri for each in params.event.removed)
-    server.folders.set_opened(server.folders.opened - removed | added)
+    server.set_opened(server.opened - removed | added)
 
 
 def _end_with_client(process: int) -> None:
@@ -147,7 +137,7 @@ def _closed(server: _Server, params: types.DidCloseTextDocumentParams) -> None:
 
 
 def _disk_changed(server: _Server, _params: object) -> None:
-    for checker in server.folders.checkers.values():
+    for checker in server.checkers.values():
         checker.look_at_disk()
 
 
@@ -190,5 +180,5 @@ def serve(load: Load) -> int:
             os.dup2(nothing.fileno(), 0)
         os.dup2(2, 1)
         server.start_io(incoming, outgoing)
-    server.folders.stop()
+    server.stop_checkers()
     return 0 if server.protocol._shutdown else 1

@@ -72,13 +72,9 @@ def spliced(text: str, changes: Iterable[tuple[int, int, str]]) -> str:
     return "".join(pieces) + text[position:]
 
 
-def with_plain_breaks(text: str) -> str:
-    """The same length of text, in which every line ends with a line feed."""
-    return _LONE_RETURN.sub("\n", text).replace(FOLD, " ")
-
-
 def plain_text(data: bytes) -> str:
-    return with_plain_breaks(decode(data))
+    """As long as the decoded text, with a line feed at the end of every line."""
+    return _LONE_RETURN.sub("\n", decode(data)).replace(FOLD, " ")
 
 
 class Lines:

@@ -22,6 +22,7 @@ _OBJECTIVE_C_LINE = r"@(?:interface|implementation|protocol(?!\s*\()|end)\b[^\n\
 # A header's template may leave even its namespace to the build. Any name will do for it.
 _BLANK_TO_FILL = re.compile(r"(?<!\w)@(\w+)@(?!\w)", re.ASCII)
 _MAYBE_DEFINED = r"(?m)^#[ \t]*undef\b.*"  # as autoconf writes it
+_DEFINED = re.compile(r"defined\s*\(?\s*(\w+)\s*\)?")
 
 
 class Deriving:
@@ -196,3 +197,46 @@ class SplicedSource(Source):
     def own_offset(self, offset: int) -> int | None:
         origin, is_fragment = self._origin(offset)
         return None if is_fragment else origin
+
+
+def selected(
+    fragment: Source,
+    includer: Source,
+    line: preprocessor.PreprocessorLine,
+    is_set: Callable[[str], bool],
+) -> Source | None:
+    """Without its other sections, if it has any. `is_set` knows the macros that stay defined.
+
+    A fragment may hold several lists, of which each includer selects one by defining a macro.
+    """
+    sections = fragment.derived(_sections)
+    chosen = sections and sections.keys() & defined_after(includer, line.start)
+    undefined = {each.argument for each in fragment.preprocessor_lines if each.keyword == "undef"}
+    if not chosen or chosen <= defined_after(includer) - undefined:
+        return None
+    others = (name for name in sections.keys() - chosen if not is_set(name))
+    cuts = sorted((start, end, "") for name in others for start, end in sections[name])
+    return Source(fragment.name, lexer.spliced(fragment.code, cuts), fragment.dialect)
+
+
+def _sections(source: Source) -> dict[str, list[tuple[int, int]]]:
+    """By macro, the insides of the outermost `#ifdef`s."""
+    sections: dict[str, list[tuple[int, int]]] = {}
+    for branch in source.conditionals.branches:
+        is_outermost = all(each.is_guard or each is branch for each in branch.nesting())
+        if (
+            is_outermost
+            and branch.end
+            and (test := _DEFINED.fullmatch(preprocessor.expression_of(branch)))
+        ):
+            sections.setdefault(test[1], []).append((branch.start, branch.end - 1))
+    return sections
+
+
+def defined_after(source: Source, offset: int | None = None) -> set[str]:
+    """The macros that the file's own lines leave defined at that place, or at its end."""
+    defined = set[str]()
+    for line in source.outline.preprocessor_lines_in(0, offset or len(source.code)):
+        if line.keyword in ("define", "undef") and (name := lexer.IDENTIFIER.match(line.argument)):
+            (defined.add if line.keyword == "define" else defined.discard)(name[0])
+    return defined

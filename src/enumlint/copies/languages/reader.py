@@ -198,7 +198,6 @@ class _Reader:
             location=file.locate(at - len(head.lstrip())),
             end=file.lines.position(at + len(name)),
             entries=tuple(entries.values()),
-            is_positional=is_positional,
             extent=span if name else (0, len(file.text)),
             noted=names_in_comments(text for _, text in self._comments[first:last]),
         )

@@ -81,7 +81,9 @@ def index_use(array: str, index: Index, answer: Callable[[str], Answer]) -> Inde
     first = answer(index.first) if index.first else Answer(value=0)
     subscript = answer(index.expression)
     if subscript.enum and subscript.enum.enumerators and not subscript.enumerator:
-        offset = first.value if first.value is not None else _offset_of(first)
+        # A member of unknown value has its distance from the one that its enum counts from.
+        member = first.enum.members.get(first.enumerator or "") if first.enum else None
+        offset = member.offset if member and first.value is None else first.value
         if offset is None:
             return None
         use = IndexUse(array, subscript.enum, offset, index.compared)
@@ -93,12 +95,6 @@ def index_use(array: str, index: Index, answer: Callable[[str], Answer]) -> Inde
         return IndexUse(array, bound.made_from[0], 0, index.compared, is_stepped=True)
     passed = next((each.enum for each in map(answer, index.arguments) if each.enumerator), None)
     return IndexUse(array, passed, 0, index.compared, needs_names=True) if passed else None
-
-
-def _offset_of(member: Answer) -> int | None:
-    """A member's distance from the unknown value that its enum counts from."""
-    own = member.enum.members.get(member.enumerator or "") if member.enum else None
-    return own.offset if own else None
 
 
 def is_a_count(enum: Enum, name: str, bound: int | None) -> bool:

@@ -261,8 +261,8 @@ def _container(stream: Stream, variable: Variable) -> str:
 def designated_rows(stream: Stream, elements: list[range]) -> list[Row]:
     rows: list[Row] = []
     previous, distance, with_fields = "-1", 0, set()
-    if _is_terminator(stream, elements[-1]):
-        elements = elements[:-1]
+    if expressions.NULL_POINTERS.union("{},").issuperset(stream.texts(elements[-1])):
+        elements = elements[:-1]  # a terminator
     for element in elements:
         equals = stream.until(element, {"="}).stop
         if stream.text[element.start] != "[" or equals == element.stop:
@@ -298,7 +298,3 @@ def _valued(stream: Stream, element: range, value: range) -> Row:
         else None
     )
     return Row(element, text=next(iter(texts), None), result=result, texts=texts)
-
-
-def _is_terminator(stream: Stream, element: range) -> bool:
-    return all(word in expressions.NULL_POINTERS or word in "{}," for word in stream.texts(element))
