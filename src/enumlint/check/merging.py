@@ -25,18 +25,12 @@ def merged(verdicts: list[Verdict], is_strict: bool) -> tuple[list[Verdict], lis
         key = site.location, type(site), site.name, site.enum and site.enum.name
         seen[key, site.variant] += 1  # a macro may make several sites at one place
         groups[*key, seen[key, site.variant]].append(verdict)
-    checked = defaultdict(set)
-    for site in (each.site for each in verdicts if each.status != "unchecked"):
-        checked[site.location, type(site)].add(site.variant)
+    sites = (each.site for each in verdicts if each.status != "unchecked")
+    checked = grouped(((site.location, type(site)), site.variant) for site in sites)
     result, partly = [], []
     for group in groups.values():
-        lost = [
-            each
-            for each in group
-            if each.status == "unchecked"
-            and (others := checked[each.site.location, type(each.site)])
-            and each.site.variant not in others
-        ]
+        others = checked[group[0].site.location, type(group[0].site)]
+        lost = [each for each in group if others and each.site.variant not in others]
         partly += [each.site.location for each in lost if each.site.variant != AS_GIVEN]
         if rest := [each for each in group if each not in lost]:
             result.append(_one_of(rest if is_strict else _without_choices(rest)))

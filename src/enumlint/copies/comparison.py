@@ -67,7 +67,7 @@ def _lacked(site: Copy, checklist: Checklist) -> list[Enumerator]:
     keys = set(map(checklist.key, site.names))
     if site.has_same_names and site.is_flat:
         real = (each for each in checklist.enum.enumerators if each.key in checklist.required)
-        unneeded = {*site.names, *checklist.markers, *checklist.nulls}
+        unneeded = site.names | checklist.sentinels
         return [
             each
             for each in real

@@ -39,7 +39,7 @@ class EntryDraft(Draft):
         inserter = FEATURES[type(site)].inserter
         if inserter is None:
             raise UnfixableError(NOT_DERIVED)
-        real = set(checklist.by_name) - checklist.markers - checklist.nulls
+        real = set(checklist.by_name) - checklist.sentinels
         if unread := sorted(real.intersection(site.mentioned)):
             raise UnfixableError(f"it deals with {unread[0]} in a way that was not understood")
         fallback = site.traits().fallback.entry

@@ -57,12 +57,9 @@ class State(Struct, frozen=True):
 
     def renamed(self, changes: Iterable[EnumChange]) -> "State":
         """With each enum and member under its present name."""
-        by_enum = grouped((each.earlier.name, each) for each in changes if each.earlier)
-        renamed = {
-            name: own
-            for name, own in by_enum.items()
-            if any(each.renamed or each.enum.name != name for each in own)
-        }
+        pairs = [(each.earlier.name, each) for each in changes if each.earlier]
+        affected = {name for name, each in pairs if each.renamed or each.enum.name != name}
+        renamed = grouped((name, each) for name, each in pairs if name in affected)
 
         def of_enum(enum: EarlierEnum) -> EarlierEnum:
             if not (own := renamed.get(enum.name)):

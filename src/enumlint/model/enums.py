@@ -70,7 +70,7 @@ class Enum(Struct, frozen=True, cache_hash=True, weakref=True, dict=True):
         return self.location.path
 
     @cached_property
-    def members(self) -> Mapping[str, Enumerator]:
+    def members(self) -> dict[str, Enumerator]:
         return {each.name: each for each in self.enumerators}
 
     @cached_property

@@ -1,6 +1,5 @@
 """All that the judge may look at: which values a site handles, and what the project says."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,13 +24,12 @@ class Checklist:
     def __init__(self, enum: Enum, declared_sentinels: Collection[str] = ()) -> None:
         self.enum = enum
         members, sentinels = enum.enumerators, enum.sentinels
-        self.by_name = {member.name: member for member in members}
+        self.by_name = enum.members
         unusable = (member.name for member in members if member.is_unusable)
         self.markers = sentinels.markers.union(unusable, declared_sentinels)
         self.nulls = sentinels.nulls - self.markers
-        self.aliases: dict[Key, list[str]] = defaultdict(list)
-        for member in members:
-            self.aliases[member.key].append(member.name)
+        self.sentinels = self.markers | self.nulls
+        self.aliases = grouped((member.key, member.name) for member in members)
         self.required: dict[Key, Enumerator] = {}
         self.optional: dict[Key, Enumerator] = {}  # null values, which only --strict asks for
         for member in members:

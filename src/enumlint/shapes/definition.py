@@ -118,9 +118,7 @@ def _beyond(checklist: Checklist, markers: list[Enumerator], value: int) -> list
     by_value = {
         each.value: each
         for each in reversed(checklist.enum.enumerators)
-        if each not in markers
-        and not each.is_derived
-        and each.name not in checklist.nulls | checklist.markers
+        if each not in markers and not each.is_derived and each.name not in checklist.sentinels
     }
     beyond = []
     while value in by_value and value - 1 in checklist.enum.values.values():
@@ -160,8 +158,7 @@ def duplicate_values(site: EnumDefinition, criteria: Criteria) -> Iterator[Findi
 
 def _may_be_an_alias(checklist: Checklist, member: Enumerator) -> bool:
     stem = lowered(checklist.affixes.stem(member.name))
-    is_sentinel = member.name in checklist.markers or member.name in checklist.nulls
-    return is_sentinel or not ALIASES.isdisjoint(stem)
+    return member.name in checklist.sentinels or not ALIASES.isdisjoint(stem)
 
 
 def _is_a_run(members: list[Enumerator]) -> bool:

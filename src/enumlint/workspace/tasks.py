@@ -12,7 +12,6 @@ from typing import ClassVar, Literal, NamedTuple, cast
 import msgspec
 from msgspec import Struct
 
-from enumlint.copies.site import Copy
 from enumlint.model.facts import Facts
 from enumlint.model.locations import VariantPlan
 from enumlint.model.names import listed
@@ -121,10 +120,8 @@ class Observe(Task[Observation], frozen=True):
         errors, sorted_tables = list(facts.errors), []
         for site in facts.sites:
             if not unit.job.is_c:
-                is_copy = isinstance(site, Copy)
                 contents += (
-                    Addition("member", each.text or "", value=each.value if is_copy else None)
-                    for each in site.entries
+                    Addition("member", each.text or "", value=each.value) for each in site.entries
                 )
             else:
                 contents += (Addition("entry", each.name or "", site.name) for each in site.entries)

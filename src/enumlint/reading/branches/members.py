@@ -62,14 +62,11 @@ class _Written:
         source, declaration = self._source, self.declaration
         members = conditional_members(source, declaration).values()
         home = place_at(source, declaration.bodies[0][1])  # rival branches may each hold a head
-        clashes: list[tuple[FileBranch, ...]] = [
-            (FileBranch(source, one), FileBranch(source, other))
-            for branches in members
-            for one, other in pairwise(dict.fromkeys(branches))
-        ]
+        places = [[FileBranch(source, one) for one in dict.fromkeys(each)] for each in members]
+        clashes: list[tuple[FileBranch, ...]] = [pair for own in places for pair in pairwise(own)]
         text = next(enum_texts(source.outline.bare, *declaration[:2]), None)
         name = f"{declaration.owner}::{text.name}" if text and text.name else ""
-        written = dict.fromkeys(FileBranch(source, branch) for each in members for branch in each)
+        written = dict.fromkeys(place for own in places for place in own)
         return EnumBranches(self.words, name, home, list(written), [], clashes)
 
 

@@ -139,7 +139,7 @@ def _caption(member_count: int, columns: Sequence[Column]) -> str:
 
 
 def _member(checklist: Checklist, member: Enumerator) -> Member:
-    if member.name in checklist.markers or member.name in checklist.nulls:
+    if member.name in checklist.sentinels:
         return Member(member.name, member.value, "sentinel")
     if member.is_mask:
         return Member(member.name, member.value, "mask")

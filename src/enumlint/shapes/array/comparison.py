@@ -133,12 +133,8 @@ def _is_selection(site: Array, slots: list[int], gaps: list[str], checklist: Che
     """Its names repeat or are in another order, or its final null stands for a last `OTHER`."""
     last = checklist.enum.enumerators[-1].name
     is_catch_all = not vocabulary.CATCH_ALLS.isdisjoint(lower_words(last)[-1:])
-    texts = [
-        entry.text
-        for entry in site.entries
-        if entry.text and not vocabulary.is_placeholder(entry.text)
-        if not vocabulary.RETIRED.fullmatch(squash(entry.text))
-    ]
+    named = (text for text in site.texts if not vocabulary.is_placeholder(text))
+    texts = [text for text in named if not vocabulary.RETIRED.fullmatch(squash(text))]
     return (
         len(set(texts)) < _DISTINCT * len(texts)
         or sum(one < other for one, other in pairwise(slots)) < _IN_ORDER * (len(slots) - 1)
