@@ -15,6 +15,8 @@ from pytest_lsp import ClientServerConfig
 from support import COMMAND
 
 _PATIENCE = 120  # seconds, so that a server that hangs fails its test
+# Python 3.13 clears atexit in a forked worker. If nothing else held this, it would close there.
+_UNTIL_EXIT = ExitStack()
 
 
 @contextmanager
@@ -35,9 +37,8 @@ def editor_on(folder):
 
 @cache
 def _shared_editor():
-    stack = ExitStack()
-    atexit.register(stack.close)
-    return stack.enter_context(new_editor_on(Path.cwd(), is_open=False))
+    atexit.register(_UNTIL_EXIT.close)
+    return _UNTIL_EXIT.enter_context(new_editor_on(Path.cwd(), is_open=False))
 
 
 @contextmanager
