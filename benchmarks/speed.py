@@ -39,6 +39,12 @@ def check_seconds(*paths: str) -> float:
     return time.monotonic() - start
 
 
+def peak() -> float:
+    """The memory of the largest process that has ended, in MiB."""
+    size = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    return size / 2 ** (20 if sys.platform == "darwin" else 10)
+
+
 def clang_seconds(clang: str, opened: Workspace, unit: str) -> float | None:
     start = time.monotonic()
     return None if run_clang(clang, opened, unit) is None else time.monotonic() - start
@@ -58,7 +64,7 @@ def speed(tree: Path | None, files: int, paths: tuple[str, ...], clang: str) -> 
     """Cold, unchanged and one-edit runs against clang, scaled up from 16 of the units."""
     with scratch_tree(tree, files):
         cold = check_seconds(*paths)
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        memory = peak()
         warm = check_seconds(*paths)
         opened = workspace(paths)
         units = [name for name in opened.scope.targets() if name.endswith(UNIT_SUFFIXES)]
@@ -79,7 +85,33 @@ def speed(tree: Path | None, files: int, paths: tuple[str, ...], clang: str) -> 
     print(f"cold       {cold:8.2f} s  {whole / cold:.1f}x")
     print(f"unchanged  {warm:8.2f} s  {whole / warm:.1f}x")
     print(f"one edit   {edit:8.2f} s  {per_unit / edit:.1f}x one unit")
-    print(f"largest process {peak / 2 ** (20 if sys.platform == 'darwin' else 10):.0f} MiB")
+    print(f"largest process {memory:.0f} MiB")
+
+
+@main.command()
+@click.argument("tree", type=click.Path(exists=True, path_type=Path))
+@click.argument("header")
+@click.argument("member")
+def change(tree: Path, header: str, member: str) -> None:
+    """What it costs, with an empty cache, to add a member after MEMBER in HEADER."""
+
+    def measure(label: str, *arguments: str) -> None:
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        clock = check_seconds("--no-cache", *arguments)
+        cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+        print(f"{label:14} {clock:6.1f} s, {cpu:6.1f} CPU s, largest process {peak():.0f} MiB")
+
+    with scratch_tree(tree, 0):
+        git = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
+        for step in ("init --quiet", "add --all", "commit --quiet --message=before"):
+            subprocess.run([*git, "-c", "gc.auto=0", *step.split()], check=True)
+        measure("no change", "--since=HEAD")
+        text = Path(header).read_text()
+        if f"{member}," not in text:
+            raise click.ClickException(f"{header} has no `{member},`")
+        Path(header).write_text(text.replace(f"{member},", f"{member}, ADDED_HERE,", 1))
+        measure("a new member", "--since=HEAD")
+        measure("the whole tree", "--no-guard")
 
 
 @main.command()

@@ -222,6 +222,20 @@ def test_diff_changes_nothing_and_git_can_apply_it(project):
     assert project.read("my dir/a.cpp") == WHOLE.rstrip()
 
 
+def test_a_finding_is_fixable_only_if_all_its_gaps_can_be_filled(project):
+    def converter(target):
+        cases = "".join(f"case Op::{each}: return {target}::{each};\n" for each in "ABC")
+        return f"{target} to{target}(Op o) {{ switch (o) {{\n{cases}}} }}\n"
+
+    enums = "enum class Op { A, B, C, D, E };\n"
+    enums += "enum class Short { A, B, C, D };\nenum class Long { A, B, C, D, E };\n"
+    project.write({"a.cpp": enums + converter("Short") + converter("Long")})
+    found = project.report("--strict")["findings"]
+    assert {each["site"]: each["fixable"] for each in found} == {"toShort": False, "toLong": True}
+    project.run("check", "--strict", "--fix")
+    assert project.findings("--strict") == ["a.cpp missing-case E"]
+
+
 def test_a_file_that_changed_meanwhile_is_refused(project):
     project.write({"a.cpp": LACKS_SUN})
     with project.workspace() as workspace:

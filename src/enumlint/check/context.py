@@ -4,8 +4,8 @@ import os
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Collection, Iterable
+from functools import cache, cached_property
 from itertools import filterfalse, islice
 
 from enumlint.check.policy import Policy
@@ -49,6 +49,7 @@ class ProjectContext:
         self._by_enum = grouped((site.enum, site) for site in sites)
         self._named: dict[Enum, list[Situation]] = {}
         self._workspace = workspace
+        self._uses_in = cache(_uses_in)  # many sites lack the same members
         self.policy = Policy(workspace)
 
     def parsers_and_printers(self, enum: Enum) -> list[Situation]:
@@ -96,7 +97,7 @@ class ProjectContext:
             uses: dict[str, list[Use]] = {name: [] for name in names}
             for file in map(text, users()):
                 for word in sorted(wanted.keys() & file.words):
-                    uses[wanted[word]] += _uses_in(file.source, enum, wanted[word])
+                    uses[wanted[word]] += self._uses_in(file.source, enum, wanted[word])
             return uses
 
         question = "uses", enum.name, enum.location, sorted(names), scope.ownership.patterns
@@ -144,14 +145,14 @@ class ProjectContext:
         return partial
 
 
-def _uses_in(source: Source, enum: Enum, name: str) -> Iterator[Use]:
+def _uses_in(source: Source, enum: Enum, name: str) -> list[Use]:
     """The first of each kind."""
-    kinds = set[UseKind]()
+    firsts: dict[UseKind, Use] = {}
     for offset in islice(offsets_of(name, source.code), _MOST_PER_FILE):
         is_use = _may_be_of(source, offset, enum) and not _declares(source, offset, enum, name)
-        if is_use and (use := _use_at(source, offset)) and use.kind not in kinds:
-            kinds.add(use.kind)
-            yield use
+        if is_use and (use := _use_at(source, offset)):
+            firsts.setdefault(use.kind, use)
+    return list(firsts.values())
 
 
 def _declares(source: Source, offset: int, enum: Enum, name: str) -> bool:

@@ -111,6 +111,10 @@ class FileDraft:
     unchanged: FileFix
     drafts: dict[Finding, Draft] = field(default_factory=dict)
     additions: dict[Gap, Addition] = field(default_factory=dict)
+    parts: list[list[Gap]] = field(default_factory=list)  # each is kept or left as one
+
+    def gaps(self) -> list[Gap]:
+        return [gap for part in self.parts for gap in part]
 
     def fix(self, gaps: Sequence[Gap]) -> FileFix:
         fix = FileFix(self.unchanged.path, self.unchanged.original, entry_count=len(gaps))

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from typing import cast
 
 from msgspec.structs import replace
@@ -67,9 +68,8 @@ def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
     """Those that --fix would mend in full."""
 
     def work_out() -> list[bool]:
-        plan = _planned(workspace, _gaps(workspace, findings))
+        plan = _planned(workspace, _gaps(workspace, findings), is_all_or_none=True)
         mended = {finding for fix in plan.files for finding in fix.insertions}
-        mended -= {finding for finding, _, _ in plan.left}
         return [each in mended for each in findings]
 
     project, paths = workspace.project, sorted({each.location.path for each in findings})
@@ -79,7 +79,10 @@ def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
     return {finding for finding, answer in zip(findings, answers, strict=True) if answer}
 
 
-def _planned(workspace: Workspace, requests: Iterable[_Request]) -> Plan:
+def _planned(
+    workspace: Workspace, requests: Iterable[_Request], is_all_or_none: bool = False
+) -> Plan:
+    """Where a finding `is_all_or_none`, no parse is spent on saving some of its gaps."""
     files, left = dict[str, FileDraft](), list[Left]()
     for finding, names, make_draft in requests:
         path = (finding.site or finding).location.path
@@ -91,12 +94,18 @@ def _planned(workspace: Workspace, requests: Iterable[_Request]) -> Plan:
         except UnfixableError as error:
             left += [(finding, name, str(error)) for name in names]
             continue
+        sound = []
         for name in names:
             try:
                 file.additions[finding, name] = draft.addition(name)
+                sound.append((finding, name))
             except UnfixableError as error:
                 left.append((finding, name, str(error)))
-    drafts = [each for each in files.values() if each.additions]
+        if not is_all_or_none:
+            file.parts += ([gap] for gap in sound)
+        elif sound and len(sound) == len(names):
+            file.parts.append(sound)
+    drafts = [each for each in files.values() if each.parts]
     return Plan(list(proven(workspace, drafts, left)), left)
 
 
@@ -130,7 +139,7 @@ def _stubs_left_behind(workspace: Workspace, plan: Plan) -> Iterable[_Request]:
 
 def proven(workspace: Workspace, drafts: list[FileDraft], left: list[Left]) -> Iterator[FileFix]:
     """The gaps that would do harm are added to `left`."""
-    fixes = {each.unchanged.path: each.fix(list(each.additions)) for each in drafts}
+    fixes = {each.unchanged.path: each.fix(each.gaps()) for each in drafts}
     jobs = [job for each in drafts for job in _jobs(workspace, each, fixes[each.unchanged.path])]
     before = workspace.run(jobs)
     before |= workspace.run(_in_other_configurations(before))
@@ -139,7 +148,7 @@ def proven(workspace: Workspace, drafts: list[FileDraft], left: list[Left]) -> I
         after = workspace.run(before)
     for draft in drafts:
         own = {job: each for job, each in before.items() if job.path == draft.unchanged.path}
-        gaps = list(draft.additions)
+        gaps = draft.gaps()
         if _fault(draft, gaps, own, after):
             gaps = _harmless(workspace, draft, own, left)
         if gaps:
@@ -169,17 +178,18 @@ def _harmless(
     workspace: Workspace, draft: FileDraft, before: _Observed, left: list[Left]
 ) -> list[Gap]:
     """The others are found by halving."""
-    accepted, untried = list[Gap](), [list(draft.additions)]
+    accepted, untried = list[Gap](), [draft.parts]
     while untried:
-        gaps = untried.pop()
-        with workspace.trying({draft.unchanged.path: draft.fix(accepted + gaps).content()}):
-            fault = _fault(draft, accepted + gaps, before, workspace.run(before))
+        parts = untried.pop()
+        gaps = [*accepted, *chain.from_iterable(parts)]
+        with workspace.trying({draft.unchanged.path: draft.fix(gaps).content()}):
+            fault = _fault(draft, gaps, before, workspace.run(before))
         if not fault:
-            accepted += gaps
-        elif len(gaps) == 1:
-            left.append((*gaps[0], fault))
+            accepted = gaps
+        elif len(parts) == 1:
+            left += ((*gap, fault) for gap in parts[0])
         else:
-            untried += gaps[len(gaps) // 2 :], gaps[: len(gaps) // 2]
+            untried += parts[len(parts) // 2 :], parts[: len(parts) // 2]
     return accepted
 
 
