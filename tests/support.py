@@ -9,6 +9,7 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 from forking import run_forked
 
@@ -115,9 +116,9 @@ def needs(*tools):
 def is_running(pid):
     """A process shows as a zombie before its other threads have ended. Needs Linux."""
     try:
-        is_zombie = Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
+        is_zombie = psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
         return not is_zombie or len(os.listdir(f"/proc/{pid}/task")) > 1
-    except OSError:
+    except (OSError, psutil.NoSuchProcess):
         return False
 
 
