@@ -116,7 +116,7 @@ def needs(*tools):
 def is_running(pid):
     """A process shows as a zombie before its other threads have ended. Needs Linux."""
     try:
-        is_zombie = psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+        is_zombie = psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
         return not is_zombie or len(os.listdir(f"/proc/{pid}/task")) > 1
     except (OSError, psutil.NoSuchProcess):
         return False
