@@ -67,23 +67,23 @@ class ProjectContext:
 
     def _sites_elsewhere(self, enum: Enum) -> list[Site]:
         """In the files that this run is not about, and that name half of its members."""
-        project, scope = self._workspace.project, self._workspace.scope
+        project = self._workspace.project
         members = {encode(each.name) for each in enum.enumerators}
 
         def work_out() -> list[str]:
-            paths, text = scope.own_files_that_see(enum.path), project.text
+            paths, text = self._other_files & project.files_that_see(enum.path), project.text
             return [path for path in paths if 2 * len(members & text(path).words) >= len(members)]
 
-        if self._has_every_file:
+        if not self._other_files:
             return []
-        question = "naming", enum.name, enum.location, scope.ownership.patterns
-        paths = set(self._workspace.remembered(question, list[str], work_out)) - self._paths
+        question = "naming", enum.name, enum.location, sorted(self._other_files)
+        paths = self._workspace.remembered(question, list[str], work_out)
         return [site for site in self._workspace.sites_in(paths) if site.enum == enum]
 
     @cached_property
-    def _has_every_file(self) -> bool:
+    def _other_files(self) -> set[str]:
         others = set(self._workspace.project.sources) - self._paths
-        return not any(map(self._workspace.ownership.is_own, others))
+        return set(filter(self._workspace.ownership.is_own, others))
 
     def uses(self, enum: Enum, names: Collection[str]) -> dict[str, list[Use]]:
         scope, text = self._workspace.scope, self._workspace.project.text

@@ -32,7 +32,7 @@ class Finder:
     def chunks(self) -> list[Chunk]:
         """The declarations that hold a listing as written, or may once macros are expanded."""
         unit, makers = self._unit, self._site_macros
-        triggers = [shape.trigger for shape in self._shapes if shape.trigger(unit.target.code)]
+        triggers = [shape.trigger for shape in self._shapes_in_file]
         if makers:
             triggers.append(lambda text: not makers.isdisjoint(split_words(text)))
         openers = {name for name in makers if unit.macros[name].opens > 0}
@@ -65,7 +65,7 @@ class Finder:
 
     def listings(self, stream: Stream, text: str | None = None) -> Iterator[Listing]:
         """Given its `text`, only the shapes that this may hold are sought."""
-        for shape in self._shapes:
+        for shape in self._shapes if text is None else self._shapes_in_file:
             if (stream, shape) not in self._listings and (text is None or shape.trigger(text)):
                 self._listings[stream, shape] = list(shape.find(stream))
             yield from self._listings.get((stream, shape), ())
@@ -92,6 +92,10 @@ class Finder:
         yield from self.listings(chunk.stream)
         for shape in self._shapes:
             yield from shape.find_by_text(self._unit, chunk)
+
+    @cached_property
+    def _shapes_in_file(self) -> list[Shape[Any]]:
+        return [shape for shape in self._shapes if shape.trigger(self._unit.target.code)]
 
     @cached_property
     def _site_macros(self) -> set[str]:

@@ -13,7 +13,7 @@ from enumlint.syntax.lexer import FOLD, IDENTIFIER, plain_text, storable, strip_
 from enumlint.syntax.preprocessor import HAS_INCLUDE, included_headers, preprocessor_lines
 
 # Matched against reversed text: a pattern that starts with a literal is many times faster.
-_SUBSCRIPTED_BACKWARDS = re.compile(r"\[\s*+(\w++)|\(ta\.(\w++)")
+_SUBSCRIPTED_BACKWARDS = re.compile(r"\[\s*+(\w++)"), re.compile(r"\(ta\.(\w++)")
 _TEST = re.compile(r"#\s*(?:if|el|endif).*")
 _SWITCH = re.compile(r"switch\s*\(")
 _DEFAULT = re.compile(r"default\s*:")
@@ -49,7 +49,8 @@ def summarise(data: bytes) -> Summary:
         return Summary(problem=problem)
     text = plain_text(data)
     code = strip_comments(text)
-    subscripted = {(a or b)[::-1] for a, b in _SUBSCRIPTED_BACKWARDS.findall(code[::-1])}
+    backwards = code[::-1]
+    subscripted = {name[::-1] for one in _SUBSCRIPTED_BACKWARDS for name in one.findall(backwards)}
     enums = list(enum_texts(code))
     bodies = _TEST.sub("", "\n".join(each.body for each in enums))
     return Summary(
