@@ -159,9 +159,10 @@ def masks(situation: Situation) -> Collection[str]:
     bits, are_flags = reduce(or_, values, 0), all(each.bit_count() <= 1 for each in values)
     return [
         name
-        for name, uses in situation.uses_of_gaps.items()
-        if (value := members[name].value) and any(use.kind == "bits" for use in uses)
+        for name in situation.tally.gaps
+        if (value := members[name].value)
         if not bits & ~value or (not bits & value and not are_flags)
+        if any(use.kind == "bits" for use in situation.uses_of_gaps[name])
     ]
 
 
