@@ -1,6 +1,7 @@
 """Reads what the probes mean from clang's tree."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -41,11 +42,12 @@ class Answers:
 
     def errors(self) -> Iterator[str]:
         """Clang's messages on the target, without those on the probes."""
-        probes = [each.span() for each in _WHOLE_PROBE.finditer(self._text)]
+        edges = [edge for probe in _WHOLE_PROBE.finditer(self._text) for edge in probe.span()]
         for diagnostic in libclang.diagnostics(self._tree):
             place = diagnostic.location
             is_own = place.file and place.file.name == self._path
-            if is_own and not any(start <= place.offset < end for start, end in probes):
+            is_in_a_probe = bisect_right(edges, place.offset) % 2
+            if is_own and not is_in_a_probe:
                 yield diagnostic.spelling
 
     def get(self, place: ProbeScope, expression: str) -> Answer:

@@ -118,6 +118,9 @@ class Observe(Task[Observation], frozen=True):
         facts = ReadSites(with_plan=True, with_errors=self.with_errors).run(unit)
         contents = [Addition("directive", each.action) for each in facts.directives]
         errors, sorted_tables = list(facts.errors), []
+        code = unit.target.code if unit.job.is_c else ""
+        tests_a_prefix = bool(_TESTS_A_PREFIX.search(code))
+        searches_in_halves = bool(_SEARCHES_IN_HALVES.search(code))
         for site in facts.sites:
             if not unit.job.is_c:
                 contents += (
@@ -125,27 +128,27 @@ class Observe(Task[Observation], frozen=True):
                 )
             else:
                 contents += (Addition("entry", each.name or "", site.name) for each in site.entries)
-                errors += _lookup_faults(site, unit.target.code)
-                sorted_tables += [site.name] if _is_sorted(site, unit.target.code) else []
+                errors += _lookup_faults(site, tests_a_prefix)
+                sorted_tables += [site.name] if _is_sorted(site, searches_in_halves) else []
         for enum in ReadEnums().run(unit) if self.with_enums and unit.job.is_c else ():
             contents += (Addition("member", one.name, value=one.value) for one in enum.enumerators)
         return Observation(contents, errors if self.with_errors else [], sorted_tables, facts.plan)
 
 
-def _lookup_faults(site: Site, code: str) -> Iterator[str]:
+def _lookup_faults(site: Site, tests_a_prefix: bool) -> Iterator[str]:
     """The ways in which a new entry could change what a search finds for an old one."""
     texts, traits = [entry.text for entry in site.entries if entry.text], site.traits()
     for text in (Counter(texts) - Counter(set(texts))).elements():
         yield f'another entry already has the string "{text}"'
-    if (traits.is_searched or traits.direction == "to-member") and _TESTS_A_PREFIX.search(code):
+    if (traits.is_searched or traits.direction == "to-member") and tests_a_prefix:
         for one, other in combinations(texts, 2):
             if other.startswith(one):
                 yield f'a test of prefixes would find "{one}" in place of "{other}"'
 
 
-def _is_sorted(site: Site, code: str) -> bool:
+def _is_sorted(site: Site, searches_in_halves: bool) -> bool:
     """Whether a binary search may rely on the order of its strings."""
     texts = list(filter(None, site.texts))
-    is_meant = len(texts) >= _FEWEST_SORTED or bool(texts and _SEARCHES_IN_HALVES.search(code))
+    is_meant = len(texts) >= _FEWEST_SORTED or (bool(texts) and searches_in_halves)
     is_sorted = texts in (sorted(texts), sorted(texts, key=str.lower))
     return site.traits().is_searched and is_meant and is_sorted
