@@ -16,7 +16,7 @@ from unittest.mock import patch
 import click
 from checkouts import Row, rows, work_tree
 
-from enumlint import guard
+from enumlint.guard import new_findings
 from enumlint.guard.run import run_check
 from enumlint.model.findings import Finding, Suggestion
 from enumlint.model.locations import Location
@@ -145,9 +145,9 @@ def typed(only: str) -> None:
         found, suggested = map(replay.named, _check(replay.tree, "HEAD"))
         findings += found.values()
         suggestions += (each for key, each in suggested.items() if key not in found)
-        with patch.object(guard, "GUARDED_SHARE", min(_CUTS)):
+        with patch.object(new_findings, "GUARDED_SHARE", min(_CUTS)):
             loose = replay.named(_check(replay.tree, "HEAD")[0])
-        with patch.object(guard, "GUARDED_SHARE", 2):
+        with patch.object(new_findings, "GUARDED_SHARE", 2):
             candidates += (loose | _at_any_cut(replay)).values()
     print(f"findings followed: {_share(*_followed(findings))}")
     print(f"places found: {_share(_reached(findings), total)}")
