@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -277,8 +278,15 @@ def test_random_edits_give_what_check_gives_on_the_same_text(project, tmp_path, 
 
 
 def family_of(process):
+    """The server and its workers. It also starts git now and then, but that soon ends."""
+    earlier = children_of(process)
+    time.sleep(0.5)
+    return [process, *(earlier & children_of(process))]
+
+
+def children_of(process):
     threads = Path(f"/proc/{process}/task").iterdir()
-    return [process, *(int(each) for t in threads for each in (t / "children").read_text().split())]
+    return {int(each) for thread in threads for each in (thread / "children").read_text().split()}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

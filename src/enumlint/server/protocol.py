@@ -27,7 +27,10 @@ _CLIENT_SECONDS = 2  # between looks at whether its process is still there
 
 class _Protocol(LanguageServerProtocol):
     def handle_message(self, message: Any) -> None:
-        """pygls would leave a request that follows `shutdown` without a reply."""
+        # pygls would keep a finished future for every keystroke.
+        for finished in [key for key, each in self._request_futures.items() if each.done()]:
+            del self._request_futures[finished]
+        # It would also leave a request that follows `shutdown` without a reply.
         if self._shutdown and hasattr(message, "id") and hasattr(message, "method"):
             error = JsonRpcInvalidRequest("the server has been shut down")
             self._send_response(message.id, error=error.to_response_error())
