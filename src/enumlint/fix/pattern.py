@@ -67,7 +67,9 @@ def conventions(name: str, token: str) -> Iterator[Convention]:
         stem = name[len(prefix) : len(name) - len(suffix)]
         for style, restyle in enumerate(_STYLES):
             made = restyle(stem)
-            for match in re.finditer(re.escape(made), token) if made and made in token else ():
+            if not made or made not in token:
+                continue  # compiling a pattern for each would be slow
+            for match in re.finditer(re.escape(made), token):
                 before, after = token[: match.start()], token[match.end() :]
                 if _is_word_break(before, made) and _is_word_break(made, after):
                     yield Convention(style, prefix, suffix, before, after)

@@ -118,20 +118,22 @@ class Observe(Task[Observation], frozen=True):
         facts = ReadSites(with_plan=True, with_errors=self.with_errors).run(unit)
         contents = [Addition("directive", each.action) for each in facts.directives]
         errors, sorted_tables = list(facts.errors), []
-        code = unit.target.code if unit.job.is_c else ""
-        tests_a_prefix = bool(_TESTS_A_PREFIX.search(code))
-        searches_in_halves = bool(_SEARCHES_IN_HALVES.search(code))
-        for site in facts.sites:
-            if not unit.job.is_c:
-                contents += (
-                    Addition("member", each.text or "", value=each.value) for each in site.entries
-                )
-            else:
+        if unit.job.is_c:
+            # Searched once, since a file may hold thousands of sites.
+            tests_a_prefix = bool(_TESTS_A_PREFIX.search(unit.target.code))
+            searches_in_halves = bool(_SEARCHES_IN_HALVES.search(unit.target.code))
+            for site in facts.sites:
                 contents += (Addition("entry", each.name or "", site.name) for each in site.entries)
                 errors += _lookup_faults(site, tests_a_prefix)
                 sorted_tables += [site.name] if _is_sorted(site, searches_in_halves) else []
-        for enum in ReadEnums().run(unit) if self.with_enums and unit.job.is_c else ():
-            contents += (Addition("member", one.name, value=one.value) for one in enum.enumerators)
+            for enum in ReadEnums().run(unit) if self.with_enums else ():
+                members = enum.enumerators
+                contents += (Addition("member", each.name, value=each.value) for each in members)
+        else:
+            for site in facts.sites:
+                contents += (
+                    Addition("member", each.text or "", value=each.value) for each in site.entries
+                )
         return Observation(contents, errors if self.with_errors else [], sorted_tables, facts.plan)
 
 
