@@ -89,6 +89,7 @@ class ProjectContext:
         scope, text = self._workspace.scope, self._workspace.project.text
         wanted = {encode(name): name for name in names}
 
+        @cache
         def users() -> list[str]:
             seeing = scope.own_files_that_see(enum.path)
             return [path for path in seeing if text(path).words_among(wanted.keys())]

@@ -183,9 +183,11 @@ def _find(stream: Stream) -> Iterator[Listing]:
     for (_, subject), runs in chains.items():
         for run in runs:
             rows = with_names_chosen([link.row for link in run])
+            if not is_long_enough(subject, rows):
+                continue
             # A dispatch that one macro holds whole is a part of its workings, such as a type check.
             first, last = (stream.tokens[rows[at].extent.start] for at in (0, -1))
-            if is_long_enough(subject, rows) and (is_named(subject, rows) or first.end != last.end):
+            if is_named(subject, rows) or first.end != last.end:
                 yield _listing(stream, run[0], rows)
 
 
