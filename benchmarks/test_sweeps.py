@@ -1,11 +1,11 @@
 """The tests that take too long for every run: `pytest benchmarks/test_sweeps.py`."""
 
-import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pybind11
 import pytest
 import test_lazy_reading
@@ -39,8 +39,7 @@ def test_many_changes_against_reading_every_file(project, seed):
 
 
 def megabytes_used_by(process):
-    pages = (Path(f"/proc/{each}/statm").read_text().split()[1] for each in family_of(process))
-    return sum(map(int, pages)) * os.sysconf("SC_PAGE_SIZE") / 10**6
+    return sum(psutil.Process(each).memory_info().rss for each in family_of(process)) / 10**6
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

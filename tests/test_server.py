@@ -7,8 +7,8 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
+import psutil
 import pytest
 from editor import editor_on, new_editor_on
 from support import COMMAND, DAY, LACKS_SUN, Project, end_soon, name_switch
@@ -279,14 +279,10 @@ def test_random_edits_give_what_check_gives_on_the_same_text(project, tmp_path, 
 
 def family_of(process):
     """The server and its workers. It also starts git now and then, but that soon ends."""
-    earlier = children_of(process)
+    server = psutil.Process(process)
+    earlier = server.children()
     time.sleep(0.5)
-    return [process, *(earlier & children_of(process))]
-
-
-def children_of(process):
-    threads = Path(f"/proc/{process}/task").iterdir()
-    return {int(each) for thread in threads for each in (thread / "children").read_text().split()}
+    return [process, *(each.pid for each in server.children() if each in earlier)]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
