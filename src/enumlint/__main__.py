@@ -11,7 +11,7 @@ def main() -> None:
     try:
         _fill_closed_streams()
         os.environ["PYTHONSAFEPATH"] = "1"  # a spawned worker would import from the checked tree
-        gc.set_threshold(100_000)  # a run makes many small objects and few cycles
+        gc.set_threshold(1_000_000)  # a run makes many small objects and few cycles
         from enumlint.cli.main import run  # here, since Ctrl-C may come while modules load
 
         sys.exit(run())

@@ -90,15 +90,15 @@ class ProjectContext:
         wanted = {encode(name): name for name in names}
 
         @cache
-        def users() -> list[str]:
+        def users() -> dict[str, set[bytes]]:
             seeing = scope.own_files_that_see(enum.path)
-            return [path for path in seeing if text(path).words_among(wanted.keys())]
+            return {path: own for path in seeing if (own := text(path).words_among(wanted.keys()))}
 
         def work_out() -> dict[str, list[Use]]:
             uses: dict[str, list[Use]] = {name: [] for name in names}
-            for file in map(text, users()):
-                for word in sorted(wanted.keys() & file.words):
-                    uses[wanted[word]] += self._uses_in(file.source, enum, wanted[word])
+            for path, words in users().items():
+                for name in map(wanted.__getitem__, words):
+                    uses[name] += self._uses_in(text(path).source, enum, name)
             return uses
 
         question = "uses", enum.name, enum.location, sorted(names), scope.ownership.patterns

@@ -82,6 +82,7 @@ REGISTERS = frozenset({"register", "reg", "registrar", "registration"})
 REPORTS = frozenset(
     {"check", "expect", "require", "verify", "log", "error", "err", "warn", "warning", "debug"}
     | {"trace", "print", "printf", "fprintf", "case", "test"}
+    | {"logv", "logd", "logi", "logw", "loge"}
 )
 # With one of these, it gives a constant to another language.
 EXPORTERS = frozenset({"constant", "const", "enum", "export", "global", "bind", "attr"})

@@ -8,7 +8,7 @@ from enumlint.model.enums import Enum
 from enumlint.syntax.lexer import identifiers_in, plain_text, squash_bytes
 from enumlint.syntax.source import Source
 
-_MOST_SOUGHT = 8
+_MOST_SOUGHT = 16
 _ENDS_IN_ENUM = re.compile(r"\benum\b[^{};]*$")
 
 
@@ -24,11 +24,12 @@ class Text:
         return identifiers_in(self._data)
 
     def words_among(self, wanted: Set[bytes]) -> set[bytes]:
-        """Looking for a few is quicker than splitting the file, and most files have none."""
-        are_few = "words" not in vars(self) and len(wanted) <= _MOST_SOUGHT
-        if are_few and not any(word in self._data for word in wanted):
-            return set()
-        return self.words.intersection(wanted)
+        """Looking for a few is quicker than splitting the file."""
+        if "words" in vars(self) or len(wanted) > _MOST_SOUGHT:
+            return self.words.intersection(wanted)
+        found = (re.escape(word) for word in wanted if word in self._data)
+        patterns = (re.search(rb"%b\b(?<!\w%b)" % (each, each), self._data) for each in found)
+        return {match[0] for match in patterns if match}
 
     @cached_property
     def squashed(self) -> bytes:

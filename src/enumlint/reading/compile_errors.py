@@ -1,13 +1,11 @@
 """What is wrong or doubtful in and around a file's sites. A fix must add none of it."""
 
-import dataclasses
 import re
 from collections import Counter
 from collections.abc import Iterator
 
 from enumlint.reading.listing import Candidate
 from enumlint.semantics.questions import Questions
-from enumlint.semantics.unit import Unit
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.tokens import Stream
 
@@ -18,19 +16,19 @@ _SLOTS = re.compile(r"^[^\[<]*\[(\d+)\]|^(?:const )?std::array<.*, (\d+)>$")
 _GROWS = re.compile(r"(?i)^[\w: ]*(?:map|dict|hash)")
 
 
-def read_errors(unit: Unit, candidates: list[Candidate]) -> Iterator[str]:
-    """Names are probed one by one, as clang says nothing of those in code that it drops."""
-    questions = Questions(unit)
-    listings = [_Entries(dataclasses.replace(each, questions=questions)) for each in candidates]
-    for each in listings:
+def read_errors(questions: Questions, checks: list["EntryCheck"]) -> Iterator[str]:
+    for each in checks:
         yield from each.doubts()
-    errors = list(questions.answers.errors()) if questions else []
+    errors = list(questions.answers.errors()) if checks else []
     yield from (error for error in errors if error.startswith(_COUNTED))
     yield from dict.fromkeys(re.sub(r"\[\d+\]", "[]", error) for error in errors)
 
 
-class _Entries:
-    """Beside what its neighbours all have, an entry may hold only enumerators and literals."""
+class EntryCheck:
+    """Beside what its neighbours all have, an entry may hold only enumerators and literals.
+
+    Its names are probed one by one, as clang says nothing of those in code that it drops.
+    """
 
     def __init__(self, candidate: Candidate) -> None:
         self._candidate, stream = candidate, candidate.stream

@@ -1,5 +1,6 @@
 """What a worker is asked to do, and the file with all that it includes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,7 +21,7 @@ from enumlint.project.tree import FRAGMENT_SUFFIXES
 from enumlint.semantics.rendering import cuts, memory_path, render_code, render_macros
 from enumlint.syntax.enum_text import enum_sizes, squashed_enums
 from enumlint.syntax.lexer import IDENTIFIER
-from enumlint.syntax.macros import Dialect, Macro, merged
+from enumlint.syntax.macros import Dialect, Macro, definitions, merged
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.preprocessor import PreprocessorLine
 from enumlint.syntax.source import Deriving, Source, SplicedSource, defined_after, selected
@@ -30,6 +31,8 @@ from enumlint.syntax.tokens import Stream
 R = TypeVar("R")
 _DEEPEST_FRAGMENT = 4
 _MOST_SAMPLED = 100
+# Nearly every file has these, so they would make each look like a user of the enum.
+_NO_MEMBER = re.compile(r"return|case|if|true|false|bool|char|int|unsigned|sizeof|\w+_cast|\w+\d_t")
 
 
 @dataclass
@@ -52,7 +55,10 @@ class Remembered:
             words |= source.macros[word].identifiers
         if source.name.endswith(FRAGMENT_SUFFIXES):
             words |= set(IDENTIFIER.findall(source.code)) - source.tested_names
-        return frozenset(words)
+        if words & source.macros.keys():
+            parameters = (each.parameters or "" for each in definitions(source.preprocessor_lines))
+            words.difference_update(*map(IDENTIFIER.findall, parameters))
+        return frozenset(filterfalse(_NO_MEMBER.fullmatch, words))
 
 
 class Memory:

@@ -50,6 +50,8 @@ class EnumText(NamedTuple):
 def enum_texts(code: str, start: int = 0, end: int = sys.maxsize) -> Iterator[EnumText]:
     for match in _ENUM.finditer(code, start, end):
         head, body, alias = match.groups()
+        if head.rstrip().endswith(")") and ";" in body:
+            continue  # `enum Ink __pick(int) {` only looks like an attribute
         is_typedef = code[max(0, match.start() - 40) : match.start()].rstrip().endswith("typedef")
         names = [alias] if is_typedef and alias else IDENTIFIER.findall(_NO_NAME.sub("", head))
         name = names[-1] if names else ""

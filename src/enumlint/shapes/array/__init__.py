@@ -22,6 +22,7 @@ from enumlint.shapes.array.comparison import judge_array
 from enumlint.shapes.array.indexes import Index, IndexUse, index_use, indexes, through_helpers
 from enumlint.shapes.array.reader import find
 from enumlint.syntax.declarations import function_name
+from enumlint.syntax.lexer import STRING
 
 
 class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
@@ -111,12 +112,12 @@ def _users(project: Project, arrays: list[Array]) -> Iterator[tuple[Array, list[
 SHAPE = Shape(
     site_types=(Array,),
     trigger=matching(
-        r"\][\w\s()\[\]\".]{0,120}?=\s*\{|\]\s*\{",
+        r"\](?:[\w\s()\[\]\".]{0,120}?=)?\s*\{(?!\s*\d*\s*\})",
         r"\]\s*\)\s*\([^;{}]*=\s*\{",  # of function pointers
         rf"\]\s*\)\s*\{{{NO_STATEMENT}(?!\s*(?:if|for)\b)",  # a compound literal
         r"array\s*<[^;{}]*\{",
-        r"const(?:expr)?\s+[\w:]++\s*(?:<[^;{}()]*>)?\s*[\w:]++\s*=?\s*\{",
-        r'\{\s*+\w*"',
+        r"const(?:expr)?\s+(?!std::\w*(?:map|set)\b)[\w:]++\s*(?:<[^;{}()]*>)?\s*[\w:]++\s*=?\s*\{",
+        rf"\{{\s*+\w*{STRING}\s*+[^;+<)}}]",
     ),
     macro_trigger=matching(INITIALISER),
     find=find,

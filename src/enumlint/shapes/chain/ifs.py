@@ -1,7 +1,7 @@
 """A run of `if`s that turns names into values or back, or dispatches on a value."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -21,14 +21,14 @@ from enumlint.syntax.declarations import function_name
 from enumlint.syntax.lexer import split_words
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
-from enumlint.syntax.tokens import Stream
+from enumlint.syntax.tokens import ARGUMENTS, Stream
 
 _FEWEST_NAMED, _FEWEST_DISPATCHED = 2, 3
 _FEWEST_LINKS = 2
-_COMPARES_A_STRING = re.compile(r'if\s*\([^;{}"]*"')
-_LAST_OPERAND_BACKWARDS = re.compile(r"==[\s()\]]*(\w+)")
+_TEST = re.compile(rf"if\s*(?:constexpr\s*)?({ARGUMENTS}|\([^;{{}}]*)")
+_OR = re.compile(r"\|\||\bor\b")
+_HAS_A_CONSTANT = re.compile(r"::|\b(?:_*[A-Z]|[ke][A-Z_])")
 _YIELDS_A_STRING = re.compile(r'==[^;{}]*+\{?[^;{}"]*+(?:;\s*return[^;{}"]*+)?"|==[^;{}"]*"')
-_NEXT_OPERAND = re.compile(r"==[\s(*]*([A-Za-z_][\w:]*)")
 _MACRO_TESTS_A_NAME = re.compile(
     r"\bif\s*\((?=[^;{}]*(?:==|cmp|compare|[eE]qual))"
     r"(?:[^;{}]*#[^;]*(?:\breturn\b|[^=!<>]=[^=])|[^;]*(?:\breturn|=)\s*#)"
@@ -258,24 +258,31 @@ def _end_of_chain(stream: Stream, end: int) -> int:
 
 
 def _trigger(code: str) -> bool:
-    return len(_COMPARES_A_STRING.findall(code)) >= 2 or _compares_repeatedly(code)
+    tests = _TEST.findall(code)
+    return sum('"' in each for each in tests) >= _FEWEST_NAMED or _compares_repeatedly(code, tests)
 
 
 def _macro_trigger(body: str) -> bool:
     if _MACRO_IS_A_LINK.match(body):
         return True
     may_name = '"' in body or "#" in body
-    return may_name and (bool(_MACRO_TESTS_A_NAME.search(body)) or _compares_repeatedly(body))
+    return may_name and (
+        bool(_MACRO_TESTS_A_NAME.search(body)) or _compares_repeatedly(body, _TEST.findall(body))
+    )
 
 
-def _compares_repeatedly(code: str) -> bool:
-    """Whether one operand meets several names, as the subject of an if-chain does."""
-    after = [name for name in _NEXT_OPERAND.findall(code) if name != "nullptr"]
-    if len(after) < 2:
-        return False
-    needed = 2 if len(_YIELDS_A_STRING.findall(code)) >= 2 else 3
-    before = _LAST_OPERAND_BACKWARDS.findall(code[::-1])
-    return any(count >= needed for side in (after, before) for count in Counter(side).values())
+def _compares_repeatedly(code: str, tests: list[str]) -> bool:
+    """Whether one operand meets several others, as the subject of an if-chain does."""
+    met = defaultdict(set)
+    for test in (each for each in tests if "==" in each and ("&&" not in each or '"' in each)):
+        for sides in (each.split("==") for each in _OR.split(test) if each.count("==") == 1):
+            for subject, member in (sides, sides[::-1]):
+                met[*split_words(subject)].add(member)
+    chains = [members for members in met.values() if len(members) >= _FEWEST_NAMED]
+    if chains and len(_YIELDS_A_STRING.findall(code)) >= _FEWEST_NAMED:
+        return True
+    constants = (list(filter(_HAS_A_CONSTANT.search, members)) for members in chains)
+    return any(len(each) >= _FEWEST_DISPATCHED for each in constants)
 
 
 SHAPE = Shape(

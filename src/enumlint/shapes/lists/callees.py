@@ -93,7 +93,7 @@ def _naming_words(unit: Unit) -> set[str]:
         if keys and _is_spelled_by(text[1], keys):
             named |= keys
     exporting = filter(_MAY_EXPORT_UNNAMED.search, source.words) if members else ()
-    return named.union(exporting)
+    return named.union(name for name in exporting if re.search(rf"{name}\s*[(<]", source.code))
 
 
 def _is_spelled_by(text: str, keys: set[str]) -> bool:

@@ -6,6 +6,7 @@ from enumlint.model.sites import Table
 from enumlint.reading import feature
 from enumlint.shapes.table.listing import SERIALISER
 from enumlint.shapes.table.reader import find
+from enumlint.syntax.lexer import STRING
 from enumlint.syntax.macros import MACRO_NAME
 
 
@@ -17,19 +18,20 @@ def _objection(site: Table, template: feature.Template) -> str:
     return template.objection_to_data()
 
 
-_CALL = r"(?!(?:if|for|while|switch)\b)[\w:]++(?:<[^;{}()]*>)?\s*[({]"
+_CALL = r"(?!(?:if|for|while|switch|return)\b)[\w:]++(?:<[^;{}()]*>)?\s*[({]"
 SHAPE = feature.Shape(
     site_types=(Table,),
     trigger=feature.matching(
         r"\{\s*+(?:"
         r'\{[\s{]*+[^{};]{0,300}?(?:(?<![\w.])[A-Za-z_]|")'  # rows
         r"|(?:[^{};]{0,300}?,\s*)??\[[^\[&=\]]"  # designators
-        r'|(?:\w*"|(?:NULL|nullptr|0)\s*,\s*(?:"|NULL|nullptr))'  # a string and its name
+        rf"|(?:\w*{STRING}\w*[\s,]*+)++[\w(&:-]"  # a string and its name
+        r'|(?:NULL|nullptr|0)\s*,\s*(?:"|NULL|nullptr)'
         rf"|{feature.NO_STATEMENT}{_CALL}[^;{{}}]*?[)}}]\s*[,}}]"  # make_pair(...), ROW(...)
         rf"|{_CALL}[^;{{}}]{{0,300}}?,\s*\["  # such a row with a lambda
         r"|[\w:]++\s*,\s*\""  # a name and its string
         rf"|{MACRO_NAME}\s*[}}A-Z_#]"  # a list macro
-        r"|#\s*(?:include|define|if)"
+        rf"|{feature.NO_STATEMENT}#\s*(?:include|if)|#\s*define"
         r")",
         r"list_of\s*\(",
         r"make_pair\s*\([\s\S]*?make_pair",
