@@ -15,6 +15,7 @@ from enumlint.model.limits import LimitError
 from enumlint.model.locations import AS_GIVEN
 from enumlint.model.names import unqualified
 from enumlint.model.sites import Site
+from enumlint.project.texts import Text
 from enumlint.rules.situation import Situation, Use, tally_of
 from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.lexer import comments, encode, offsets_of
@@ -92,13 +93,13 @@ class ProjectContext:
         @cache
         def users() -> dict[str, set[bytes]]:
             seeing = scope.own_files_that_see(enum.path)
-            return {path: own for path in seeing if (own := text(path).words_among(wanted.keys()))}
+            return {path: own for path in seeing if (own := wanted.keys() & text(path).words)}
 
         def work_out() -> dict[str, list[Use]]:
             uses: dict[str, list[Use]] = {name: [] for name in names}
             for path, words in users().items():
                 for name in map(wanted.__getitem__, words):
-                    uses[name] += self._uses_in(text(path).source, enum, name)
+                    uses[name] += self._uses_in(text(path), enum, name)
             return uses
 
         question = "uses", enum.name, enum.location, sorted(names), scope.ownership.patterns
@@ -146,12 +147,13 @@ class ProjectContext:
         return partial
 
 
-def _uses_in(source: Source, enum: Enum, name: str) -> list[Use]:
+def _uses_in(text: Text, enum: Enum, name: str) -> list[Use]:
     """The first of each kind."""
     firsts: dict[UseKind, Use] = {}
-    for offset in islice(offsets_of(name, source.code), _MOST_PER_FILE):
-        is_use = _may_be_of(source, offset, enum) and not _declares(source, offset, enum, name)
-        if is_use and (use := _use_at(source, offset)):
+    own = (at for at in offsets_of(name, text.written) if _may_be_of(text.written, at, enum))
+    in_code = (at for at in own if text.source.code.startswith(name, at))
+    for offset in islice(in_code, _MOST_PER_FILE):
+        if not _declares(text.source, offset, enum, name) and (use := _use_at(text.source, offset)):
             firsts.setdefault(use.kind, use)
     return list(firsts.values())
 
@@ -181,10 +183,10 @@ def _use_at(source: Source, offset: int) -> Use | None:
     return None
 
 
-def _may_be_of(source: Source, offset: int, enum: Enum) -> bool:
+def _may_be_of(code: str, offset: int, enum: Enum) -> bool:
     """A scoped member is known by its enum's name, or by one that an alias may have made of it."""
     if not enum.is_scoped:
         return True
-    match = _QUALIFIER_BACKWARDS.match(source.code[max(0, offset - _BEFORE) : offset][::-1])
+    match = _QUALIFIER_BACKWARDS.match(code[max(0, offset - _BEFORE) : offset][::-1])
     own, qualifier = unqualified(enum.name), match[1][::-1] if match else ""
     return bool(qualifier) and (qualifier in own or own in qualifier)

@@ -50,7 +50,8 @@ def judge_copy(site: Copy, criteria: Criteria) -> Verdict:
     wrong = [each for each in others if site.values_cross and each[0].name in handled]
     # Without numbers that agree, it may be a list of its own that began as a copy.
     do_numbers_agree = site.values_cross or 2 * len(others) <= len(handled)
-    needs_change = not (has_numbers and do_numbers_agree) and not site.declared
+    is_in_step = do_numbers_agree if has_numbers else _do_places_agree(site, checklist)
+    needs_change = not is_in_step and not site.declared
     found = _mismatch(site, reported, wrong)
     findings = tuple(replace(each, needs_change=needs_change) for each in found)
     paired = match_names(site.texts, tuple(checklist.by_name))
@@ -60,6 +61,12 @@ def judge_copy(site: Copy, criteria: Criteria) -> Verdict:
     if gaps or findings:
         verdict = replace(verdict, status="partial", reason=reason, evidence=(evidence,))
     return replace(verdict, passed_over=extra)
+
+
+def _do_places_agree(site: Copy, checklist: Checklist) -> bool:
+    """Its members have no numbers, but their own names, each at the place of its number."""
+    values = (checklist.enum.values.get(entry.name or "") for entry in site.entries)
+    return site.has_same_names and all(value == place for place, value in enumerate(values))
 
 
 def _lacked(site: Copy, checklist: Checklist) -> list[Enumerator]:

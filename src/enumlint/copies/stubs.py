@@ -110,7 +110,7 @@ def pair_stubs(stubs: list[StubClass], lookup: Lookup) -> Iterator[StubClass]:
     bindings, failures = defaultdict(list), {}
     paths = lookup.remembered("binders", list[str], lambda: list(_files_that_may_bind(project)))
     names = {encode(stub.name) for stub in stubs}
-    paths = [path for path in paths if project.text(path).words_among(names)]
+    paths = [path for path in paths if names & project.text(path).words]
     for path, facts in lookup.facts(paths).items():
         if isinstance(facts, Failure):
             failures[path] = facts.problem(f"{path} may bind it")

@@ -86,7 +86,7 @@ def conversions(project: Project, home: str, names: Collection[str]) -> _Pairs:
     """Each of `names` with what some `case` or `if` turns it into, or makes it from."""
     wanted, pairs = set(map(encode, names)), _Pairs()
     for path in project.files_that_see(home):
-        if 2 * len(project.text(path).words_among(wanted)) >= len(wanted):
+        if 2 * len(project.text(path).words & wanted) >= len(wanted):
             others = project.text(path).source.derived(_conversions_in)
             pairs.update((name, other) for name in names for other in others.get(name, ()))
     return pairs

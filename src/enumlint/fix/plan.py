@@ -74,7 +74,8 @@ def fixable(workspace: Workspace, findings: Sequence[Finding]) -> set[Finding]:
 
     project, paths = workspace.project, sorted({each.location.path for each in findings})
     files = [(project.digest(path), project.flags_for(path)) for path in paths]
-    question = "fixable", files, [(each.location, each.rule, each.enumerators) for each in findings]
+    gaps = [(each.location, each.rule, each.enumerators) for each in findings]
+    question = "fixable", files, gaps, workspace.settings
     answers = workspace.remembered(question, list[bool], work_out) if findings else []
     return {finding for finding, answer in zip(findings, answers, strict=True) if answer}
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from enumlint.check.analysis import Analysis
@@ -86,8 +87,8 @@ class TextSearch:
             yield names, f"this list may need {listed(names)}, because it has {share} {whose}"
         gone = self._gone.items()
         if names := [old for old, new in gone if old in had and self._stems.get(new) not in known]:
-            fates = [f"{had[name]}, which {self.change.fate_of(name)}" for name in names]
-            yield names, f"this list still has {'; and '.join(fates[:_MOST_FATES])}"
+            fates = (f"{had[name]}, which {self.change.fate_of(name)}" for name in names)
+            yield names, f"this list still has {'; and '.join(islice(fates, _MOST_FATES))}"
 
     def _mentions(self, text: str) -> dict[_Frame, list[_Mention]]:
         lines, by_frame = Lines(text), defaultdict(list)

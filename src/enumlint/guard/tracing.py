@@ -231,7 +231,7 @@ def _direct_users(project: Project, home: str, names: set[str]) -> Iterator[tupl
     for paths, own in ((seeing, names), (beside, macros)):
         wanted = {encode(name): name for name in own}
         for path in sorted(paths):
-            if found := project.text(path).words_among(wanted.keys()):
+            if found := wanted.keys() & project.text(path).words:
                 yield path, {wanted[word] for word in found}
 
 

@@ -43,6 +43,14 @@ class Flags(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     language: str = ""
     sysroot: str = ""
 
+    def macros(self) -> dict[str, str | None]:
+        """The value of each that -D gives, and None for each of -U."""
+        given = (each.partition("=") for each in self.arguments if each.startswith(("-D", "-U")))
+        return {
+            flag[2:]: None if flag[1] == "U" else value if equals else "1"
+            for flag, equals, value in given
+        }
+
     def overridden_by(self, other: "Flags") -> "Flags":
         return Flags(
             other.include_dirs + self.include_dirs,

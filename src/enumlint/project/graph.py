@@ -10,7 +10,7 @@ from msgspec import structs
 
 from enumlint.model.groups import grouped, reachable
 from enumlint.project.database import Database
-from enumlint.project.flags import Flags
+from enumlint.project.flags import QUOTED_ONLY, Flags
 from enumlint.project.includes import USUAL_SEARCH, HeaderSearch, Resolver, header_stem, is_standard
 from enumlint.project.texts import Text
 from enumlint.project.tree import (
@@ -196,7 +196,7 @@ class Project:
     def awaited_headers(self) -> set[str]:
         """The paths at which a header that was not found would be found, once a build makes it."""
         return {
-            posixpath.join(folder, header[1:-1])
+            posixpath.join(folder.removeprefix(QUOTED_ONLY), header[1:-1])
             for (include_dirs, _), known in self._includes.items()
             for name, includes in known.items()
             for header, found in includes.items()

@@ -1,14 +1,12 @@
 """What the stages after reading look up in the text of a file, worked out once."""
 
 import re
-from collections.abc import Set
 from functools import cached_property
 
 from enumlint.model.enums import Enum
 from enumlint.syntax.lexer import identifiers_in, plain_text, squash_bytes
 from enumlint.syntax.source import Source
 
-_MOST_SOUGHT = 16
 _ENDS_IN_ENUM = re.compile(r"\benum\b[^{};]*$")
 
 
@@ -22,14 +20,6 @@ class Text:
     def words(self) -> set[bytes]:
         """Its identifiers, with the words in its comments and strings."""
         return identifiers_in(self._data)
-
-    def words_among(self, wanted: Set[bytes]) -> set[bytes]:
-        """Looking for a few is quicker than splitting the file."""
-        if "words" in vars(self) or len(wanted) > _MOST_SOUGHT:
-            return self.words.intersection(wanted)
-        found = (re.escape(word) for word in wanted if word in self._data)
-        patterns = (re.search(rb"%b\b(?<!\w%b)" % (each, each), self._data) for each in found)
-        return {match[0] for match in patterns if match}
 
     @cached_property
     def squashed(self) -> bytes:

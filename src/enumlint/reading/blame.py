@@ -47,6 +47,5 @@ def _is_compiled(unit: Unit, expansion: Expansion, includer: str, header: str) -
     offsets = [offset for offset, written in source.headers.items() if written == header]
     if source is unit.target:
         return any(map(expansion.is_live, offsets))
-    # The first branch of a header is taken for its guard.
-    branches = source.conditionals.branches[1:]
-    return None if any(source.branch_at(at) in branches for at in offsets) else True
+    around = (branch for at in offsets for branch in source.branch_at(at).nesting())
+    return all(branch.is_guard for branch in around) or None

@@ -22,7 +22,7 @@ from enumlint.syntax.enum_text import enum_texts
 from enumlint.syntax.expressions import looks_constant
 from enumlint.syntax.lexer import IDENTIFIER, storable
 from enumlint.syntax.outline import Declaration
-from enumlint.syntax.preprocessor import are_opposed, conditions_of
+from enumlint.syntax.preprocessor import conditions_of
 from enumlint.syntax.tokens import Stream
 
 _LONGEST_QUOTE = 60
@@ -153,12 +153,12 @@ class Candidate:
             end = self.declaration.end
         for one, following in pairwise(outline.preprocessor_lines_in(start, end)):
             if self.expansion.is_dormant(one.end):
-                needs = conditions_of(self.unit.target.branch_at(one.end))
+                rivals = set(conditions_of(self.unit.target.branch_at(one.end), denied=True))
                 text = outline.bare[one.end : following.start]
                 for own in enum_texts(text):  # a fragment may also hold the members themselves
                     text = text.replace(f"{{{own.body}}}", "")
                 for name in IDENTIFIER.findall(text):
-                    if name not in members or not are_opposed(members[name].conditions, needs):
+                    if name not in members or rivals.isdisjoint(members[name].conditions):
                         yield name
 
     def _inactive_members(self, enum: Enum, names: set[str]) -> Iterator[str]:

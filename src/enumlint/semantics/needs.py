@@ -44,7 +44,7 @@ class _Search:
         self._fresh = set(names)
         self._scopes: list[tuple[Source, Dependencies]] = []
         self._behind = cache(lambda names: [macros[each] for each in macros_behind(names, macros)])
-        self._has_every_type = False
+        self._joins_words = False
 
     def enter_file(self, source: Source, has_every_type: bool) -> None:
         scope = source.dependencies
@@ -60,18 +60,25 @@ class _Search:
             self._keep(source, scope, scope.classes_with(name))
 
     def finish(self) -> None:
-        while fresh := self._fresh - self._seen:
+        while fresh := self._fresh - self._seen or self._joined_names():
             self._seen |= fresh
             macros = [self._macros[name] for name in fresh if name in self._macros]
             self._fresh = set().union(*(each.identifiers for each in macros))
             self._wanted |= (names := set(filterfalse(self._macros.__contains__, fresh)))
-            may_need_any = not self._has_every_type and any(each.joins_arguments for each in macros)
-            self._has_every_type |= may_need_any
+            self._joins_words |= any(each.joins_arguments for each in macros)
             for source, scope in self._scopes.copy():
-                for name in scope.compile_time.keys() & names:
-                    self._keep(source, scope, scope.compile_time[name])
-                if may_need_any:
-                    self._keep(source, scope, scope.types)
+                self._keep_named(source, scope, scope.compile_time, names)
+
+    def _joined_names(self) -> set[str]:
+        """Those that a macro such as `a##b` may make of the words that were seen."""
+        seen, scopes = self._seen, self._scopes if self._joins_words else ()
+        return {
+            name
+            for _, scope in scopes
+            for name in scope.compile_time.keys() - seen
+            if any(name[:at] in seen for at in range(1, len(name)))
+            if name[-1].isdigit() or any(name[at:] in seen for at in range(1, len(name)))
+        }
 
     def _enter(self, source: Source, scope: Dependencies) -> None:
         self._fresh |= scope.needs

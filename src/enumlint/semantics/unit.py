@@ -1,10 +1,12 @@
 """What a worker is asked to do, and the file with all that it includes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import filterfalse, islice
+from itertools import filterfalse
+from string import digits
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast, get_args
 
 from msgspec import Struct
@@ -19,7 +21,7 @@ from enumlint.project.graph import Includes, Project
 from enumlint.project.includes import USUAL_SEARCH, HeaderSearch
 from enumlint.project.tree import FRAGMENT_SUFFIXES
 from enumlint.semantics.rendering import cuts, memory_path, render_code, render_macros
-from enumlint.syntax.enum_text import enum_sizes, squashed_enums
+from enumlint.syntax.enum_text import enum_sizes, enum_spellings
 from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import Dialect, Macro, definitions, merged
 from enumlint.syntax.outline import Declaration
@@ -30,7 +32,6 @@ from enumlint.syntax.tokens import Stream
 
 R = TypeVar("R")
 _DEEPEST_FRAGMENT = 4
-_MOST_SAMPLED = 100
 # Nearly every file has these, so they would make each look like a user of the enum.
 _NO_MEMBER = re.compile(r"return|case|if|true|false|bool|char|int|unsigned|sizeof|\w+_cast|\w+\d_t")
 
@@ -237,7 +238,7 @@ class Unit(Deriving):
 
         def is_set(name: str) -> bool:
             homes = [each for each in self.sources if name in each.macros and each is not source]
-            is_given = any(each.startswith(f"-D{name}") for each in self.job.flags.arguments)
+            is_given = self.job.flags.macros().get(name) is not None
             return is_given or any(name in each.derived(defined_after) for each in homes)
 
         return selected(fragment, source, line, is_set)
@@ -262,10 +263,10 @@ class Unit(Deriving):
             twice = {name: merged(macros[name], own[name]) for name in own.keys() & macros.keys()}
             macros |= own
             macros |= twice
-        for argument in self.job.flags.arguments:
-            if argument.startswith("-D"):
-                name = argument[2:].partition("=")[0].partition("(")[0]
-                macros.setdefault(name, Macro(is_constant="(" not in argument))
+        for head, value in self.job.flags.macros().items():
+            if value is not None:
+                words, is_constant = frozenset(IDENTIFIER.findall(value)), "(" not in head + value
+                macros.setdefault(head.partition("(")[0], Macro(words, is_constant=is_constant))
         return macros
 
     @cached_property
@@ -281,17 +282,15 @@ class Unit(Deriving):
 
     def files_with_members(self, texts: set[str], share: float) -> set[str]:
         """The files whose enums may have members named like a `share` of `texts`."""
-        wanted = sorted({squash(text) for text in texts})
-        if len(wanted) > _MOST_SAMPLED:  # which is less exact, so half the share must do
-            wanted, share = wanted[:: 1 + len(wanted) // _MOST_SAMPLED], share / 2
-        most_missing = int(len(wanted) - share * len(wanted))
-
-        def has_enough(enum: str) -> bool:
-            missing = filterfalse(enum.__contains__, wanted)
-            return next(islice(missing, most_missing, None), None) is None
-
-        enums = ((one.name, one.derived(squashed_enums)) for one in self.sources)
-        return {name for name, own in enums if any(map(has_enough, own))}
+        wanted = set(map(squash, texts))
+        # A macro may paste a number onto a name.
+        forms = Counter(form for each in wanted for form in {each, each.rstrip(digits)})
+        return {
+            source.name
+            for source in self.sources
+            for spelled in source.derived(enum_spellings)
+            if sum(forms[each] for each in forms.keys() & spelled) >= share * len(wanted)
+        }
 
     def size_of_enum_with(self, word: str) -> int:
         """By its text, and zero where that does not show it."""

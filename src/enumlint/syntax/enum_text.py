@@ -2,14 +2,13 @@
 
 import re
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from enumlint.model.groups import grouped
-from enumlint.model.names import squash
+from enumlint.model.names import squash, words
 from enumlint.syntax.lexer import IDENTIFIER, split_words
-from enumlint.syntax.macros import MACRO_NAME, definitions, macros_behind
+from enumlint.syntax.macros import MACRO_NAME, macros_behind
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.preprocessor import Branch
 from enumlint.syntax.source import Source
@@ -29,6 +28,7 @@ _WRAPPED = re.compile(r"(,\s*+)[A-Z_]++\((\w++)\)")  # as in `LAST(Count)`
 _UP_TO_A_COMMA = rf"(?:[^,=()]|{ARGUMENTS})*+"
 _WITH_VALUE = re.compile(rf"(?:^|,)\s*+([^\W\d]\w*){_UP_TO_A_COMMA}(?:=({_UP_TO_A_COMMA}))?")
 _MEMBER = re.compile(r"(?:[{,]|\w\s)\s*+(?=([^\W\d]\w*+)(?:\s*+[=,}]|\s++\w))")
+_LONGEST_SUFFIX = 3  # words
 
 
 class EnumText(NamedTuple):
@@ -71,25 +71,27 @@ def conditional_members(source: Source, declaration: Declaration) -> dict[str, l
     )
 
 
-def squashed_enums(source: Source) -> list[str]:
-    """The text of each enum and of its file's macros behind it. Its members' names are in there."""
-    code = source.code
+def enum_spellings(source: Source) -> list[set[str]]:
+    """For each enum, how a string may spell the words in it, and in its file's macros behind it."""
+    code, macros = source.code, source.macros
     if "enum" not in code and "ENUM" not in code:
         return []
-    texts = [
-        code[each.start : each.end]
+    enums = [
+        set(split_words(code[each.start : each.end]))
         for each in source.outline.declarations
         if each.is_enum or code.find("ENUM", each.start, each.end) >= 0
     ]
-    bodies: dict[str, str] = defaultdict(str)
-    for each in definitions(source.preprocessor_lines) if texts else ():
-        bodies[each.name] += f" {each.body}"
-    texts += (body for body in bodies.values() if "enum" in body)
-    return [
-        squash(text + "".join(map(bodies.__getitem__, sorted(behind))))
-        for text in texts
-        for behind in [macros_behind(split_words(text), source.macros)]
-    ]
+    enums += ({name} for name in source.macros_by_word.get("enum", ()))
+    for own in enums:
+        own.update(*(macros[name].identifiers for name in macros_behind(own, macros)))
+    return [{part for name in own for part in _parts_of(name)} for own in enums]
+
+
+def _parts_of(name: str) -> Iterator[str]:
+    """Without any prefix, and without a suffix of a few words."""
+    parts = words(name)
+    for end in range(len(parts), max(0, len(parts) - _LONGEST_SUFFIX - 1), -1):
+        yield from (squash("".join(parts[start:end])) for start in range(end))
 
 
 def enum_sizes(source: Source) -> dict[str, int]:

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import permutations
 from typing import NamedTuple
 
 from enumlint.model.names import cut
@@ -141,13 +140,18 @@ def with_includes_probed(test: str, is_present: Callable[[str], bool]) -> str:
     return HAS_INCLUDE.sub(answer, test)
 
 
-def conditions_of(branch: Branch, within: Branch | None = None) -> tuple[str, ...]:
-    """All that must hold for it to be taken, given that `within` is. The outermost come first."""
+def conditions_of(
+    branch: Branch, within: Branch | None = None, denied: bool = False
+) -> tuple[str, ...]:
+    """All that must hold for it to be taken, given that `within` is. The outermost come first.
+
+    Where they are `denied`, it gives the opposite of each.
+    """
     given = set(within.nesting()) if within else set()
     terms = []
     for each in reversed([each for each in branch.nesting() if each not in given]):
-        terms += [_worded(other, holds=False) for other in each.earlier() if not other.is_disabled]
-        terms.append(_worded(each, holds=True))
+        terms += [_worded(other, denied) for other in each.earlier() if not other.is_disabled]
+        terms.append(_worded(each, not denied))
     return tuple(dict.fromkeys(filter(None, terms)))
 
 
@@ -180,19 +184,6 @@ def _worded(branch: Branch, holds: bool) -> str:
 
 def _definedness(match: re.Match[str], holds: bool) -> str:
     return f"{match[2] or match[3]} is {'defined' if holds != bool(match[1]) else 'not defined'}"
-
-
-def are_opposed(one: Iterable[str], other: Iterable[str]) -> bool:
-    """Whether some condition of each, as `conditions_of` words them, denies one of the other."""
-    return not set(map(_denial, one)).isdisjoint(other)
-
-
-def _denial(term: str) -> str:
-    endings = ((" is defined", " is not defined"), (" is true", " is false"))
-    for one, other in (pair for each in endings for pair in permutations(each)):
-        if term.endswith(one):
-            return term.removesuffix(one) + other
-    return term[5:-1] if term.startswith("not (") else f"not ({term})"
 
 
 def all_of(terms: Iterable[str]) -> str:

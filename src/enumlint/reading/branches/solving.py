@@ -90,11 +90,7 @@ class Solver:
         self._held = held
         self._is_plain = unit.job.plain
         self._flags = replace(unit.job.flags, include_dirs=(), forced_includes=())
-        self.pinned: dict[str, str | None] = {}
-        for argument in self._flags.arguments:
-            name, equals, value = argument[2:].partition("=")
-            if argument.startswith(("-D", "-U")):
-                self.pinned[name] = None if argument[1] == "U" else value if equals else "1"
+        self.pinned = self._flags.macros()
         self.unreal: list[tuple[FileBranch, ...]] = []  # branches that no build takes together
         self._given = cache(self._outside_value)
         self._first = Trial(self.lines, self._given, {})

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from enumlint.model import vocabulary
+from enumlint.model.groups import grouped
 from enumlint.model.names import (
     Affixes,
     echoes,
@@ -87,19 +88,16 @@ def _naming_words(unit: Unit) -> set[str]:
     source, members = unit.target, unit.member_words
     macros = [name for name in unit.macros.keys() & source.words if _quotes(unit, name)]
     named = {name for name in macros if _may_register(name)}
+    # Whatever prefix and suffix their enum has.
+    forms = ((key, spellings(key, Affixes((), words(key)[-1:]))) for key in members)
+    owners = grouped((form, key) for key, own in forms for form in own)
     for text in _SHORT_STRING.finditer(source.code if members else ""):
-        near = source.code[max(0, text.start() - _NEAR) : text.end() + _NEAR]
-        keys = members.intersection(split_words(near)) - named
-        if keys and _is_spelled_by(text[1], keys):
-            named |= keys
+        own = [squash(text[1])] if " " in text[1] else spellings(text[1], Affixes())
+        if keys := {key for form in owners.keys() & own for key in owners[form]} - named:
+            near = source.code[max(0, text.start() - _NEAR) : text.end() + _NEAR]
+            named |= keys.intersection(split_words(near))
     exporting = filter(_MAY_EXPORT_UNNAMED.search, source.words) if members else ()
     return named.union(name for name in exporting if re.search(rf"{name}\s*[(<]", source.code))
-
-
-def _is_spelled_by(text: str, keys: set[str]) -> bool:
-    """Whatever prefix and suffix their enum has."""
-    forms = set(spellings(text, Affixes()) if " " not in text else [squash(text)])
-    return any(not forms.isdisjoint(spellings(key, Affixes((), words(key)[-1:]))) for key in keys)
 
 
 def _quotes(unit: Unit, callee: str) -> bool:

@@ -134,7 +134,7 @@ def _files_with(site: Calls, lookup: Lookup, words: Iterable[str], needed: int) 
         for path in project.files_that_see(site.enum.path) | {own}
         if ownership.is_test(path) == ownership.is_test(own)
         and ownership.is_vendored(path) == ownership.is_vendored(own)
-        and len(project.text(path).words_among(wanted)) >= needed
+        and len(project.text(path).words & wanted) >= needed
     )
 
 

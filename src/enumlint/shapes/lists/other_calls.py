@@ -165,5 +165,5 @@ def _any_in_a_loop(stream: Stream, offsets: list[int]) -> bool:
     places = [bisect_left(stream.tokens, offset, key=attrgetter("start")) for offset in offsets]
     return any(
         bisect_right(places, loop) < bisect_left(places, expressions.statement_end(stream, loop))
-        for loop in stream.find("for")
+        for loop in (*stream.find("for"), *stream.find("while"))
     )
