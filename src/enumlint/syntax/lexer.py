@@ -19,7 +19,7 @@ STRING = r'"(?:[^"\\\n\udc80-\udcff]++|[\udc80-\udcff]\\?|\\\r?[\s\S])*+"?'
 CHARACTER = r"'(?:[^'\\\n]|\\.[^'\n]{0,14}|(?<!\w')[^'\\\n]{2,8})'"
 _LEXEME = re.compile(
     r"//(?:[^\n\\]++|(?<=[\x00-\x7f])\\\r?\n|\\)*+"
-    r"|/\*[\s\S]*?(?:\*/|\Z)"
+    r"|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
     r'|R"(?:(?<!\wR")|(?<=\W[uUL]R")|(?<=\Wu8R"))'  # not the end of a macro's name
     r'(?P<fence>[^\s()\\"]{0,16})\((?P<raw>[\s\S]*?)(?:\)(?P=fence)"|\Z)'
     rf"|{STRING}|{CHARACTER}|\\[ \t\r]*+\n"

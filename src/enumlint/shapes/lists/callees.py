@@ -7,7 +7,6 @@ from functools import lru_cache
 from itertools import groupby
 
 from enumlint.model import vocabulary
-from enumlint.model.groups import grouped
 from enumlint.model.names import (
     Affixes,
     echoes,
@@ -46,6 +45,7 @@ _HANDLE = re.compile(r"[\s&*]*+([A-Za-z_]\w*+)[\w\s.>\[\]-]*+,")
 _ENDS_A_TYPE = re.compile(r"(?:\w\s|[\w>]\s*[*&]+\s*)$")
 _SHORT_STRING = re.compile(r'"([^"\\%\n]{1,80})"')
 _MAY_EXPORT_UNNAMED = re.compile("Macro$|" + "|".join(sorted(vocabulary.EXPORTERS)).upper())
+_may_export_unnamed = lru_cache(maxsize=2**16)(_MAY_EXPORT_UNNAMED.search)
 _SCOPED = re.compile(r"\w\s*::\s*([A-Zk]\w*+)(?!\s*(?:::|[(<]))")
 
 
@@ -88,16 +88,25 @@ def _naming_words(unit: Unit) -> set[str]:
     source, members = unit.target, unit.member_words
     macros = [name for name in unit.macros.keys() & source.words if _quotes(unit, name)]
     named = {name for name in macros if _may_register(name)}
-    # Whatever prefix and suffix their enum has.
-    forms = ((key, spellings(key, Affixes((), words(key)[-1:]))) for key in members)
-    owners = grouped((form, key) for key, own in forms for form in own)
+    forms = set().union(*map(_spellings_of_member, members))
     for text in _SHORT_STRING.finditer(source.code if members else ""):
-        own = [squash(text[1])] if " " in text[1] else spellings(text[1], Affixes())
-        if keys := {key for form in owners.keys() & own for key in owners[form]} - named:
+        if not forms.isdisjoint(own := _spellings_of_string(text[1])):
             near = source.code[max(0, text.start() - _NEAR) : text.end() + _NEAR]
-            named |= keys.intersection(split_words(near))
-    exporting = filter(_MAY_EXPORT_UNNAMED.search, source.words) if members else ()
+            keys = members.intersection(split_words(near))
+            named.update(key for key in keys if not own.isdisjoint(_spellings_of_member(key)))
+    exporting = filter(_may_export_unnamed, source.words) if members else ()
     return named.union(name for name in exporting if re.search(rf"{name}\s*[(<]", source.code))
+
+
+@lru_cache(maxsize=2**16)
+def _spellings_of_member(name: str) -> tuple[str, ...]:
+    """Whatever prefix and suffix its enum has."""
+    return spellings(name, Affixes((), words(name)[-1:]))
+
+
+@lru_cache(maxsize=2**16)
+def _spellings_of_string(text: str) -> set[str]:
+    return {squash(text)} if " " in text else set(spellings(text, Affixes()))
 
 
 def _quotes(unit: Unit, callee: str) -> bool:
