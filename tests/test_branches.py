@@ -326,6 +326,14 @@ def test_an_entry_under_the_opposite_condition_is_no_choice(project):
     assert conditions(project) == [("Mon", "LONG_WEEK is defined")]
 
 
+def test_the_else_of_a_member_s_compound_condition_holds_no_choice(project):
+    test = "#if LONG_WEEK && WORKING\n"
+    enum = f"enum class Day {{ Fri, Sat, Sun,\n{test}Mon\n#endif\n}};\n"
+    case = f'{test}#else\n    case Day::Mon: return "Mon";\n#endif\n    default'
+    project.write({"a.cpp": enum + WHOLE.replace("    default", case)})
+    assert conditions(project) == [("Mon", "LONG_WEEK and WORKING")]
+
+
 def test_a_configuration_that_reaches_a_false_assertion_is_not_tried(project):
     refusal = under("defined(LONG_WEEK) && defined(B)", 'static_assert(false, "choose");\n')
     source = DAY_WITH_MON + under("defined(B)", WHOLE)

@@ -185,3 +185,11 @@ def test_a_copy_is_paired_afresh_when_only_its_values_change(project):
     project.write({"tool.h": EVERY_KIND["tool.h"], "tool.py": numbered.replace("= ", "= 0 / ")})
     assert project.findings() == []
     assert project.write({"tool.py": numbered}).findings() == ["tool.py copy-mismatch TOOL_DRILL"]
+
+
+def test_whether_a_finding_is_fixable_follows_the_settings(project):
+    switch = name_switch("Fri", "Sat", "Mon", "Odd").replace('"Odd"', '"no day at all"')
+    project.write({"a.cpp": "enum class Day { Fri, Sat, Sun, Mon, Odd };\n" + switch})
+    assert [each["fixable"] for each in project.report("--strict")["findings"]] == [False]
+    project.write({"enumlint.toml": 'sentinels = ["Odd"]\n'})
+    assert [each["fixable"] for each in project.report("--strict")["findings"]] == [True]

@@ -207,3 +207,17 @@ def test_shell_completion(project):
         "COMP_CWORD": "2",
     }
     assert project.run(env=env).stdout == "plain,wrong-name\n"
+
+
+def test_a_header_under_an_if_is_blamed_last_even_without_a_guard(project):
+    header = '#pragma once\n#ifdef _WIN32\n#include "windows/own.h"\n#endif\n#include "real.h"\n'
+    project.write({"a.h": header, "a.cpp": '#include "a.h"\n' + name_switch("Fri", "Sat")})
+    assert '"real.h" could not be found' in project.run("check", "a.cpp").stdout
+
+
+def test_a_slot_that_its_comment_names_is_quoted_by_its_string(project):
+    rows = '"#f00", // RED\n"#00f", // BLUE\n"#0ff", // CYAN\n"#f0f", // PINK\n'
+    enum = "enum Ink { RED, GREEN, BLUE, CYAN, PINK, COUNT };\n"
+    project.write({"a.c": f"{enum}const char* codes[COUNT] = {{\n{rows}}};\n"})
+    (finding,) = project.report()["findings"]
+    assert 'GREEN gets "#00f"' in finding["notes"]

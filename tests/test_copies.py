@@ -260,3 +260,18 @@ def test_a_directive_may_stand_above_the_attributes_of_a_copy(project, name, cop
     assert project.findings() == [f"{name} copy-mismatch OP_LOG"]
     ignoring = copy.replace("IGNORE", "enumlint: ignore(OP_LOG)")
     assert project.write({name: ignoring}).findings() == []
+
+
+@pytest.mark.parametrize(
+    ("members", "is_reported"),
+    [
+        ("INK_RED, INK_DARK_GREEN, INK_BLUE, INK_CYAN", True),
+        ("INK_BLUE, INK_CYAN, INK_DARK_GREEN, INK_RED", False),
+        ("RED, DARK_GREEN, BLUE, CYAN", False),
+    ],
+)
+def test_a_copy_without_numbers_needs_the_same_names_in_the_same_places(
+    project, members, is_reported
+):
+    project.write({"ink.h": INK, "Ink.java": f"enum Ink {{ {members} }}"})
+    assert project.findings() == ["Ink.java copy-mismatch INK_PALE_PINK"] * is_reported

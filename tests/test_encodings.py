@@ -62,3 +62,11 @@ def test_control_characters_never_reach_the_terminal(project, form):
     done = project.run("check", f"--format={form}")
     assert "Sun" in done.stdout
     assert not set("\x1b\x07\x9b\u202e") & set(done.stdout + done.stderr)
+
+
+def test_a_member_s_column_counts_characters(project):
+    enum = "enum class Day { Mär, Fri, Sat };\n"
+    project.write({"a.cpp": enum + name_switch("Mär", "Fri", "Sat")}).commit()
+    project.write({"a.cpp": project.read("a.cpp").replace("Sat }", "Sat, Sun }")})
+    (finding,) = project.report()["findings"]
+    assert finding["related"][0]["column"] == enum.index(" }") + 3

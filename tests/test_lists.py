@@ -118,3 +118,11 @@ def test_each_call_belongs_to_one_registry(project, start, gaps):
     first = include + calls("ABC").replace("static ", "")
     project.write({"op.h": header, "a.cpp": first, "b.cpp": include + start + calls("DEF")})
     assert [each["missing"] for each in project.report()["sites"]] == gaps
+
+
+@pytest.mark.parametrize("loop", ["", "for (; i < 6; i++)", "while (i++ < 6)"])
+def test_a_registry_that_a_loop_fills_too_has_no_gaps(project, loop):
+    calls = statements("register_ink(Ink::@, 1);")
+    more = f"void more(int i) {{ {loop} {{ register_ink(i, 0); }} }}\n"
+    project.write({"a.cpp": f"{WITH_CYAN}void fill() {{\n{calls}}}\n{more}"})
+    assert project.findings("--strict") == ([] if loop else ["a.cpp missing-entry Cyan"])

@@ -70,6 +70,7 @@ def test_runs_behave_as_sets_of_numbers(one, other):
             [("T", "ABC")],
         ),
         ("enum Ink pick(int at) { return A, B; }", []),
+        ("enum Ink __pick(int at) { return A; }", []),
         ("enum Ink Pen::pick() const { return A; }", []),
     ],
 )

@@ -3,6 +3,7 @@
 import json
 import subprocess
 
+import pytest
 from editor import editor_on, new_editor_on
 from support import COMMAND, DAY, LACKS_SUN, Project, name_switch
 from test_server import BOTH, INCLUDE, WEEK, WHOLE, WITH_MON
@@ -94,8 +95,9 @@ def test_branches_that_open_the_same_bracket_are_not_half_typed(project):
         assert editor.findings() == BOTH[:1]
 
 
-def test_a_header_that_the_build_makes_later_is_noticed(project):
-    files = {".gitignore": "made/", "compile_flags.txt": "-Imade\n", "a.cpp": WHOLE}
+@pytest.mark.parametrize("flag", ["-I", "-iquote"])
+def test_a_header_that_the_build_makes_later_is_noticed(project, flag):
+    files = {".gitignore": "made/", "compile_flags.txt": f"{flag}made\n", "a.cpp": WHOLE}
     with editor_on(project.write(files).commit().root) as editor:
         assert editor.findings() == ["a.cpp unchecked-site"]
         project.write({"made/day.h": WITH_MON})

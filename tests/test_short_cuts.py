@@ -149,3 +149,13 @@ def test_the_sections_that_other_includers_select_are_no_configurations(project)
     report = project.write({"lists.inc": lists, "a.c": source}).report()
     assert [each["enumerators"] for each in report["findings"]] == [["Sun"]]
     assert report["inactive"] == []
+
+
+@pytest.mark.parametrize("words", ["Pen, Kind", "Pen, 2"])
+def test_a_type_whose_name_a_macro_joins_is_not_cut(project, words):
+    name = words.replace(", ", "")
+    header = f"enum class {name} {{ Thin, Bold, Wide }};\n#define JOIN(a, b) a##b\n"
+    header += f"using Pen = JOIN({words});\n"
+    switch = "int f(Pen p) { switch (p) { case Pen::Thin: case Pen::Bold: return 1; } }\n"
+    project.write({"pen.h": header, "a.cpp": f'#include "pen.h"\n{switch}'})
+    assert project.findings() == ["a.cpp missing-case Wide"]

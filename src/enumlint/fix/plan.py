@@ -163,10 +163,11 @@ def _jobs(workspace: Workspace, draft: FileDraft, fix: FileFix) -> Iterator[Job[
     task = Observe(with_errors=is_code, with_enums=any(isinstance(site, Copy) for site in sites))
     commands = map(Variant, range(workspace.project.command_count(fix.path)))
     for variant in dict.fromkeys([AS_GIVEN, *commands, *(site.variant for site in sites)]):
-        for job in workspace.survey([fix.path], variant):
+        lines = tuple(sorted(site.location.line for site in sites)) if variant.settings else ()
+        for job in workspace.survey([fix.path], variant, lines):
+            observing = replace(cast(Job[Observation], job), task=task, is_brief=False, lines=())
             flags = job.flags.overridden_by(_PROVING)
-            observing = cast(Job[Observation], job)
-            yield replace(observing, task=task, flags=flags, margins=fix.margins(), is_brief=False)
+            yield replace(observing, flags=flags, margins=fix.margins())
 
 
 def _in_other_configurations(observed: _Observed) -> Iterator[Job[Observation]]:

@@ -30,8 +30,6 @@ from enumlint.rules.catalogue import RULE_IDS
 from enumlint.rules.findings import keeping, with_condition
 from enumlint.workspace.workspace import Workspace
 
-Targets = Callable[[], list[str]]  # naming them takes a look at every file
-
 
 def run_check(
     workspace: Workspace, only: list[str] | None = None, needs_every_site: bool = True
@@ -40,17 +38,22 @@ def run_check(
     settings, scope = workspace.settings, workspace.scope
 
     def targets() -> list[str]:
+        """Naming them takes a look at every file."""
         return only or (_with_dependents(workspace) if settings.dependents else scope.targets())
 
-    if settings.since:
-        analysis = since_commit(workspace, settings.since, targets, needs_every_site)
-    elif settings.baseline:
+    if settings.baseline:
         analysis = since_baseline(workspace, Path(settings.baseline), targets())
-    elif only:
+    elif only and not settings.since:
         analysis = analyse(workspace, only, seeks_other_sites=False)
     else:
-        is_brief = not (needs_every_site or _asks_for_more(settings))
-        analysis = snapshot(workspace, targets(), is_brief)
+        traces, comparison = _traced(workspace)
+        reads_all = needs_every_site or (_asks_for_more(settings) and not settings.since)
+        if settings.since and not reads_all and not any(each.edits for each in traces):
+            analysis = Analysis(is_partial=True)
+        else:
+            workspace.scan_ahead()
+            analysis = _with_traces(workspace, traces, targets(), reads_all)
+        analysis = replace(analysis, comparison=comparison)
     return _as_asked_for(workspace, analysis)
 
 
@@ -111,70 +114,50 @@ def _with_dependents(workspace: Workspace) -> list[str]:
     return sorted({*targets, *listers_of(project, enums, others)})
 
 
-def since_commit(workspace: Workspace, ref: str, targets: Targets, reads_all: bool) -> Analysis:
-    traces, comparison = _traced(workspace, ref)
-    if reads_all or any(each.edits for each in traces):
-        workspace.scan_ahead()
-        analysis = _since_traces(workspace, traces, targets(), reads_all)
-    else:
-        analysis = Analysis(is_partial=True)
-    return replace(analysis, comparison=comparison)
-
-
-def _traced(workspace: Workspace, ref: str) -> tuple[list[Trace], str]:
-    """What has changed since each earlier commit, and that in words."""
-    commits = earlier_commits(workspace.project.tree.root, ref)
-    traces = [trace(workspace, edits_back_to(workspace.project, each)) for each in commits]
+def _traced(workspace: Workspace) -> tuple[list[Trace], str]:
+    """What has changed since each earlier commit, and that in words. By default, that is HEAD."""
+    project, settings = workspace.project, workspace.settings
+    ref, git = settings.since or "HEAD", Git(project.tree.root)
+    is_off = not settings.since and settings.no_guard
+    if is_off or not (settings.since or git.answer("rev-parse", "--verify", "--quiet", "HEAD:./")):
+        return [], ""
+    try:
+        commits = earlier_commits(project.tree.root, ref)
+        traces = [trace(workspace, edits_back_to(project, each)) for each in commits]
+    except InputError as error:
+        if settings.since:
+            raise
+        return [], f"not compared with HEAD, because {error}"
     earlier = " and ".join(each[:7] or "no commit yet" for each in commits)
     changed = counted(len(traces[0].edits), "file")
     return traces, f"compared the working tree with {ref} ({earlier}): {changed} changed"
 
 
-def _listers(workspace: Workspace, traces: list[Trace], paths: list[str]) -> set[str]:
-    return listers_of(workspace.project, {enum for each in traces for enum in each.enums}, paths)
-
-
-def _since_traces(
+def _with_traces(
     workspace: Workspace, traces: list[Trace], paths: list[str], reads_all: bool
 ) -> Analysis:
-    """Unless it `reads_all`, it reads only the files that the change can put at fault."""
+    """Unless it `reads_all`, it saves work on the files that the change cannot put at fault.
+
+    With --since it passes over them. Without, it reads only their sites that can be reported.
+    """
+    project, keeps_old = workspace.project, not workspace.settings.since
     edited = set().union(*(each.files for each in traces))
-    if reads_all:
-        own, now = paths, analyse(workspace, workspace.scope.with_edited(paths, edited))
-    else:
-        listers = _listers(workspace, traces, paths)
-        own = [name for name in paths if name in edited or name in listers]
-        read = workspace.scope.with_edited(own, edited)
-        now = analyse(workspace, read, is_wanted=partial(_is_reached, workspace, traces))
-    analysis = _against_commits(workspace, now, traces, keeps_old=False)
+    enums = {enum for each in traces for enum in each.enums}
+    reached = edited.union(paths if reads_all else listers_of(project, enums, paths))
+    is_brief, is_partial = keeps_old and not reads_all, not keeps_old and not reads_all
+    workspace.in_brief = set(project.sources) - reached if is_brief else set()
+    own = [name for name in paths if keeps_old or name in reached]
+
+    def is_reached(site: Site) -> bool:
+        return workspace.is_plain or any(each.reaches(site) for each in traces)
+
+    read = workspace.scope.with_edited(own, edited) if edited else own
+    analysis = analyse(workspace, read, is_wanted=is_reached if is_partial else lambda site: True)
+    if edited or not keeps_old:
+        analysis = _against_commits(workspace, analysis, traces, is_reached, keeps_old)
     if _is_in_doubt(analysis) and not reads_all:
-        return _since_traces(workspace, traces, paths, reads_all=True)
-    return replace(analysis, paths=tuple(own), is_partial=not reads_all)
-
-
-def _is_reached(workspace: Workspace, traces: list[Trace], site: Site) -> bool:
-    return workspace.is_plain or any(each.reaches(site) for each in traces)
-
-
-def snapshot(workspace: Workspace, paths: list[str], is_brief: bool) -> Analysis:
-    """The code as it stands, and what the uncommitted changes bring if there is a commit."""
-    project, traces, comparison = workspace.project, list[Trace](), ""
-    workspace.in_brief = set()
-    git, is_guarded = Git(project.tree.root), not workspace.settings.no_guard
-    if is_guarded and git.answer("rev-parse", "--verify", "--quiet", "HEAD:./"):
-        try:
-            traces, comparison = _traced(workspace, "HEAD")
-        except InputError as error:
-            comparison = f"not compared with HEAD, because {error}"
-    edited = set().union(*(each.files for each in traces))
-    if is_brief:
-        workspace.in_brief = set(project.sources) - edited - _listers(workspace, traces, paths)
-    analysis = analyse(workspace, workspace.scope.with_edited(paths, edited) if edited else paths)
-    if edited:
-        analysis = _against_commits(workspace, analysis, traces, keeps_old=True)
-    if is_brief and _is_in_doubt(analysis):
-        return snapshot(workspace, paths, is_brief=False)
-    return replace(analysis, paths=tuple(paths), comparison=comparison, is_brief=is_brief)
+        return _with_traces(workspace, traces, paths, reads_all=True)
+    return replace(analysis, paths=tuple(own), is_partial=is_partial, is_brief=is_brief)
 
 
 def _is_in_doubt(analysis: Analysis) -> bool:
@@ -185,10 +168,13 @@ def _is_in_doubt(analysis: Analysis) -> bool:
 
 
 def _against_commits(
-    workspace: Workspace, analysis: Analysis, traces: list[Trace], keeps_old: bool
+    workspace: Workspace,
+    analysis: Analysis,
+    traces: list[Trace],
+    is_reached: Callable[[Site], bool],
+    keeps_old: bool,
 ) -> Analysis:
     """The earlier state is read only for the sites that the change reaches."""
-    is_reached = partial(_is_reached, workspace, traces)
     reached = [each for each in analysis.verdicts if is_reached(each.site)]
     paths = [place.path for each in reached for place in each.site.places]
     paths += (each.location.path for each in analysis.other_findings)
@@ -202,7 +188,7 @@ def _against_commits(
         pairings.append(Pairing(state, reached, analysis.other_findings, each.present_enums))
     edited = set().union(*(each.files for each in traces))
     part = replace(analysis, verdicts=reached)
-    compared = _compared(workspace, part, pairings, edited, keeps_old)
+    compared = compared_with(workspace, part, pairings, edited, keeps_old)
     new = iter(compared.verdicts)
     verdicts = [
         next(new) if is_reached(each.site) else each if keeps_old else keeping(each, (), EARLIER)
@@ -225,7 +211,8 @@ def since_baseline(workspace: Workspace, path: Path, paths: list[str]) -> Analys
         wider = analyse(workspace, [name for name in scope.candidates() if name in wanted])
         analysis = replace(wider, paths=analysis.paths)
     pairing = pairing_with(state, workspace, analysis)
-    analysis = against_baseline(workspace, analysis, pairing, keeps_old=False)
+    analysis = compared_with(workspace, analysis, [pairing], None, keeps_old=False)
+    analysis = replace(analysis, unneeded=pairing.unneeded(scope.covers))
     analysis = replace(analysis, comparison=f"compared the working tree with {path.name}")
     if state.baseline_format == baseline.VERSION:
         return analysis
@@ -243,14 +230,7 @@ def pairing_with(state: State, workspace: Workspace, analysis: Analysis) -> Pair
     return Pairing(state, analysis.verdicts, analysis.other_findings, enums)
 
 
-def against_baseline(
-    workspace: Workspace, analysis: Analysis, pairing: Pairing, keeps_old: bool
-) -> Analysis:
-    compared = _compared(workspace, analysis, [pairing], None, keeps_old)
-    return replace(compared, unneeded=pairing.unneeded(workspace.scope.covers))
-
-
-def _compared(
+def compared_with(
     workspace: Workspace,
     analysis: Analysis,
     pairings: list[Pairing],

@@ -79,24 +79,18 @@ def trace(workspace: Workspace, edits: Edits) -> Trace:
     if not edits:
         return found
     workspace.scan_ahead()
-    sources = [name for name in edits if project.tree.is_c(name)]
-
-    def of_sources(derive: Callable[[Source], T]) -> tuple[list[T], list[T]]:
-        def look() -> list[T]:
-            return [project.text(each).source.derived(derive) for each in sources]
-
-        return _in_both_states(workspace, edits, look)
-
-    for name, before, after in zip(sources, *of_sources(definitions_in), strict=True):
-        found.files.update(users_of(project, name, {each for each, _ in before ^ after}))
-    for name, old, new in zip(sources, *of_sources(includes_in), strict=True):
-        found.files.update(_by_other_includes(project, name, old, new))
+    texts = partial(map, project.text, list(filter(project.tree.is_c, edits)))
+    states = _in_both_states(workspace, edits, lambda: [each.source for each in texts()])
+    for old, new in zip(*states, strict=True):
+        changed = old.derived(definitions_in) ^ new.derived(definitions_in)
+        found.files.update(users_of(project, new.name, {name for name, _ in changed}))
+        found.files |= _by_other_includes(project, new.name, includes_in(old), includes_in(new))
     found.files |= _cut_off(workspace, edits)
     found.files |= splicers_of(project, found.files)
     _follow_enums(workspace, found)
-    for earlier, present in zip(*of_sources(constant_runs), strict=True):
-        found.earlier_enums += earlier
-        found.present_enums += present
+    for old, new in zip(*states, strict=True):
+        found.earlier_enums += old.derived(constant_runs)
+        found.present_enums += new.derived(constant_runs)
     _follow_sites(workspace, found)
     return found
 

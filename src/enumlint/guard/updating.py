@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from enumlint.check.analysis import Analysis, analyse
 from enumlint.guard import baseline
 from enumlint.guard.past import Pairing
-from enumlint.guard.run import against_baseline, pairing_with
+from enumlint.guard.run import compared_with, pairing_with
 from enumlint.guard.state import Record, State, accepted_by, record_of
 from enumlint.model.enums import EarlierEnum
 from enumlint.model.findings import Verdict
@@ -21,12 +21,12 @@ def revise_baseline(workspace: Workspace, path: Path, accepts_all: bool) -> Anal
     workspace.scan_ahead()
     analysis = analyse(workspace, workspace.scope.targets())
     pairing = pairing_with(old, workspace, analysis)
-    compared = against_baseline(workspace, analysis, pairing, keeps_old=accepts_all)
+    compared = compared_with(workspace, analysis, [pairing], None, keeps_old=accepts_all)
     records = list((_updated if accepts_all else _pruned)(pairing, compared.verdicts))
     findings = () if accepts_all else compared.findings()
     failing = {each.site.enum.name for each in findings if each.site and each.site.enum}
     baseline.save(path, _completed(old, pairing, records, workspace.scope.covers, failing))
-    return replace(compared, unneeded=0, unguarded=0, suggestions=[])
+    return replace(compared, unguarded=0, suggestions=[])
 
 
 def _updated(pairing: Pairing, compared: list[Verdict]) -> Iterator[Record]:

@@ -21,7 +21,7 @@ from enumlint.semantics.probes import PROBE
 from enumlint.semantics.rendering import ABSENT_MEMBERS
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.enum_text import conditional_members
-from enumlint.syntax.lexer import split_words
+from enumlint.syntax.lexer import decode, split_words
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.preprocessor import Branch, conditions_of
 
@@ -65,7 +65,8 @@ class EnumReader:
     def locate(self, cursor: Cursor) -> Location:
         place = cursor.location
         source = self._unit.sources_by_memory_path.get(place.file.name if place.file else "")
-        return source.locate_line(place.line, place.column) if source else Location("")
+        before = self._text(place)[place.offset - place.column + 1 : place.offset]  # in bytes
+        return source.locate_line(place.line, len(decode(before)) + 1) if source else Location("")
 
     def _enum(self, definition: Cursor) -> Enum | None:
         if definition.spelling.startswith(PROBE):

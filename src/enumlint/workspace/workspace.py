@@ -151,11 +151,11 @@ class Workspace:
         return is_worth
 
     def survey(
-        self, paths: Iterable[str], variant: Variant = AS_GIVEN
+        self, paths: Iterable[str], variant: Variant = AS_GIVEN, lines: tuple[int, ...] = ()
     ) -> dict[Job[Facts], Facts | Failure]:
-        """The job that understood each file best, and what it made of it."""
+        """The job that understood each file best, or its `lines`, and what it made of them."""
         task = ReadSites(with_plan=not variant.settings and not self.settings.single_config)
-        jobs = [self._job(task, path, variant) for path in paths]
+        jobs = [replace(self._job(task, path, variant), lines=lines) for path in paths]
         best = with_retries(self.project, jobs, self.run)
         return dict(sorted(best.items(), key=lambda item: item[0].path))
 

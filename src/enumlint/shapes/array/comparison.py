@@ -83,7 +83,9 @@ def _consequences(
         yield f"it has {counted(spare, 'entry', 'entries')} more than it needs"
     if misplaced and names != misplaced:
         yield f"that moves {counted(len(misplaced), 'name')} to the wrong slot"
-    wrong = next((each for each in entries if misplaced and each.name in names and each.text), None)
+    # A slot may be named by its comment, which is not what the member gets.
+    own = (replace(slot, text=each.text) for slot, each in zip(entries, site.entries, strict=True))
+    wrong = next((each for each in own if misplaced and each.name in names and each.text), None)
     subject = "the last member" if misplaced else EACH
     if wrong:
         yield f'{wrong.name} gets "{wrong.text}"'
