@@ -104,10 +104,15 @@ def _judged(
 
     in_order = sorted(sites, key=lambda site: (site.location, site.kind))
     judged, partly_checked = merged(list(map(judge, in_order)), settings.strict)
-    verdicts = []
-    for verdict in map(policy.apply, map(directives.apply, judged)):
-        verdict = asked_for(verdict, demand(verdict.site), settings)
-        is_test = scope.ownership.is_test(verdict.site.path)
-        verdicts.append(held_back_in_tests(verdict, demand(verdict.site)) if is_test else verdict)
-    declared = {each.site for each in verdicts if demand(each.site) == "declared"}
-    return held_back_unchecked(verdicts, declared, scope, settings), partly_checked
+    checked = (each.site.path for each in judged if each.status != "unchecked")
+    is_asked_for = settings.strict or "unchecked-site" in settings.select
+    reports_unchecked = is_asked_for or not any(map(scope.covers, checked))
+
+    def finished(verdict: Verdict) -> Verdict:
+        own = demand(verdict.site)
+        verdict = asked_for(policy.apply(directives.apply(verdict)), own, settings)
+        if scope.ownership.is_test(verdict.site.path):
+            verdict = held_back_in_tests(verdict, own)
+        return verdict if reports_unchecked or own else held_back_unchecked(verdict, scope)
+
+    return list(map(finished, judged)), partly_checked

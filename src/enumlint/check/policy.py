@@ -163,22 +163,10 @@ def held_back_without_a_change(verdict: Verdict) -> Verdict:
     return keeping(verdict, kept, "the default for code that has not changed", is_accepted=False)
 
 
-def held_back_unchecked(
-    verdicts: list[Verdict], declared: Collection[Site], scope: Scope, settings: Settings
-) -> list[Verdict]:
+def held_back_unchecked(verdict: Verdict, scope: Scope) -> Verdict:
     """The summary counts every unchecked site. One is a finding only where it surely matters."""
-    is_asked_for = settings.strict or "unchecked-site" in settings.select
-    checked = (each.site.path for each in verdicts if each.status != "unchecked")
-    if is_asked_for or not any(map(scope.covers, checked)):
-        return verdicts
-
-    def matters(site: Site) -> bool:
-        is_failure = bool(site.problem and site.problem.is_failure)
-        return is_failure or site in declared or site.path in scope.paths
-
-    return [
-        keeping(each, (), "the default for unchecked sites", is_accepted=False)
-        if each.status == "unchecked" and not matters(each.site)
-        else each
-        for each in verdicts
-    ]
+    site = verdict.site
+    is_failure = site.problem and site.problem.is_failure
+    if verdict.status != "unchecked" or is_failure or site.path in scope.paths:
+        return verdict
+    return keeping(verdict, (), "the default for unchecked sites", is_accepted=False)

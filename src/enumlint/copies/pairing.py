@@ -39,7 +39,7 @@ def pair_copies(copies: list[Copy], lookup: Lookup) -> Iterator[Copy]:
     for offer in offers:
         part = _part(copies[offer.number], offer.entries)
         own = {each: originals[each] for each in offer.enums if each in originals}
-        if copy := best_pair(part, own):
+        if copy := best_pair(part, own, is_tied=bool(part.declared)):
             home = copy.enum.path if copy.enum else ""
             yield replace(
                 copy,
@@ -107,11 +107,12 @@ def _part(copy: Copy, places: tuple[int, ...]) -> Copy:
     return replace(copy, location=first.location, end=first.end)
 
 
-def best_pair(copy: Copy, originals: _Originals) -> Copy | None:
+def best_pair(copy: Copy, originals: _Originals, is_tied: bool) -> Copy | None:
+    """Where the code `is_tied` to them, they need not be alike."""
     tail = "::" + copy.declared.removeprefix("::")
     enums = (each for each in originals.values() if isinstance(each, Enum))
     fits = [Fit(copy, one) for one in enums if not copy.declared or f"::{one.name}".endswith(tail)]
-    if fits := [each for each in fits if copy.declared or each.is_a_pair()]:
+    if fits := [each for each in fits if is_tied or each.is_a_pair()]:
         return max(fits, key=Fit.rank).paired()
     for entry, result in originals.items():
         if isinstance(result, Failure):

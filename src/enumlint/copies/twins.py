@@ -49,9 +49,7 @@ def find_twins(lookup: Lookup, paths: set[str]) -> Iterator[Copy]:
             continue
         copy = replace(as_copy(enum, lookup), declared=twins.declared)
         originals = {each: enums[each] for each in twins.originals if each in enums}
-        fits = [Fit(copy, each) for each in originals.values() if isinstance(each, Enum)]
-        is_tied = fits and not twins.declared
-        if paired := max(fits, key=Fit.rank).paired() if is_tied else best_pair(copy, originals):
+        if paired := best_pair(copy, originals, is_tied=True):
             is_cast = twins.tie in ("cast", "assertion")
             cross = twins.tie != "converter" and do_values_cross(paired, lookup, is_cast)
             side = paired.enum.name if paired.enum else ""

@@ -79,18 +79,18 @@ def _resolved(candidates: list[Candidate]) -> list[Site]:
     for each in candidates:
         each.listing.ask(each)
     sites: dict[tuple[int, int], Site] = {}
-    further = []
+    further: list[Site] = []
     for each in candidates:
         if each.listing.stands_apart:
-            further += each.listing.resolve_all(each)
+            further += each.listing.resolve(each)
             continue
         construct = each.declaration.start, each.listing.anchor
         if construct in sites and sites[construct].enum:
             further += filter(None, [each.listing.resolve_beside(each, sites[construct])])
             continue
-        site = each.listing.resolve(each)
-        if site and (site.enum or construct not in sites):
-            sites[construct] = site
+        for site in each.listing.resolve(each):
+            if site.enum or construct not in sites:
+                sites[construct] = site
     return [*sites.values(), *further]
 
 

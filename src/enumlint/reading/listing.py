@@ -61,12 +61,8 @@ class Listing(ABC):
         """Puts its questions for clang."""
 
     @abstractmethod
-    def resolve(self, candidate: "Candidate") -> Site | None:
-        """The site, given the answers; None if it is not about an enum."""
-
-    def resolve_all(self, candidate: "Candidate") -> list[Site]:
-        """For one that stands apart, which may be about several enums."""
-        return list(filter(None, [self.resolve(candidate)]))
+    def resolve(self, candidate: "Candidate") -> Iterator[Site]:
+        """Its site, if it is about an enum. One that stands apart may be about several."""
 
     def resolve_beside(self, candidate: "Candidate", site: Site) -> Site | None:
         """What it may still be, once another reading of its tokens has made `site`."""

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -72,7 +73,7 @@ class KeyedListing(Listing):
     def ask(self, candidate: Candidate) -> None:
         candidate.ask(self.expressions())
 
-    def resolve(self, candidate: Candidate) -> Site | None:
+    def resolve(self, candidate: Candidate) -> Iterator[Site]:
         answered = {each: self._answer(candidate, each) for each in self.expressions()}
         subject = answered.get(self.subject, Answer())
         if any(answered[row.key].is_generic for row in self.rows):
@@ -81,11 +82,11 @@ class KeyedListing(Listing):
         unknown = self.unknown_keys(answered)
         enum = self._enum(answered, subject)
         if enum is None and not self.may_be_about_an_enum(unknown, subject):
-            return None
+            return
         entries = tuple(self._entry(candidate, row, enum, answered) for row in self.rows)
         problem = self._problem(candidate, enum, unknown, answered)
         site = replace(candidate.placed(enum), entries=entries, problem=problem)
-        return self.site(candidate, self._with_mentions(candidate, site), answered)
+        yield self.site(candidate, self._with_mentions(candidate, site), answered)
 
     def _with_mentions(self, candidate: Candidate, site: Site) -> Site:
         members, entries = site.enum.enumerators if site.enum else (), site.entries

@@ -9,13 +9,13 @@ from enumlint.semantics.unit import Unit
 from enumlint.syntax.dependencies import WHOLE_MACRO_CALL, Dependencies, Index, head_of
 from enumlint.syntax.lexer import split_words
 from enumlint.syntax.macros import macros_behind
-from enumlint.syntax.outline import Declaration
+from enumlint.syntax.outline import Declaration, Outline
 from enumlint.syntax.source import Source
 
 
 def needed_declarations(
     unit: Unit, names: set[str], homes: Collection[str]
-) -> dict[Source, set[Declaration]]:
+) -> dict[Outline, set[Declaration]]:
     """The optional declarations that `names` lead to, however indirectly, and `homes`' types."""
     search = _Search(unit, names)
     for source in (*(source for source, _ in unit.headers), unit.target):
@@ -30,7 +30,7 @@ def _structural_macros(source: Source) -> set[str]:
 
 class _Search:
     def __init__(self, unit: Unit, names: set[str]) -> None:
-        self.needed: dict[Source, set[Declaration]] = defaultdict(set)
+        self.needed: dict[Outline, set[Declaration]] = defaultdict(set)
         self._macros = macros = unit.macros
         structural = set().union(*(each.derived(_structural_macros) for each in unit.sources))
         self._enum_makers = {name for name in structural if macros[name].is_found_by_argument}
@@ -42,22 +42,22 @@ class _Search:
         )
         self._seen: set[str] = set()
         self._fresh = set(names)
-        self._scopes: list[tuple[Source, Dependencies]] = []
+        self._scopes: list[Dependencies] = []
         self._behind = cache(lambda names: [macros[each] for each in macros_behind(names, macros)])
         self._joins_words = False
 
     def enter_file(self, source: Source, has_every_type: bool) -> None:
         scope = source.dependencies
-        self._enter(source, scope)
+        self._enter(scope)
         if has_every_type:
-            self._keep(source, scope, scope.types)
+            self._keep(scope, scope.types)
             for inner in (scope, *map(scope.within, scope.classes)):
-                self._keep_named(source, inner, inner.compile_time, self._enum_makers)
+                self._keep_named(inner, inner.compile_time, self._enum_makers)
         if not self._macros.keys().isdisjoint(scope.renamed_by.keys()):
-            self._keep_named(source, scope, scope.renamed_by, self._macros.keys())
+            self._keep_named(scope, scope.renamed_by, self._macros.keys())
         # The outline may be wrong about where such a class ends.
         for name in self._declarers & source.words if scope.classes else ():
-            self._keep(source, scope, scope.classes_with(name))
+            self._keep(scope, scope.classes_with(name))
 
     def finish(self) -> None:
         while fresh := self._fresh - self._seen or self._joined_names():
@@ -66,32 +66,32 @@ class _Search:
             self._fresh = set().union(*(each.identifiers for each in macros))
             self._wanted |= (names := set(filterfalse(self._macros.__contains__, fresh)))
             self._joins_words |= any(each.joins_arguments for each in macros)
-            for source, scope in self._scopes.copy():
-                self._keep_named(source, scope, scope.compile_time, names)
+            for scope in self._scopes.copy():
+                self._keep_named(scope, scope.compile_time, names)
 
     def _joined_names(self) -> set[str]:
         """Those that a macro such as `a##b` may make of the words that were seen."""
         seen, scopes = self._seen, self._scopes if self._joins_words else ()
         return {
             name
-            for _, scope in scopes
+            for scope in scopes
             for name in scope.compile_time.keys() - seen
             if any(name[:at] in seen for at in range(1, len(name)))
             if name[-1].isdigit() or any(name[at:] in seen for at in range(1, len(name)))
         }
 
-    def _enter(self, source: Source, scope: Dependencies) -> None:
+    def _enter(self, scope: Dependencies) -> None:
         self._fresh |= scope.needs
         if scope.needs or scope.enum_words:
             self._note_macros_among(scope.needs | scope.enum_words)
         if scope.run_time:
-            self._keep_named(source, scope, scope.run_time, self._direct)
+            self._keep_named(scope, scope.run_time, self._direct)
         if scope.compile_time:
-            self._scopes.append((source, scope))
-            self._keep_named(source, scope, scope.compile_time, self._wanted)
+            self._scopes.append(scope)
+            self._keep_named(scope, scope.compile_time, self._wanted)
             for maker in self._enum_makers & scope.compile_time.keys():
                 uses = scope.compile_time[maker]
-                self._keep(source, scope, (each for each in uses if self._hides_name(scope, each)))
+                self._keep(scope, (each for each in uses if self._hides_name(scope, each)))
 
     def _hides_name(self, scope: Dependencies, use: Declaration) -> bool:
         """Whether the enum that a macro makes there may not be among the declaration's names."""
@@ -114,20 +114,18 @@ class _Search:
             given = set(words).union(*(each.identifiers for each in macros if not each.pasted))
             self._fresh.update(before + word + after for before, after in pastes for word in given)
 
-    def _keep_named(
-        self, source: Source, scope: Dependencies, index: Index, names: Collection[str]
-    ) -> None:
+    def _keep_named(self, scope: Dependencies, index: Index, names: Collection[str]) -> None:
         for name in index.keys() & names:
-            self._keep(source, scope, index[name])
+            self._keep(scope, index[name])
 
-    def _keep(self, source: Source, scope: Dependencies, found: Iterable[Declaration]) -> None:
-        kept = self.needed[source]
+    def _keep(self, scope: Dependencies, found: Iterable[Declaration]) -> None:
+        kept = self.needed[scope.outline]
         for each in found:
             if each in kept:
                 continue
             kept.add(each)
             if each in scope.classes:
-                self._enter(source, scope.within(each))
+                self._enter(scope.within(each))
                 continue
             self._fresh |= (needs := scope.needs_of(each))
             text = scope.outline.bare[each.start : each.end] if each.is_enum else ""

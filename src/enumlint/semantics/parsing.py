@@ -88,8 +88,8 @@ def parse(
     else:
         needed = needed_declarations(unit, names, homes)
         sliced = unit.memory.sliced_text
-        texts = {each.name: sliced(each, found, needed[each]) for each, found in unit.headers}
-        rewrites = [*rewrites, *cuts(target, needed[target], whole)]
+        texts = {one.name: sliced(one, found, needed[one.outline]) for one, found in unit.headers}
+        rewrites = [*rewrites, *cuts(target, needed[target.outline], whole)]
     texts[target.name] = render_code(target, unit.target_includes, rewrites)
     definitions, absent = _decorations(unit)
     preamble = _prelude(unit) + definitions

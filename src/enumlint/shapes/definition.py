@@ -225,14 +225,14 @@ class _DefinitionListing(Listing):
     def ask(self, candidate: Candidate) -> None:
         """The enum is found by its place."""
 
-    def resolve(self, candidate: Candidate) -> EnumDefinition | None:
+    def resolve(self, candidate: Candidate) -> Iterator[EnumDefinition]:
         source, rows = candidate.unit.target, {row.key: row for row in self.rows}
         first = source.locate(candidate.stream.tokens[self.rows[0].extent.start].at)
         heads = ((one, one.enumerators[0]) for one in candidate.questions.enums_in([source.name]))
         own = (one for one, head in heads if head.location.line == first.line and head.name in rows)
         enum = next(own, None)
         if enum is None or enum.is_truncated:
-            return None
+            return
         names = filter(rows.__contains__, enum.members)
         entries = (replace(candidate.entry(rows[name]), name=name) for name in names)
         site = replace(candidate.placed(), name=enum.name, enum=enum, entries=tuple(entries))
@@ -242,7 +242,7 @@ class _DefinitionListing(Listing):
             remarks = _comments(lines[above : each.location.line])
             if each.location.path == source.name and _SAYS_ALIAS.search(remarks):
                 explained.append(each.name)
-        return EnumDefinition(**asdict(site), explained=tuple(explained))
+        yield EnumDefinition(**asdict(site), explained=tuple(explained))
 
 
 def _comments(lines: list[str]) -> str:

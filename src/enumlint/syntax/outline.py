@@ -53,7 +53,7 @@ class Class(NamedTuple):
     names: list[str]  # likewise, without the enums
 
 
-@dataclass
+@dataclass(eq=False)
 class Outline:
     preprocessor_lines: list[PreprocessorLine]
     conditionals: Conditionals

@@ -49,10 +49,8 @@ def facts_in_every_variant(
             for settings, lines in zip(plan.settings, plan.lines, strict=True):
                 narrower = replace(job, task=ReadSites(), lines=lines)
                 further.append(narrower.under(Variant(command, settings)))
-    results = with_retries(project, further, run)
-    by_variant = {(job.path, job.variant): result for job, result in results.items()}
-    for job in further:
-        readings[job.path][job.variant] = by_variant[job.path, job.variant]
+    for job, result in with_retries(project, further, run).items():
+        readings[job.path][job.variant] = result
     return {path: _gathered(each) for path, each in readings.items()}
 
 
@@ -84,21 +82,18 @@ def _gathered(readings: _Readings) -> Facts | Failure:
 def with_retries(
     project: Project, jobs: list[_Job], run: Callable[[Iterable[_Job]], Results]
 ) -> Results:
-    """For each file, the job that understood it best."""
-    results = {job: _without_system_numbers(project, job, each) for job, each in run(jobs).items()}
-    read = {job: facts for job, facts in results.items() if isinstance(facts, Facts)}
-    doubtful = {job: facts for job, facts in read.items() if _is_worth_a_retry(job, facts)}
+    """For each of `jobs` in turn, the one that understood its file best."""
+    best = [(job, _without_system_numbers(project, job, each)) for job, each in run(jobs).items()]
+    doubtful = {at: facts for at, (_, facts) in enumerate(best) if isinstance(facts, Facts)}
     for how, retry in _RETRIES.items():
-        earlier = {wider: each for each in doubtful.items() if (wider := retry(project, *each))}
-        for job, result in run(earlier).items():
-            first_job, first_facts = earlier[job]
-            is_better = isinstance(result, Facts) and _merit(result) > _merit(first_facts)
-            log.info("retried %s %s: %s", job.path, how, "better" if is_better else "no better")
-            if is_better and isinstance(result, Facts):
-                del results[first_job], doubtful[first_job]
-                results[job] = result
-                doubtful |= {job: result} if _is_worth_a_retry(job, result) else {}
-    return results
+        doubtful = {at: one for at, one in doubtful.items() if _is_worth_a_retry(best[at][0], one)}
+        wider = {job: at for at in doubtful if (job := retry(project, best[at][0], doubtful[at]))}
+        for job, result in run(wider).items():
+            at, outcome = wider[job], "no better"
+            if isinstance(result, Facts) and _merit(result) > _merit(doubtful[at]):
+                best[at], doubtful[at], outcome = (job, result), result, "better"
+            log.info("retried %s %s: %s", job.path, how, outcome)
+    return dict(best)
 
 
 def _without_system_numbers(project: Project, job: _Job, facts: Facts | Failure) -> Facts | Failure:

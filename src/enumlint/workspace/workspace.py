@@ -156,8 +156,7 @@ class Workspace:
         """The job that understood each file best, or its `lines`, and what it made of them."""
         task = ReadSites(with_plan=not variant.settings and not self.settings.single_config)
         jobs = [replace(self._job(task, path, variant), lines=lines) for path in paths]
-        best = with_retries(self.project, jobs, self.run)
-        return dict(sorted(best.items(), key=lambda item: item[0].path))
+        return with_retries(self.project, jobs, self.run)
 
     def ask(
         self, tasks: Mapping[str, Task[R]], variant: Variant = AS_GIVEN

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar
@@ -113,18 +114,17 @@ class ArrayListing(Listing):
         subscripts = re.compile(pattern).findall(code, end)
         return tuple(IDENTIFIER.findall(" ".join(subscripts))) if self.name else ()
 
-    def resolve(self, candidate: Candidate) -> Array | None:
+    def resolve(self, candidate: Candidate) -> Iterator[Array]:
         if self.alias:
-            return None
+            return
         site = Array(**asdict(candidate.placed()), reach=self.reach)
         entries = tuple(replace(candidate.entry(row), hints=row.texts) for row in self.rows)
         site = replace(site, entries=entries, problem=candidate.hidden_entries())
         site = self._tied(candidate, site)
         # Another function, or another file, may yet be seen to index it.
-        if not site.enum and not site.bound and self.reach == "function":
-            return None
-        site = replace(site, doubt=self._doubt(candidate), assigned=self._assigned(candidate))
-        return site if len(self.rows) > _MOST_HINTED else self._with_hints(candidate, site)
+        if site.enum or site.bound or self.reach != "function":
+            site = replace(site, doubt=self._doubt(candidate), assigned=self._assigned(candidate))
+            yield site if len(self.rows) > _MOST_HINTED else self._with_hints(candidate, site)
 
     def _with_hints(self, candidate: Candidate, site: Array) -> Array:
         """A slot without a string may still be named, by its identifiers or a comment."""

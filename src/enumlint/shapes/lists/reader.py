@@ -62,17 +62,14 @@ class _CallListing(Listing):
     def _names(self) -> list[str]:
         return list(dict.fromkeys(name for each in self.statements for name in each.candidates))
 
-    def resolve(self, candidate: Candidate) -> Site | None:
-        return next(iter(self.resolve_all(candidate)), None)
-
-    def resolve_all(self, candidate: Candidate) -> list[Site]:
+    def resolve(self, candidate: Candidate) -> Iterator[Site]:
         answered = self._answers(candidate)
         keyed: dict[Enum, dict[Statement, tuple[_Placed, str]]] = defaultdict(dict)
         for statement in self.statements:
             for name in statement.candidates:
                 if (answer := answered[name]).enum and answer.enumerator:
                     keyed[answer.enum].setdefault(statement.call, (statement, name))
-        return [self._site(candidate, enum, [*keyed[enum].values()], answered) for enum in keyed]
+        return (self._site(candidate, enum, [*keyed[enum].values()], answered) for enum in keyed)
 
     def _answers(self, candidate: Candidate) -> dict[str, Answer]:
         """An absent macro may put the scope before its arguments, so their enum is then sought."""
