@@ -21,7 +21,9 @@ from enumlint.__main__ import main
 @cache
 def _warm_up():
     """Does once what every run would do first: imports, patterns, decoders and grammars."""
-    import enumlint.cli.main  # noqa: F401
+    import enumlint.cli.check
+    import enumlint.cli.main
+    import enumlint.cli.questions  # noqa: F401
     from enumlint.copies.languages.reader import ParsedFile
     from enumlint.guard.run import run_check
     from enumlint.model.settings import Settings

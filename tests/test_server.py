@@ -236,6 +236,12 @@ def test_check_imports_none_of_the_server(project):
     assert not re.search("pygls|lsprotocol|enumlint.server", imports)
 
 
+def test_help_imports_no_reader(project):
+    imports = project.run("check", "--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "enumlint.cli.options" in imports
+    assert "enumlint.syntax" not in imports
+
+
 def random_text(name, chance):
     days = ["Fri", "Sat", "Sun", *chance.sample(["Mon", "Tue", "Wed"], chance.randrange(3))]
     start = "\n" * chance.randrange(3)

@@ -6,12 +6,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import click
-
 from enumlint.check.analysis import Analysis
 from enumlint.check.policy import idle_name_patterns, idle_path_patterns
 from enumlint.cli import configuration, terminal
-from enumlint.cli.options import ACTIONS, GroupedCommand, flag, format_option, option
+from enumlint.cli.options import ACTIONS
 from enumlint.fix.change import UnfixableError, as_patch, write
 from enumlint.fix.plan import Plan, fixable, plan_fixes, plan_ignores
 from enumlint.guard import baseline
@@ -37,42 +35,10 @@ FORMATS: dict[Format, Callable[[View], str]] = {
     "gitlab": services.gitlab,
     "msvc": text.msvc,
 }
-_GROUPS = {
-    "What to compare with (by default, HEAD)": [
-        option("--since", "REF", "Report only what is new since a git commit or branch."),
-        option("--baseline", "FILE", "Report only what is new since this file was written."),
-        flag("--no-guard", "Do not compare uncommitted changes with HEAD."),
-    ],
-    "What to report": [
-        flag("--strict", "Report every gap, even one that looks deliberate."),
-        option("--select", "RULES", "Report only these rules, as in 'missing-*'.", multiple=True),
-        option("--ignore", "RULES", "Do not report these rules.", multiple=True),
-        flag("--no-suggestions", "Do not suggest places for new members."),
-    ],
-    "What to do about findings (choose one)": [
-        flag("--fix", "Write the missing entries that follow a pattern."),
-        flag("--diff", "Print what --fix would write, and change nothing."),
-        flag("--add-ignores", "Accept each finding with a comment in the code."),
-        flag("--update-baseline", "Accept every finding in the baseline file."),
-        flag("--prune-baseline", "Remove mended findings from the baseline file."),
-    ],
-    "Which files are read": [
-        flag("--dependents", "Also check other files that list the enums in PATHS."),
-        flag("--tracked-only", "Skip files that git does not track."),
-        option("--stdin-filename", "FILE", "Read this file from standard input."),
-    ],
-    "Output": [
-        format_option(FORMATS),
-        flag("--no-sites", "Leave the list of sites out of JSON, which is faster."),
-        flag("--exit-zero", "Exit with 0 even if there are findings."),
-    ],
-}
 
 
-@click.command(cls=GroupedCommand, groups=_GROUPS)
-@click.argument("paths", nargs=-1, type=click.Path(readable=False))
-def check(paths: tuple[str, ...], stdin_filename: str | None, **options: Any) -> int:
-    """Report the switches, tables and other lists in PATHS that do not match their enum."""
+def check(paths: tuple[str, ...], options: dict[str, Any]) -> int:
+    stdin_filename = options.pop("stdin_filename")
     actions = [name for name in ACTIONS if options.pop(name.replace("-", "_"))]
     if len(actions) > 1:
         raise InputError(f"give only one of --{' and --'.join(actions)}")

@@ -1,4 +1,7 @@
-"""The commands together. Every way that a run can end becomes an exit code here."""
+"""The commands together. Every way that a run can end becomes an exit code here.
+
+Each command imports its own code, so that `--help` is quick and no run loads another's.
+"""
 
 import gc
 import os
@@ -9,11 +12,9 @@ from typing import Any
 
 import click
 
-from enumlint.cli import configuration
-from enumlint.cli.check import check
-from enumlint.cli.questions import coverage, explain
-from enumlint.cli.terminal import say
+from enumlint.cli.options import CHECK, COVERAGE, EXPLAIN, GroupedCommand
 from enumlint.model.errors import InputError
+from enumlint.rules.catalogue import RULE_IDS
 
 _FAILED, _PIPE_CLOSED = 2, 141
 
@@ -33,13 +34,51 @@ class _Commands(click.Group):
             return _PIPE_CLOSED
 
 
+@click.command(cls=GroupedCommand, groups=CHECK)
+@click.argument("paths", nargs=-1, type=click.Path(readable=False))
+def check(paths: tuple[str, ...], **options: Any) -> int:
+    """Report the switches, tables and other lists in PATHS that do not match their enum."""
+    from enumlint.cli.check import check
+
+    return check(paths, options)
+
+
+@click.command(cls=GroupedCommand, groups=COVERAGE)
+@click.argument("names", metavar="[NAME | PATH]...", nargs=-1)
+def coverage(names: tuple[str, ...], **options: Any) -> None:
+    """Show which sites handle which members.
+
+    A NAME is an enum or one of its members. A PATH lists the enums that are declared or listed
+    there. With neither, it prints one screen of the enums that most need a look.
+    """
+    from enumlint.cli.questions import coverage
+
+    coverage(names, options)
+
+
+def _rules_starting_with(_context: object, _parameter: object, start: str) -> list[str]:
+    return [rule for rule in RULE_IDS if rule.startswith(start)]
+
+
+@click.command(cls=GroupedCommand, groups=EXPLAIN)
+@click.argument(
+    "subject", metavar="[RULE | FILE:LINE]", required=False, shell_complete=_rules_starting_with
+)
+def explain(subject: str | None, **options: Any) -> None:
+    """Describe a RULE, or say why FILE:LINE is reported or not. With neither, list the rules."""
+    from enumlint.cli.questions import explain
+
+    explain(subject, options)
+
+
 @click.command()
 @click.option("--stdio", is_flag=True, hidden=True)  # some clients always pass it
 def server(stdio: bool) -> int:
     """Run a language server on standard input and output."""
-    from enumlint.server.protocol import serve  # slow to import, and no other command needs it
+    from enumlint.cli.configuration import load
+    from enumlint.server.protocol import serve
 
-    return serve(partial(configuration.load, {}))
+    return serve(partial(load, {}))
 
 
 @click.group(
@@ -65,11 +104,17 @@ def run() -> int:
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.ClickException as error:
-        say(f"enumlint: error: {error.format_message()}")
+        _complain(error.format_message())
     except (InputError, OSError) as error:
-        say(f"enumlint: error: {error}")
+        _complain(str(error))
     except Exception as error:
         if os.environ.get("ENUMLINT_DEBUG"):
             raise
-        say(f"enumlint: error: {error!r}. This is a bug; ENUMLINT_DEBUG=1 shows where")
+        _complain(f"{error!r}. This is a bug; ENUMLINT_DEBUG=1 shows where")
     return _FAILED
+
+
+def _complain(message: str) -> None:
+    from enumlint.cli.terminal import say
+
+    say(f"enumlint: error: {message}")

@@ -1,9 +1,11 @@
-"""The options that `check`, `coverage` and `explain` share, and the groups in `--help`."""
+"""The options of `check`, `coverage` and `explain`, in the groups that `--help` shows."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, get_args
 
 import click
+
+from enumlint.model.settings import Format
 
 ACTIONS = ("fix", "diff", "update-baseline", "prune-baseline", "add-ignores")
 
@@ -22,6 +24,50 @@ def format_option(formats: Collection[str]) -> click.Option:
     return option("--format", "FORMAT", f"One of {', '.join(formats)}.", type=click.Choice(formats))
 
 
+CHECK = {
+    "What to compare with (by default, HEAD)": [
+        option("--since", "REF", "Report only what is new since a git commit or branch."),
+        option("--baseline", "FILE", "Report only what is new since this file was written."),
+        flag("--no-guard", "Do not compare uncommitted changes with HEAD."),
+    ],
+    "What to report": [
+        flag("--strict", "Report every gap, even one that looks deliberate."),
+        option("--select", "RULES", "Report only these rules, as in 'missing-*'.", multiple=True),
+        option("--ignore", "RULES", "Do not report these rules.", multiple=True),
+        flag("--no-suggestions", "Do not suggest places for new members."),
+    ],
+    "What to do about findings (choose one)": [
+        flag("--fix", "Write the missing entries that follow a pattern."),
+        flag("--diff", "Print what --fix would write, and change nothing."),
+        flag("--add-ignores", "Accept each finding with a comment in the code."),
+        flag("--update-baseline", "Accept every finding in the baseline file."),
+        flag("--prune-baseline", "Remove mended findings from the baseline file."),
+    ],
+    "Which files are read": [
+        flag("--dependents", "Also check other files that list the enums in PATHS."),
+        flag("--tracked-only", "Skip files that git does not track."),
+        option("--stdin-filename", "FILE", "Read this file from standard input."),
+    ],
+    "Output": [
+        format_option(get_args(Format)),
+        flag("--no-sites", "Leave the list of sites out of JSON, which is faster."),
+        flag("--exit-zero", "Exit with 0 even if there are findings."),
+    ],
+}
+COVERAGE = {
+    "What to show": [
+        option("--like", "OTHER", "List the lines that have the member OTHER and lack NAME."),
+        option("--baseline", "FILE", "Mark the gaps that this baseline file accepts."),
+    ],
+    "Output": [format_option(("text", "json", "html"))],
+}
+EXPLAIN = {
+    "How to judge the line": [
+        flag("--strict", "As `check --strict` does."),
+        option("--since", "REF", "Against a git commit or branch."),
+        option("--baseline", "FILE", "Against this baseline file."),
+    ],
+}
 _SHARED = {
     "How your code is compiled": [
         option("-p --build-dir", "DIR", "The folder of compile_commands.json."),

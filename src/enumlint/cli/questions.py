@@ -8,7 +8,6 @@ import click
 from msgspec.structs import replace
 
 from enumlint.cli import configuration, terminal
-from enumlint.cli.options import GroupedCommand, flag, format_option, option
 from enumlint.model.errors import InputError, nearest_spelling
 from enumlint.model.locations import Location
 from enumlint.model.names import counted
@@ -23,29 +22,10 @@ from enumlint.rules.catalogue import RULE_IDS, explanations
 
 _FORMATS = {"text": text.render, "json": render_coverage, "html": html_page.render}
 _LIKE_FORMATS = {"text": like_as_text, "json": like_as_json}
-_COVERAGE_GROUPS = {
-    "What to show": [
-        option("--like", "OTHER", "List the lines that have the member OTHER and lack NAME."),
-        option("--baseline", "FILE", "Mark the gaps that this baseline file accepts."),
-    ],
-    "Output": [format_option(_FORMATS)],
-}
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")  # as a finding prints it, too
-_JUDGING = [
-    flag("--strict", "As `check --strict` does."),
-    option("--since", "REF", "Against a git commit or branch."),
-    option("--baseline", "FILE", "Against this baseline file."),
-]
 
 
-@click.command(cls=GroupedCommand, groups=_COVERAGE_GROUPS)
-@click.argument("names", metavar="[NAME | PATH]...", nargs=-1)
-def coverage(names: tuple[str, ...], **options: Any) -> None:
-    """Show which sites handle which members.
-
-    A NAME is an enum or one of its members. A PATH lists the enums that are declared or listed
-    there. With neither, it prints one screen of the enums that most need a look.
-    """
+def coverage(names: tuple[str, ...], options: dict[str, Any]) -> None:
     old, form = options.pop("like"), options.pop("format") or "text"
     if old is not None and len(names) != 1:
         raise InputError("--like needs one NAME, as in `enumlint coverage NEW --like OLD`")
@@ -80,16 +60,7 @@ def _narrowed(gathered: Coverage, names: tuple[str, ...], tree: Tree) -> Coverag
     return replace(gathered, matrices=chosen, is_overview=False) if chosen else gathered
 
 
-def _rules_starting_with(_context: object, _parameter: object, start: str) -> list[str]:
-    return [rule for rule in RULE_IDS if rule.startswith(start)]
-
-
-@click.command(cls=GroupedCommand, groups={"How to judge the line": _JUDGING})
-@click.argument(
-    "subject", metavar="[RULE | FILE:LINE]", required=False, shell_complete=_rules_starting_with
-)
-def explain(subject: str | None, **options: Any) -> None:
-    """Describe a RULE, or say why FILE:LINE is reported or not. With neither, list the rules."""
+def explain(subject: str | None, options: dict[str, Any]) -> None:
     if subject is None:
         width = max(map(len, RULE_IDS))
         for name in RULE_IDS:
