@@ -159,3 +159,34 @@ def test_a_type_whose_name_a_macro_joins_is_not_cut(project, words):
     switch = "int f(Pen p) { switch (p) { case Pen::Thin: case Pen::Bold: return 1; } }\n"
     project.write({"pen.h": header, "a.cpp": f'#include "pen.h"\n{switch}'})
     assert project.findings() == ["a.cpp missing-case Wide"]
+
+
+INKS = "enum ink { red, green, blue, pink };\n#define STR(x) #x\n#define TAG(p, x) p #x\n"
+RGB = "#define RGB(red, green, blue) red\nenum ink { red = RGB(1, 0, 0), green, blue, pink };\n"
+PRINTER, OTHERS = INKS + "char *name(enum ink v) {", 'return "?"; }'
+
+
+@pytest.mark.parametrize(
+    ("head", "entry", "tail"),
+    [
+        (PRINTER, "if (v == @) return STR(@);", OTHERS),
+        (PRINTER, """if (get(')', v == 1) == @) return "@";""", OTHERS),
+        (PRINTER + "switch (v) {", 'case @: return TAG("ink.", @);', f"default: {OTHERS} }}"),
+        (RGB + "void start(void) {", 'add(@, "@");', "}"),
+    ],
+)
+@pytest.mark.parametrize("flags", [(), ("--no-sites",)])
+def test_no_test_of_text_hides_a_finding(project, head, entry, tail, flags):
+    entries = "\n".join(entry.replace("@", name) for name in ("red", "green", "blue"))
+    (finding,) = project.write({"a.c": f"{head}\n{entries}\n{tail}\n"}).findings(*flags)
+    assert finding.endswith(" pink")
+
+
+@pytest.mark.parametrize("member", ["JOIN(@, I32)", "k@I32BytesPerSecondLimit"])
+def test_an_array_is_tied_by_names_that_are_pasted_or_have_a_long_suffix(project, member):
+    names = ("Add", "Sub", "Mul", "Div", "Pow")
+    members = ", ".join(member.replace("@", name) for name in names)
+    strings = ", ".join(f'"{name.lower()}{"_i32" * ("JOIN" in member)}"' for name in names[:-1])
+    source = f"#define JOIN(a, b) Op_##a##_##b\nenum op {{ {members} }};\n"
+    project.write({"a.c": f"{source}const char *names[] = {{ {strings} }};\n"})
+    assert [each.split()[1] for each in project.findings()] == ["array-mismatch"]

@@ -55,20 +55,13 @@ class Finder:
         """As it is written. A macro in it may yet bring strings."""
         if not self._unit.is_brief or listing.may_be_reported():
             return True
-        hiding = {row for row in listing.rows if self._may_hide_a_name(stream, row.extent)}
-        unsure = sum(row in hiding or bool(row.text) for row in listing.rows)
-        is_open = bool(listing.unknown_macro) or not listing.rows
-        return is_open or (bool(hiding) and unsure >= ANY_ECHO * len(listing.rows))
-
-    def _may_hide_a_name(self, stream: Stream, row: range) -> bool:
-        """A macro that is given a string, as one for logging is, shows what it has to say."""
         macros = self._unit.macros
-        return any(
-            at == row.start or '"' not in stream.spell(stream.group(at + 1))
-            for name in macros.keys() & stream.texts(row)
-            if not macros[name].is_constant
-            for at in stream.find_in(name, row)
-        )
+
+        def has_macro(span: range) -> bool:
+            return not all(macros[name].is_constant for name in macros.keys() & stream.texts(span))
+
+        unsure = sum(bool(row.text) or has_macro(row.extent) for row in listing.rows)
+        return unsure >= ANY_ECHO * len(listing.rows) or bool(listing.unknown_macro)
 
     def listings(self, stream: Stream, text: str | None = None) -> Iterator[Listing]:
         """Given its `text`, only the shapes that this may hold are sought."""

@@ -33,7 +33,7 @@ from enumlint.syntax.tokens import Stream
 R = TypeVar("R")
 _DEEPEST_FRAGMENT = 4
 # Nearly every file has these, so they would make each look like a user of the enum.
-_NO_MEMBER = re.compile(r"return|case|if|true|false|bool|char|int|unsigned|sizeof|\w+_cast|\w+\d_t")
+_NO_MEMBER = re.compile(r"return|case|if|true|false|bool|int|sizeof|static_cast|u?int\d+_t")
 
 
 @dataclass
@@ -52,14 +52,14 @@ class Remembered:
     def enum_words(self) -> frozenset[str]:
         """The identifiers in its enums, and in the macros and fragments that may list them."""
         source, words = self.source, set(self.summary.enum_words)
-        for word in words & source.macros.keys() if words else ():
-            words |= source.macros[word].identifiers
+        if used := words & source.macros.keys() if words else ():
+            words.update(*(source.macros[name].identifiers for name in used))
+            own = (each for each in definitions(source.preprocessor_lines) if each.name in used)
+            words.difference_update(*(IDENTIFIER.findall(each.parameters or "") for each in own))
         if source.name.endswith(FRAGMENT_SUFFIXES):
             words |= set(IDENTIFIER.findall(source.code)) - source.tested_names
-        if words & source.macros.keys():
-            parameters = (each.parameters or "" for each in definitions(source.preprocessor_lines))
-            words.difference_update(*map(IDENTIFIER.findall, parameters))
-        return frozenset(filterfalse(_NO_MEMBER.fullmatch, words))
+        written = (each.members.split() for each in self.summary.enums)
+        return frozenset(filterfalse(_NO_MEMBER.fullmatch, words)).union(*written)
 
 
 class Memory:

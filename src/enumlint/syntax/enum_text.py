@@ -3,12 +3,13 @@
 import re
 import sys
 from collections.abc import Iterator
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from enumlint.model.groups import grouped
 from enumlint.model.names import squash, words
 from enumlint.syntax.lexer import IDENTIFIER, split_words
-from enumlint.syntax.macros import MACRO_NAME, macros_behind
+from enumlint.syntax.macros import MACRO_NAME, definitions, macros_behind
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.preprocessor import Branch
 from enumlint.syntax.source import Source
@@ -28,7 +29,7 @@ _WRAPPED = re.compile(r"(,\s*+)[A-Z_]++\((\w++)\)")  # as in `LAST(Count)`
 _UP_TO_A_COMMA = rf"(?:[^,=()]|{ARGUMENTS})*+"
 _WITH_VALUE = re.compile(rf"(?:^|,)\s*+([^\W\d]\w*){_UP_TO_A_COMMA}(?:=({_UP_TO_A_COMMA}))?")
 _MEMBER = re.compile(r"(?:[{,]|\w\s)\s*+(?=([^\W\d]\w*+)(?:\s*+[=,}]|\s++\w))")
-_LONGEST_SUFFIX = 3  # words
+_MOST_WORDS = 16  # of a name
 
 
 class EnumText(NamedTuple):
@@ -73,25 +74,30 @@ def conditional_members(source: Source, declaration: Declaration) -> dict[str, l
 
 def enum_spellings(source: Source) -> list[set[str]]:
     """For each enum, how a string may spell the words in it, and in its file's macros behind it."""
-    code, macros = source.code, source.macros
+    code = source.code
     if "enum" not in code and "ENUM" not in code:
         return []
-    enums = [
-        set(split_words(code[each.start : each.end]))
+    texts = [
+        code[each.start : each.end]
         for each in source.outline.declarations
         if each.is_enum or code.find("ENUM", each.start, each.end) >= 0
     ]
-    enums += ({name} for name in source.macros_by_word.get("enum", ()))
-    for own in enums:
-        own.update(*(macros[name].identifiers for name in macros_behind(own, macros)))
-    return [{part for name in own for part in _parts_of(name)} for own in enums]
+    bodies = grouped((each.name, each.body) for each in definitions(source.preprocessor_lines))
+    texts += (body for own in bodies.values() for body in own if "enum" in body)
+    spellings = []
+    for names in map(split_words, texts):
+        behind = (body for name in macros_behind(names, source.macros) for body in bodies[name])
+        runs = [names, *map(split_words, behind)]
+        # A macro may paste neighbours together.
+        joined = {squash(one + other) for run in runs for one, other in pairwise(run)}
+        spellings.append(joined.union(*map(_parts_of, set().union(*runs))))
+    return spellings
 
 
 def _parts_of(name: str) -> Iterator[str]:
-    """Without any prefix, and without a suffix of a few words."""
-    parts = words(name)
-    for end in range(len(parts), max(0, len(parts) - _LONGEST_SUFFIX - 1), -1):
-        yield from (squash("".join(parts[start:end])) for start in range(end))
+    """With any prefix and suffix left out."""
+    parts = words(name)[-_MOST_WORDS:]
+    return (squash("".join(parts[a:b])) for a, b in combinations(range(len(parts) + 1), 2))
 
 
 def enum_sizes(source: Source) -> dict[str, int]:

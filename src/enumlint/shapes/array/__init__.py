@@ -23,7 +23,6 @@ from enumlint.shapes.array.indexes import Index, IndexUse, index_use, indexes, t
 from enumlint.shapes.array.reader import find
 from enumlint.syntax.declarations import function_name
 from enumlint.syntax.lexer import STRING
-from enumlint.syntax.tokens import Stream
 
 
 class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
@@ -31,16 +30,7 @@ class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
 
     def run(self, unit: Unit) -> tuple[IndexUse, ...]:
         names = unit.macros_leading_to(set(self.arrays)) & unit.target.words
-
-        def may_index(stream: Stream) -> bool:
-            """Most arrays are read only by loops and numbers, which takes no parse to see."""
-            own = (indexes(stream, name, stream.whole, unit.target) for name in self.arrays)
-            is_hidden = any(map(stream.find, names.difference(self.arrays)))
-            return unit.job.plain or is_hidden or any(map(any, own))
-
-        users = written_chunks(unit, [lambda text: any(name in text for name in names)])
-        if not (written := [each for each in users if may_index(each.stream)]):
-            return ()
+        written = list(written_chunks(unit, [lambda text: any(name in text for name in names)]))
         expansion = Expansion(unit, [chunk.stream for chunk in written])
         questions, asked = Questions(unit), []
         for chunk in expanded_chunks(written, expansion):

@@ -27,7 +27,6 @@ _FEWEST_NAMED, _FEWEST_DISPATCHED = 2, 3
 _FEWEST_LINKS = 2
 _TEST = re.compile(rf"if\s*(?:constexpr\s*)?({ARGUMENTS}|\([^;{{}}]*)")
 _OR = re.compile(r"\|\||\bor\b")
-_HAS_A_CONSTANT = re.compile(r"::|\b(?:_*[A-Z]|[ke][A-Z_])")
 _YIELDS_A_STRING = re.compile(r'==[^;{}]*+\{?[^;{}"]*+(?:;\s*return[^;{}"]*+)?"|==[^;{}"]*"')
 _MACRO_TESTS_A_NAME = re.compile(
     r"\bif\s*\((?=[^;{}]*(?:==|cmp|compare|[eE]qual))"
@@ -258,7 +257,7 @@ def _end_of_chain(stream: Stream, end: int) -> int:
 
 
 def _trigger(code: str) -> bool:
-    tests = _TEST.findall(code)
+    tests = _tests_in(code)
     return sum('"' in each for each in tests) >= _FEWEST_NAMED or _compares_repeatedly(code, tests)
 
 
@@ -267,22 +266,25 @@ def _macro_trigger(body: str) -> bool:
         return True
     may_name = '"' in body or "#" in body
     return may_name and (
-        bool(_MACRO_TESTS_A_NAME.search(body)) or _compares_repeatedly(body, _TEST.findall(body))
+        bool(_MACRO_TESTS_A_NAME.search(body)) or _compares_repeatedly(body, _tests_in(body))
     )
+
+
+def _tests_in(code: str) -> list[str]:
+    return _TEST.findall(code.replace("')'", "' '").replace("'('", "' '"))
 
 
 def _compares_repeatedly(code: str, tests: list[str]) -> bool:
     """Whether one operand meets several others, as the subject of an if-chain does."""
     met = defaultdict(set)
     for test in (each for each in tests if "==" in each and ("&&" not in each or '"' in each)):
-        for sides in (each.split("==") for each in _OR.split(test) if each.count("==") == 1):
-            for subject, member in (sides, sides[::-1]):
-                met[*split_words(subject)].add(member)
-    chains = [members for members in met.values() if len(members) >= _FEWEST_NAMED]
-    if chains and len(_YIELDS_A_STRING.findall(code)) >= _FEWEST_NAMED:
-        return True
-    constants = (list(filter(_HAS_A_CONSTANT.search, members)) for members in chains)
-    return any(len(each) >= _FEWEST_DISPATCHED for each in constants)
+        for part in (each for each in _OR.split(test) if "==" in each):
+            (left, _, member), (other, _, right) = part.rpartition("=="), part.partition("==")
+            met[*split_words(left)].add(member)
+            met[*split_words(right)].add(other)
+    most = max(map(len, met.values()), default=0)
+    is_named = most == _FEWEST_NAMED and len(_YIELDS_A_STRING.findall(code)) >= _FEWEST_NAMED
+    return is_named or most >= _FEWEST_DISPATCHED
 
 
 SHAPE = Shape(
