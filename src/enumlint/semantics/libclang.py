@@ -17,6 +17,8 @@ _INCOMPLETE, _KEEP_GOING = 0x02, 0x200
 _CONTINUE, _RECURSE = 1, 2
 _EVALUATED_INT = 1
 _MOST_OPEN_BRACES = 16
+_GAVE_UP = "libclang gave up on it: it crashed, ran out of memory or rejected a flag"
+_last_tree: dict[tuple[str, ...], TranslationUnit] = {}
 
 
 def check_bindings() -> None:
@@ -59,8 +61,19 @@ def parse(main: str, files: Mapping[str, bytes], arguments: Sequence[str]) -> Tr
     try:
         return _index().parse(main, arguments, list(files.items()), _INCOMPLETE | _KEEP_GOING)
     except cindex.TranslationUnitLoadError as error:
-        cause = "libclang gave up on it: it crashed, ran out of memory or rejected a flag"
-        raise ParserError(cause) from error
+        raise ParserError(_GAVE_UP) from error
+
+
+def messages(main: str, files: Mapping[str, bytes], arguments: Sequence[str]) -> list[str]:
+    """Starting clang is half of a short parse, so the last tree is used again where it can be."""
+    if tree := _last_tree.pop(key := (main, *arguments), None):
+        try:
+            tree.reparse(list(files.items()))
+        except cindex.TranslationUnitLoadError as error:
+            raise ParserError(_GAVE_UP) from error
+    _last_tree.clear()
+    _last_tree[key] = tree = tree or parse(main, files, arguments)
+    return [each.spelling for each in diagnostics(tree)]
 
 
 def diagnostics(unit: TranslationUnit, last: int | None = None) -> Iterator[cindex.Diagnostic]:

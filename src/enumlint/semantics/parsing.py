@@ -50,8 +50,8 @@ def preprocess(unit: Unit, extra_lines: Iterable[tuple[int, str]], preamble: str
     """Clang's messages on the preprocessor lines alone, with `extra_lines` among the target's."""
     texts = {each.name: unit.memory.macros_text(each, includes) for each, includes in unit.headers}
     texts[unit.job.path] = rendering.render_macros(unit.target, unit.target_includes, extra_lines)
-    tree = _parse(unit, texts, preamble.encode()).tree
-    return [diagnostic.spelling for diagnostic in libclang.diagnostics(tree)]
+    files = _in_memory(unit, texts, preamble.encode())
+    return libclang.messages(_MAIN, files, _arguments(unit.job.flags))
 
 
 @cache
@@ -68,8 +68,8 @@ def predefined(name: str, flags: Flags) -> str | None:
 #endif
 """
     files = {_MAIN: _own_header("limits.h") + rendering.to_bytes(text)}
-    messages = libclang.diagnostics(libclang.parse(_MAIN, files, _arguments(flags)))
-    values = [each.spelling[1:] for each in messages if each.spelling.startswith("=")]
+    messages = libclang.messages(_MAIN, files, _arguments(flags))
+    values = [each[1:] for each in messages if each.startswith("=")]
     return values[-1] if values else None
 
 
@@ -92,14 +92,14 @@ def parse(
         rewrites = [*rewrites, *cuts(target, needed[target.outline], whole)]
     texts[target.name] = render_code(target, unit.target_includes, rewrites)
     definitions, absent = _decorations(unit)
-    preamble = _prelude(unit) + definitions
-    parsed = _parse(unit, texts, preamble, absent)
+    files = _in_memory(unit, texts, _prelude(unit) + definitions, absent)
+    tree = libclang.parse(_MAIN, files, arguments := _arguments(unit.job.flags))
     # Recovering from an error, clang may swallow a brace. Left open, that scope would
     # take in all the files that follow.
-    unclosed = list(libclang.files_left_open(parsed.tree))
-    for number, source in enumerate(filter(None, map(unit.sources_by_memory_path.get, unclosed))):
-        texts[source.name] += _CLOSES_ONCE % (number, number)
-    return _parse(unit, texts, preamble, absent) if unclosed else parsed
+    unclosed = list(libclang.files_left_open(tree))
+    for number, path in enumerate(filter(unit.sources_by_memory_path.__contains__, unclosed)):
+        files[path] += _CLOSES_ONCE % (number, number)
+    return Parsed(libclang.parse(_MAIN, files, arguments) if unclosed else tree, files)
 
 
 def _prelude(unit: Unit) -> bytes:
@@ -155,14 +155,16 @@ def _decorations(unit: Unit) -> tuple[bytes, bytes]:
     return rendering.to_bytes("".join(first)), rendering.to_bytes("".join(late))
 
 
-def _parse(unit: Unit, texts: dict[str, bytes], preamble: bytes, absent: bytes = b"") -> Parsed:
+def _in_memory(
+    unit: Unit, texts: dict[str, bytes], preamble: bytes, absent: bytes = b""
+) -> dict[str, bytes]:
     job = unit.job
     files = {memory_path(name): text for name, text in texts.items()}
     files[rendering.ABSENT_HEADER] = absent
     first = [*unit.project.forced_includes(job.flags), job.start]
     includes = "".join(f'#include "{memory_path(name)}"\n' for name in first)
     files[_MAIN] = _own_header("limits.h") + preamble + rendering.to_bytes(includes)
-    return Parsed(libclang.parse(_MAIN, files, _arguments(job.flags)), files)
+    return files
 
 
 def _arguments(flags: Flags) -> list[str]:
