@@ -1,6 +1,7 @@
 """Reads enums from clang's tree."""
 
 import re
+import weakref
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
@@ -40,6 +41,7 @@ class EnumReader:
         self._unit = unit
         self._parsed = parsed
         self._read: dict[Cursor, Enum | None] = {}
+        weakref.finalize(self, libclang.release, parsed.tree)  # every reader of it holds this one
 
     def read(self, declaration: Cursor) -> Enum | None:
         """None for an enum that is only declared."""

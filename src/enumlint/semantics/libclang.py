@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from weakref import WeakKeyDictionary
 
 from clang import cindex
 from clang.cindex import Cursor, CursorKind, SourceLocation, TranslationUnit
@@ -17,8 +18,8 @@ _INCOMPLETE, _KEEP_GOING = 0x02, 0x200
 _CONTINUE, _RECURSE = 1, 2
 _EVALUATED_INT = 1
 _MOST_OPEN_BRACES = 16
-_GAVE_UP = "libclang gave up on it: it crashed, ran out of memory or rejected a flag"
-_last_tree: dict[tuple[str, ...], TranslationUnit] = {}
+_keys: WeakKeyDictionary[TranslationUnit, tuple[str, ...]] = WeakKeyDictionary()
+_spare: dict[tuple[str, ...], TranslationUnit] = {}
 
 
 def check_bindings() -> None:
@@ -58,22 +59,31 @@ def _index() -> cindex.Index:
 
 
 def parse(main: str, files: Mapping[str, bytes], arguments: Sequence[str]) -> TranslationUnit:
+    """Starting clang is half of a short parse, so a spare tree is parsed into where it fits."""
+    key = main, *arguments
     try:
-        return _index().parse(main, arguments, list(files.items()), _INCOMPLETE | _KEEP_GOING)
+        if tree := _spare.pop(key, None):
+            tree.reparse(list(files.items()))
+        else:
+            tree = _index().parse(main, arguments, list(files.items()), _INCOMPLETE | _KEEP_GOING)
     except cindex.TranslationUnitLoadError as error:
-        raise ParserError(_GAVE_UP) from error
+        cause = "libclang gave up on it: it crashed, ran out of memory or rejected a flag"
+        raise ParserError(cause) from error
+    _keys[tree] = key
+    return tree
+
+
+def release(tree: TranslationUnit) -> None:
+    """It becomes the spare one. Nothing may read it, or its cursors, afterwards."""
+    _spare.clear()
+    _spare[_keys[tree]] = tree
 
 
 def messages(main: str, files: Mapping[str, bytes], arguments: Sequence[str]) -> list[str]:
-    """Starting clang is half of a short parse, so the last tree is used again where it can be."""
-    if tree := _last_tree.pop(key := (main, *arguments), None):
-        try:
-            tree.reparse(list(files.items()))
-        except cindex.TranslationUnitLoadError as error:
-            raise ParserError(_GAVE_UP) from error
-    _last_tree.clear()
-    _last_tree[key] = tree = tree or parse(main, files, arguments)
-    return [each.spelling for each in diagnostics(tree)]
+    tree = parse(main, files, arguments)
+    found = [each.spelling for each in diagnostics(tree)]
+    release(tree)
+    return found
 
 
 def diagnostics(unit: TranslationUnit, last: int | None = None) -> Iterator[cindex.Diagnostic]:
