@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import click
 
-from enumlint.model.settings import Format
+from enumlint.model.settings import CoverageFormat, Format
 
 ACTIONS = ("fix", "diff", "update-baseline", "prune-baseline", "add-ignores")
 
@@ -59,7 +59,7 @@ COVERAGE = {
         option("--like", "OTHER", "List the lines that have the member OTHER and lack NAME."),
         option("--baseline", "FILE", "Mark the gaps that this baseline file accepts."),
     ],
-    "Output": [format_option(("text", "json", "html"))],
+    "Output": [format_option(get_args(CoverageFormat))],
 }
 EXPLAIN = {
     "How to judge the line": [

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -11,6 +12,7 @@ from enumlint.cli import configuration, terminal
 from enumlint.model.errors import InputError, nearest_spelling
 from enumlint.model.locations import Location
 from enumlint.model.names import counted
+from enumlint.model.settings import CoverageFormat
 from enumlint.project.tree import Tree, ignore_spec
 from enumlint.report.coverage import html_page, text
 from enumlint.report.coverage.gathering import Coverage, gather
@@ -18,15 +20,21 @@ from enumlint.report.coverage.like import like_as_text, places_like
 from enumlint.report.coverage.members import named, required
 from enumlint.report.explain import explain_line, render_accounts
 from enumlint.report.json_report import like_as_json, render_coverage
+from enumlint.report.view import View
 from enumlint.rules.catalogue import RULE_IDS, explanations
 
-_FORMATS = {"text": text.render, "json": render_coverage, "html": html_page.render}
+_FORMATS: dict[CoverageFormat, Callable[[Coverage, View], str]] = {
+    "text": text.render,
+    "json": render_coverage,
+    "html": html_page.render,
+}
 _LIKE_FORMATS = {"text": like_as_text, "json": like_as_json}
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")  # as a finding prints it, too
 
 
 def coverage(names: tuple[str, ...], options: dict[str, Any]) -> None:
-    old, form = options.pop("like"), options.pop("format") or "text"
+    old = options.pop("like")
+    form: CoverageFormat = options.pop("format") or "text"
     if old is not None and len(names) != 1:
         raise InputError("--like needs one NAME, as in `enumlint coverage NEW --like OLD`")
     if old is not None and form not in _LIKE_FORMATS:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 Format = Literal["text", "concise", "json", "sarif", "github", "gitlab", "msvc"]
+CoverageFormat = Literal["text", "json", "html"]
 
 
 class Settings(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
