@@ -46,7 +46,8 @@ def run_check(
     elif only and not settings.since:
         analysis = analyse(workspace, only, seeks_other_sites=False)
     else:
-        traces, comparison = _traced(workspace)
+        ref = settings.since
+        traces, comparison = _since(workspace, ref) if ref else _since_head(workspace)
         reads_all = needs_every_site or (_asks_for_more(settings) and not settings.since)
         if settings.since and not reads_all and not any(each.edits for each in traces):
             analysis = Analysis(is_partial=True)
@@ -114,20 +115,22 @@ def _with_dependents(workspace: Workspace) -> list[str]:
     return sorted({*targets, *listers_of(project, enums, others)})
 
 
-def _traced(workspace: Workspace) -> tuple[list[Trace], str]:
-    """What has changed since each earlier commit, and that in words. By default, that is HEAD."""
-    project, settings = workspace.project, workspace.settings
-    ref, git = settings.since or "HEAD", Git(project.tree.root)
-    is_off = not settings.since and settings.no_guard
-    if is_off or not (settings.since or git.answer("rev-parse", "--verify", "--quiet", "HEAD:./")):
+def _since_head(workspace: Workspace) -> tuple[list[Trace], str]:
+    """Nobody asked for this comparison, so it is no error if it cannot be made."""
+    git = Git(workspace.project.tree.root)
+    if workspace.settings.no_guard or not git.answer("rev-parse", "--verify", "--quiet", "HEAD:./"):
         return [], ""
     try:
-        commits = earlier_commits(project.tree.root, ref)
-        traces = [trace(workspace, edits_back_to(project, each)) for each in commits]
+        return _since(workspace, "HEAD")
     except InputError as error:
-        if settings.since:
-            raise
         return [], f"not compared with HEAD, because {error}"
+
+
+def _since(workspace: Workspace, ref: str) -> tuple[list[Trace], str]:
+    """What has changed since each earlier commit, and that in words."""
+    project = workspace.project
+    commits = earlier_commits(project.tree.root, ref)
+    traces = [trace(workspace, edits_back_to(project, each)) for each in commits]
     earlier = " and ".join(each[:7] or "no commit yet" for each in commits)
     changed = counted(len(traces[0].edits), "file")
     return traces, f"compared the working tree with {ref} ({earlier}): {changed} changed"
@@ -154,7 +157,7 @@ def _with_traces(
     read = workspace.scope.with_edited(own, edited) if edited else own
     analysis = analyse(workspace, read, is_wanted=is_reached if is_partial else lambda site: True)
     if edited or not keeps_old:
-        analysis = _against_commits(workspace, analysis, traces, is_reached, keeps_old)
+        analysis = _against_commits(workspace, analysis, traces, is_reached, edited)
     if _is_in_doubt(analysis) and not reads_all:
         return _with_traces(workspace, traces, paths, reads_all=True)
     return replace(analysis, paths=tuple(own), is_partial=is_partial, is_brief=is_brief)
@@ -172,7 +175,7 @@ def _against_commits(
     analysis: Analysis,
     traces: list[Trace],
     is_reached: Callable[[Site], bool],
-    keeps_old: bool,
+    edited: set[str],
 ) -> Analysis:
     """The earlier state is read only for the sites that the change reaches."""
     reached = [each for each in analysis.verdicts if is_reached(each.site)]
@@ -186,8 +189,7 @@ def _against_commits(
         own = [one for one in before.verdicts if is_reached(one.site)]
         state = state_of(own, before.other_findings, each.earlier_enums)
         pairings.append(Pairing(state, reached, analysis.other_findings, each.present_enums))
-    edited = set().union(*(each.files for each in traces))
-    part = replace(analysis, verdicts=reached)
+    part, keeps_old = replace(analysis, verdicts=reached), not workspace.settings.since
     compared = compared_with(workspace, part, pairings, edited, keeps_old)
     new = iter(compared.verdicts)
     verdicts = [

@@ -84,7 +84,8 @@ def trace(workspace: Workspace, edits: Edits) -> Trace:
     for old, new in zip(*states, strict=True):
         changed = old.derived(definitions_in) ^ new.derived(definitions_in)
         found.files.update(users_of(project, new.name, {name for name, _ in changed}))
-        found.files |= _by_other_includes(project, new.name, includes_in(old), includes_in(new))
+        includes = old.derived(includes_in), new.derived(includes_in)
+        found.files |= _by_other_includes(project, new.name, *includes)
     found.files |= _cut_off(workspace, edits)
     found.files |= splicers_of(project, found.files)
     _follow_enums(workspace, found)
