@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache
-from itertools import filterfalse
+from itertools import accumulate, filterfalse
 
 from enumlint.semantics.unit import Unit
 from enumlint.syntax.dependencies import WHOLE_MACRO_CALL, Dependencies, Index, head_of
@@ -76,7 +76,7 @@ class _Search:
             name
             for scope in scopes
             for name in scope.compile_time.keys() - seen
-            if any(name[:at] in seen for at in range(1, len(name)))
+            if not seen.isdisjoint(accumulate(name[:-1]))
             if name[-1].isdigit() or any(name[at:] in seen for at in range(1, len(name)))
         }
 

@@ -235,10 +235,11 @@ class Unit(Deriving):
 
     def section_of(self, fragment: Source, source: Source, line: PreprocessorLine) -> Source | None:
         """The part of a fragment that `source` selects for that #include, if it selects one."""
+        given = self.job.flags.macros()
 
         def is_set(name: str) -> bool:
             homes = [each for each in self.sources if name in each.macros and each is not source]
-            is_given = self.job.flags.macros().get(name) is not None
+            is_given = given.get(name) is not None
             return is_given or any(name in each.derived(defined_after) for each in homes)
 
         return selected(fragment, source, line, is_set)

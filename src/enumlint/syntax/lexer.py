@@ -81,7 +81,7 @@ class Lines:
     """Turns offsets into lines and columns, both counted from 1."""
 
     def __init__(self, text: str) -> None:
-        lengths = (len(line) + 1 for line in text.replace(FOLD, "\n").split("\n"))
+        lengths = [len(line) + 1 for line in text.replace(FOLD, "\n").split("\n")]
         self.starts = list(accumulate(lengths, initial=0))[:-1]
 
     def offset(self, line: int, column: int) -> int:

@@ -64,7 +64,8 @@ def serve(connection: Connection, project: Project) -> None:
                     memory = Memory(project, DIALECT)
                     gc.collect()
                 error = _load_clang() if job.reads_includes else None
-                connection.send((error or _result(job, memory), time.process_time()))
+                answer = error or _result(job, memory), time.process_time()
+                connection.send_bytes(pickle.dumps(answer))  # `send` sets up a pickler anew
 
 
 @cache

@@ -18,7 +18,7 @@ from enumlint.reading.surroundings import Surroundings
 from enumlint.semantics.unit import Unit
 from enumlint.syntax import expressions
 from enumlint.syntax.declarations import function_name
-from enumlint.syntax.lexer import split_words
+from enumlint.syntax.lexer import CHARACTER, split_words
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import ARGUMENTS, Stream
@@ -26,6 +26,8 @@ from enumlint.syntax.tokens import ARGUMENTS, Stream
 _FEWEST_NAMED, _FEWEST_DISPATCHED = 2, 3
 _FEWEST_LINKS = 2
 _TEST = re.compile(rf"if\s*(?:constexpr\s*)?({ARGUMENTS}|\([^;{{}}]*)")
+_CHARACTER = re.compile(CHARACTER)
+_NO_NAME = re.compile(r"[\s(]*(?:-?\d\w*|nullptr|NULL|true|false)[\s)]*")
 _OR = re.compile(r"\|\||\bor\b")
 _YIELDS_A_STRING = re.compile(r'==[^;{}]*+\{?[^;{}"]*+(?:;\s*return[^;{}"]*+)?"|==[^;{}"]*"')
 _MACRO_TESTS_A_NAME = re.compile(
@@ -271,7 +273,7 @@ def _macro_trigger(body: str) -> bool:
 
 
 def _tests_in(code: str) -> list[str]:
-    return _TEST.findall(code.replace("')'", "' '").replace("'('", "' '"))
+    return _TEST.findall(_CHARACTER.sub("0", code))
 
 
 def _compares_repeatedly(code: str, tests: list[str]) -> bool:
@@ -280,8 +282,9 @@ def _compares_repeatedly(code: str, tests: list[str]) -> bool:
     for test in (each for each in tests if "==" in each and ("&&" not in each or '"' in each)):
         for part in (each for each in _OR.split(test) if "==" in each):
             (left, _, member), (other, _, right) = part.rpartition("=="), part.partition("==")
-            met[*split_words(left)].add(member)
-            met[*split_words(right)].add(other)
+            if not _NO_NAME.fullmatch(right) and not _NO_NAME.fullmatch(left):
+                met[*split_words(left)].add(member)
+                met[*split_words(right)].add(other)
     most = max(map(len, met.values()), default=0)
     is_named = most == _FEWEST_NAMED and len(_YIELDS_A_STRING.findall(code)) >= _FEWEST_NAMED
     return is_named or most >= _FEWEST_DISPATCHED

@@ -43,6 +43,7 @@ _FEW_OPTIONS = 0.2  # of their enum's members
 _OTHER_WORK = 3  # statements
 _HANDLE = re.compile(r"[\s&*]*+([A-Za-z_]\w*+)[\w\s.>\[\]-]*+,")
 _ENDS_A_TYPE = re.compile(r"(?:\w\s|[\w>]\s*[*&]+\s*)$")
+_ARGUMENTS_START = re.compile(r"\s*[(<]")
 _SHORT_STRING = re.compile(r'"([^"\\%\n]{1,80})"')
 _MAY_EXPORT_UNNAMED = re.compile("Macro$|" + "|".join(sorted(vocabulary.EXPORTERS)).upper())
 _may_export_unnamed = lru_cache(maxsize=2**16)(_MAY_EXPORT_UNNAMED.search)
@@ -86,8 +87,8 @@ def _naming_words(unit: Unit) -> set[str]:
     No list is reported unasked, unless its members stand beside their names.
     """
     source, members = unit.target, unit.member_words
-    macros = [name for name in unit.macros.keys() & source.words if _quotes(unit, name)]
-    named = {name for name in macros if _may_register(name)}
+    macros = filter(_may_register, unit.macros.keys() & source.words)
+    named = {name for name in macros if _quotes(unit, name)}
     forms = set().union(*map(_spellings_of_member, members))
     for text in _SHORT_STRING.finditer(source.code if members else ""):
         if not forms.isdisjoint(own := _spellings_of_string(text[1])):
@@ -95,7 +96,11 @@ def _naming_words(unit: Unit) -> set[str]:
             keys = members.intersection(split_words(near))
             named.update(key for key in keys if not own.isdisjoint(_spellings_of_member(key)))
     exporting = filter(_may_export_unnamed, source.words) if members else ()
-    return named.union(name for name in exporting if re.search(rf"{name}\s*[(<]", source.code))
+    return named.union(name for name in exporting if _is_called(name, source.code))
+
+
+def _is_called(name: str, code: str) -> bool:
+    return any(_ARGUMENTS_START.match(code, at + len(name)) for at in offsets_of(name, code))
 
 
 @lru_cache(maxsize=2**16)
