@@ -236,6 +236,20 @@ def test_a_finding_is_fixable_only_if_all_its_gaps_can_be_filled(project):
     assert project.findings("--strict") == ["a.cpp missing-case E"]
 
 
+def test_each_fix_is_proven_where_the_ones_above_have_pushed_it(project):
+    days = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sunday"]
+    head = f"enum class Day {{ {', '.join(days)} }};\nstruct Row {{ Day d; char s[4]; }};\n"
+    rows = ", ".join(f'{{Day::{day}, "{day}"}}' for day in days[:-1])
+    narrow = f"const Row rows[] = {{{rows}}};\n"
+
+    def source(*cases):
+        return head + name_switch(*cases) + narrow + name_switch(*cases, function="again")
+
+    done = project.write({"a.cpp": source("Mon", "Tue")}).run("check", "--strict", "--fix")
+    assert "Sunday left out: initializer-string" in done.stderr
+    assert project.read("a.cpp") == source(*days)
+
+
 def test_a_file_that_changed_meanwhile_is_refused(project):
     project.write({"a.cpp": LACKS_SUN})
     with project.workspace() as workspace:

@@ -4,7 +4,8 @@ import difflib
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,6 @@ from typing import NamedTuple
 from enumlint.model.findings import Finding
 from enumlint.model.groups import grouped
 from enumlint.project.tree import write_atomically
-from enumlint.semantics.unit import Margins
 from enumlint.syntax.lexer import decode, encode, spliced
 from enumlint.syntax.source import Source
 from enumlint.workspace.tasks import Addition
@@ -62,11 +62,19 @@ class FileFix:
         insertions = (each for group in self.insertions.values() for each in group)
         return sorted(insertions, key=lambda each: each.offset)
 
-    def margins(self) -> Margins:
-        """The lines before and after all of its insertions."""
-        lines = self.source.lines
-        changed = [lines.position(each.offset)[0] for each in self.in_order()] or [1]
-        return Margins(changed[0] - 1, len(lines.starts) - changed[-1])
+    def added_lines(self) -> Counter[int]:
+        """For each line with an insertion, how many it grows by."""
+        added = Counter[int]()
+        for offset, text in self.in_order():
+            added[self.source.locate(offset).line] += text.count("\n")
+        return added
+
+    def moved(self, lines: Iterable[int]) -> Iterator[int]:
+        """Where the original's `lines` are afterwards, with all that were changed or added."""
+        added, shift = self.added_lines(), 0
+        for line in sorted({*lines, *added}):
+            yield from range(line + shift, line + shift + added[line] + 1)
+            shift += added[line]
 
     def content(self) -> bytes:
         byte_order_mark = self.original[: len(self.original) - len(encode(self.text))]

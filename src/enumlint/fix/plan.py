@@ -145,8 +145,7 @@ def proven(workspace: Workspace, drafts: list[FileDraft], left: list[Left]) -> I
     before = workspace.run(jobs)
     before |= workspace.run(_in_other_configurations(before))
     # Most changes are sound, and all of them can be tried at once.
-    with workspace.trying({path: fix.content() for path, fix in fixes.items()}):
-        after = workspace.run(before)
+    after = _observed_after(workspace, fixes, before)
     for draft in drafts:
         own = {job: each for job, each in before.items() if job.path == draft.unchanged.path}
         gaps = draft.gaps()
@@ -165,9 +164,19 @@ def _jobs(workspace: Workspace, draft: FileDraft, fix: FileFix) -> Iterator[Job[
     for variant in dict.fromkeys([AS_GIVEN, *commands, *(site.variant for site in sites)]):
         lines = tuple(sorted(site.location.line for site in sites)) if variant.settings else ()
         for job in workspace.survey([fix.path], variant, lines):
-            observing = replace(cast(Job[Observation], job), task=task, is_brief=False, lines=())
+            observing = replace(cast(Job[Observation], job), task=task, is_brief=False)
             flags = job.flags.overridden_by(_PROVING)
-            yield replace(observing, flags=flags, margins=fix.margins())
+            yield replace(observing, flags=flags, lines=tuple(fix.added_lines()))
+
+
+def _observed_after(
+    workspace: Workspace, fixes: dict[str, FileFix], before: _Observed
+) -> _Observed:
+    """What each of the jobs shows once the fixes are made."""
+    moved = {job: replace(job, lines=tuple(fixes[job.path].moved(job.lines))) for job in before}
+    with workspace.trying({path: fix.content() for path, fix in fixes.items()}):
+        results = workspace.run(moved.values())
+    return {job: results[moved[job]] for job in before}
 
 
 def _in_other_configurations(observed: _Observed) -> Iterator[Job[Observation]]:
@@ -184,9 +193,8 @@ def _harmless(
     while untried:
         parts = untried.pop()
         gaps = [*accepted, *chain.from_iterable(parts)]
-        with workspace.trying({draft.unchanged.path: draft.fix(gaps).content()}):
-            fault = _fault(draft, gaps, before, workspace.run(before))
-        if not fault:
+        after = _observed_after(workspace, {draft.unchanged.path: draft.fix(gaps)}, before)
+        if not (fault := _fault(draft, gaps, before, after)):
             accepted = gaps
         elif len(parts) == 1:
             left += ((*gap, fault) for gap in parts[0])

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property, partial
 from typing import Any
 
 from enumlint.model import limits
@@ -37,7 +37,8 @@ class Finder:
             triggers.append(lambda text: not makers.isdisjoint(split_words(text)))
         openers = {name for name in makers if unit.macros[name].opens > 0}
         chunks = written_chunks(unit, triggers, openers, self._chosen)
-        return list(chunks if wants_everything(unit) else filter(self.is_promising, chunks))
+        are_chosen = wants_everything(unit) or unit.job.lines
+        return list(chunks if are_chosen else filter(self.is_promising, chunks))
 
     def is_promising(self, chunk: Chunk) -> bool:
         (declaration, stream), source = chunk, self._unit.target
@@ -144,7 +145,7 @@ def written_chunks(
     source, wants_all = unit.target, wants_everything(unit)
     if not (wants_all or triggers or chosen):
         return
-    for declaration in _within_reach(unit, _whole_declarations(unit, openers)):
+    for declaration in filter(partial(_is_within_reach, unit), _whole_declarations(unit, openers)):
         text = source.code[declaration.start : declaration.end]
         is_wanted = wants_all or declaration in chosen or any(test(text) for test in triggers)
         if is_wanted and not _is_plain_data(unit, declaration):
@@ -153,19 +154,12 @@ def written_chunks(
                 yield Chunk(declaration, stream)
 
 
-def _within_reach(unit: Unit, declarations: Iterable[Declaration]) -> Iterator[Declaration]:
-    source, margins, lines = unit.target, unit.job.margins, unit.job.lines
-    if margins is None and not lines:
-        yield from declarations
-        return
-    text = unit.project.text(unit.job.path)
-    bottom = text.written.count("\n") + 1 - margins.bottom if margins else 0
-    for each in declarations:
-        first = source.locate(source.outline.first_offset(each)).line
-        last = source.locate(each.end).line
-        is_held = bisect_left(lines, first) < bisect_right(lines, last)
-        if is_held or (margins and last > margins.top and first <= bottom):
-            yield each
+def _is_within_reach(unit: Unit, declaration: Declaration) -> bool:
+    source, lines = unit.target, unit.job.lines
+    if not lines:
+        return True
+    first = source.locate(source.outline.first_offset(declaration)).line
+    return bisect_left(lines, first) < bisect_right(lines, source.locate(declaration.end).line)
 
 
 def _is_plain_data(unit: Unit, declaration: Declaration) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import filterfalse
 from string import digits
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast, get_args
+from typing import Any, ClassVar, Generic, TypeVar, cast, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -44,6 +44,7 @@ class Remembered:
     source: Source
     summary: Summary
     size: int
+    with_fragments: dict[str, Source] = field(default_factory=dict)  # by their text
     enums: dict[object, Enum] = field(default_factory=dict)
     macro_texts: dict[tuple[str | None, ...], bytes] = field(default_factory=dict)
     slices: dict[object, bytes] = field(default_factory=dict)
@@ -84,6 +85,12 @@ class Memory:
     def source(self, name: str) -> Source:
         return self.of(name).source
 
+    def first_like(self, source: Source) -> Source:
+        """Each configuration writes a file's fragments out again, mostly to the same text."""
+        known = self._files[source.name].with_fragments
+        self.size += 0 if source.code in known else len(source.code)
+        return known.setdefault(source.code, source)
+
     def macros_text(self, source: Source, includes: Includes) -> bytes:
         texts, key = self._files[source.name].macro_texts, tuple(includes.values())
         if key not in texts:
@@ -115,13 +122,6 @@ class Task(Struct, Generic[R], frozen=True):
         raise NotImplementedError
 
 
-class Margins(NamedTuple):
-    """How many lines at each end of a file are passed over. An edit between them moves neither."""
-
-    top: int = 0
-    bottom: int = 0
-
-
 class Job(Struct, Generic[R], frozen=True):
     task: Task[R]
     path: str
@@ -130,7 +130,6 @@ class Job(Struct, Generic[R], frozen=True):
     search: HeaderSearch = USUAL_SEARCH
     complete_calls: tuple[str, ...] = ()  # globs for callees that are registries on any showing
     variant: Variant = AS_GIVEN  # its settings are among the flags
-    margins: Margins | None = None
     lines: tuple[int, ...] = ()  # if any, only the declarations that hold one are read
     is_c: bool = True  # or C++, rather than another language
     is_brief: bool = False  # only what a check can report without a change is read
@@ -195,7 +194,9 @@ class Unit(Deriving):
     @cached_property
     def target(self) -> Source:
         source = self.memory.source(self.job.path)
-        return SplicedSource(source, self._fragments) if self._fragments else source
+        if not self._fragments:
+            return source
+        return self.memory.first_like(SplicedSource(source, self._fragments))
 
     @cached_property
     def target_includes(self) -> Includes:
