@@ -1,7 +1,8 @@
 """Makes one verdict of those that a site got in several configurations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from itertools import starmap
 
 from msgspec.structs import replace
@@ -83,7 +84,7 @@ def _union(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
 
 def _in_order(site: Site, names: Collection[str]) -> tuple[str, ...]:
     members = site.enum.members if site.enum else ()
-    return _union([(name for name in members if name in names), sorted(names)])
+    return _union([filter(set(names).__contains__, members), sorted(names)])
 
 
 def _whole_enum(group: list[Verdict]) -> Enum | None:
@@ -93,11 +94,16 @@ def _whole_enum(group: list[Verdict]) -> Enum | None:
         return group[0].site.enum
     members: dict[str, Enumerator] = {}
     firsts: dict[tuple[Enum, Key], str] = {}
+
+    @cache
+    def condition(having: tuple[Variant, ...]) -> tuple[str, ...]:
+        lacking = [variant for variant in enums.values() if variant not in having]
+        return (_set_apart(having, lacking),) if lacking else ()
+
     for enum in reversed(enums):
         for member in enum.enumerators:
-            having = [variant for each, variant in enums.items() if member.name in each.values]
-            lacking = [variant for variant in enums.values() if variant not in having]
-            conditions = member.conditions or ((_set_apart(having, lacking),) if lacking else ())
+            having = (variant for each, variant in enums.items() if member.name in each.values)
+            conditions = member.conditions or condition(tuple(having))
             # Values shift between configurations, so aliases are known by a name instead.
             base = firsts.setdefault((enum, member.key), member.name)
             listed = replace(member, conditions=conditions, base=base, offset=0)
@@ -125,7 +131,7 @@ def _one_finding(findings: list[Finding], site: Site, group: list[Verdict]) -> F
     return replace(lead, site=site, severity=severity, circumstances=tuple(circumstances))
 
 
-def _set_apart(these: list[Variant], others: list[Variant]) -> str:
+def _set_apart(these: Sequence[Variant], others: list[Variant]) -> str:
     """In words, where no single #if line says it."""
     own = set(these[0].settings).intersection(*(each.settings for each in these))
     theirs = {setting for each in others for setting in each.settings}
