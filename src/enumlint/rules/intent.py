@@ -241,6 +241,17 @@ def _never_produced(situation: Situation) -> Collection[str]:
     return idle if len(idle) < THREE_QUARTERS * len(uses) or len(tally.gaps) > FEW_GAPS else ()
 
 
+def _states_of_others(situation: Situation) -> Collection[str]:
+    """Where a file of callbacks sets most states itself, those that only other files set."""
+    if situation.traits.form != "called":
+        return ()
+    handled, path = situation.tally.handled[:_MOST_SAMPLED], situation.site.path
+    uses = situation.uses_of_gaps | situation.context.uses(situation.checklist.enum, handled)
+    setters = {name: {use.location.path for use in uses[name] if use.produces} for name in uses}
+    sets_its_own = sum(path in setters[name] for name in handled) > HALF * len(handled)
+    return [name for name, own in setters.items() if sets_its_own and own and path not in own]
+
+
 def _is_a_habit(situation: Situation) -> bool:
     has_other_class = situation.has_names or situation.namesakes is not None
     is_bare = situation.traits.form == "no-default" and not has_other_class
@@ -260,5 +271,6 @@ EXCUSES: tuple[tuple[str, str, Callable[[Situation], bool | Collection[str]]], .
     ("mask", "the member is a mask, or a bit outside the others", masks),
     ("bound", "the member only bounds loops and ranges", bounds),
     ("never-produced", "nothing produces that foreign member", _never_produced),
+    ("other-state", "only other files enter that state", _states_of_others),
     ("habit", "the project often leaves a switch partial without a default", _is_a_habit),
 )
