@@ -145,6 +145,13 @@ LEFT = {
     "length of a name": switch(
         'case Day::Fri: return Text("Fri", 3); case Day::Sat: return Text("Sat", 3);'
     ),
+    "static assertion failed": f"{DAY}struct Row {{ Day d; const char* s; }};\nconst Row t[] = "
+    '{{Day::Fri, "Fri"}, {Day::Sat, "Sat"}};\nconstexpr int n = sizeof t / sizeof *t;\n'
+    "static_assert(n == 2);",
+    "only 2 names": f"{DAY}struct Row {{ Day d; const char* s; }};\n"
+    'const Row t[] = {{Day::Fri, "Fri"}, {Day::Sat, "Sat"}};\nvoid f() { auto& [a, b] = t; }',
+    "call to 'add'": "enum Day { Thu, Fri, Sat, Sunday };\nvoid add(Day, const char (&)[4]);\n"
+    'void f() {\n  add(Thu, "Thu");\n  add(Fri, "Fri");\n  add(Sat, "Sat");\n}',
     "raw strings": LACKS_SUN.replace('"Fri"', 'R"(Fri)"').replace('"Sat"', 'R"(Sat)"'),
     "fall through": switch('case Day::Fri: s = "Fri"; case Day::Sat: s = "Sat"; default: ;'),
     'already has the string "Sun"': f"{DAY}std::map<Text, Day> t"

@@ -30,7 +30,12 @@ from enumlint.workspace.tasks import Observation, Observe
 from enumlint.workspace.workspace import Workspace
 
 _Request = tuple[Finding, Sequence[str], Callable[[FileFix], Draft]]  # with the names to add
-_WARNINGS = ("-Wdeprecated-declarations", "-Wunterminated-string-initialization", "-Warray-bounds")
+_WARNINGS = (
+    "-Wdeprecated-declarations",
+    "-Wunterminated-string-initialization",
+    "-Warray-bounds",
+    "-Wincompatible-pointer-types",
+)
 _PROVING = Flags(arguments=("-DENUMLINT_COUNT_ELEMENTS", *_WARNINGS))
 _Observed = Mapping[Job[Observation], Observation | Failure]
 

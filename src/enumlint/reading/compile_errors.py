@@ -4,9 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from enumlint.model.groups import reachable
 from enumlint.reading.listing import Candidate
 from enumlint.semantics.questions import Questions
-from enumlint.syntax.lexer import IDENTIFIER
+from enumlint.syntax.dependencies import declared_names, head_of
+from enumlint.syntax.lexer import IDENTIFIER, split_words
+from enumlint.syntax.macros import MACRO_CALL
+from enumlint.syntax.outline import Declaration
+from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
 
 # An absent header gives each entry the same errors, so of the others only a new kind counts.
@@ -43,7 +48,11 @@ class EntryCheck:
             for at in row
             if stream.text[at] == "[" and stream.text[at - 1].isidentifier()
         ]
-        candidate.questions.keep(_words_of_types(candidate))
+        source = candidate.unit.target
+        users = _dependents(source, candidate.declaration) - {candidate.declaration}
+        needed = {word for each in users for word in split_words(source.text_of(each))}
+        needed.update(counts.keys() - rare, _words_of_types(candidate))
+        candidate.questions.keep(needed, users)
         asked = [self._name_at(at) for _, at in self._own]
         asked += (each for pair in self._subscripts for each in pair if each)
         candidate.ask(list(dict.fromkeys(asked)) or ["0"])
@@ -70,6 +79,18 @@ class EntryCheck:
             fits = slots and value is not None and 0 <= value < int(slots[1] or slots[2])
             if not fits and not _GROWS.search(declared):
                 yield f"{container} may have no room for {index}".replace(" . ", ".")
+
+
+def _dependents(source: Source, declaration: Declaration) -> set[Declaration]:
+    """Those that may rely on a table's length or a constant's value, however indirectly."""
+
+    def users(one: Declaration) -> Iterator[Declaration]:
+        head = head_of(source.outline, one)
+        if not MACRO_CALL.match(head) and (not one.is_function or "constexpr" in head):
+            for name in declared_names(head) - {"static_assert", "_Static_assert"}:
+                yield from source.users_of(name)
+
+    return reachable([declaration], users)
 
 
 def _words_of_types(candidate: Candidate) -> Iterator[str]:

@@ -32,6 +32,7 @@ class Questions:
         self._places: dict[tuple[Stream, int], ProbeScope] = {}
         self._numbers = count()
         self._names: set[str] = set()
+        self._whole: set[Declaration] = set()
 
     def __bool__(self) -> bool:
         return bool(self._probes)
@@ -52,9 +53,10 @@ class Questions:
             for probe, attempt in place.attempts(expression):
                 probe.expressions.setdefault(attempt, len(probe.expressions))
 
-    def keep(self, names: Iterable[str]) -> None:
-        """What declares these stays in the unit, though no question needs it."""
+    def keep(self, names: Iterable[str], whole: Iterable[Declaration]) -> None:
+        """What declares `names` stays in the unit, though no question needs it. So do `whole`."""
         self._names.update(names)
+        self._whole.update(whole)
 
     def _probe_at(self, position: int, probes: dict[int, Probe]) -> Probe:
         return probes.setdefault(position, Probe(next(self._numbers)))
@@ -79,7 +81,7 @@ class Questions:
         for (_, stream), probes in self._probes.items():
             rewrites += _probe_rewrites(stream, probes)
         rewrites += [Rewrite(at, at, probe.text()) for at, probe in self._before_classes.items()]
-        whole = {declaration for declaration, _ in self._probes}
+        whole = self._whole.union(declaration for declaration, _ in self._probes)
         return Answers(self._unit, parse(self._unit, whole, self._names, self._homes, rewrites))
 
 

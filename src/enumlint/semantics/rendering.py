@@ -99,8 +99,7 @@ def render_code(source: Source, includes: Includes, rewrites: Iterable[Rewrite])
 
 def fence(source: Source, declaration: Declaration) -> list[Rewrite]:
     """A semicolon after a function: clang recovers from an error by skipping to the next one."""
-    is_function = declaration.bodies and declaration.bodies[-1][1] + 1 == declaration.end
-    if is_function and not _CONTINUES.match(source.outline.bare, declaration.end):
+    if declaration.is_function and not _CONTINUES.match(source.outline.bare, declaration.end):
         return [Rewrite(declaration.end, declaration.end, ";")]
     return []
 

@@ -40,6 +40,10 @@ class Declaration(NamedTuple):
     follows_class: bool = False  # it stands between a class's closing brace and its semicolon
 
     @property
+    def is_function(self) -> bool:
+        return bool(self.bodies) and self.bodies[-1][1] + 1 == self.end
+
+    @property
     def is_top_level(self) -> bool:
         return self.owner_start is None
 
