@@ -21,6 +21,23 @@ _SLOTS = re.compile(r"^[^\[<]*\[(\d+)\]|^(?:const )?std::array<.*, (\d+)>$")
 _GROWS = re.compile(r"(?i)^[\w: ]*(?:map|dict|hash)")
 
 
+def entry_checks(
+    source: Source, questions: Questions, candidates: list[Candidate]
+) -> list["EntryCheck"]:
+    """Also has clang read all that may rely on a table's length, or on a constant's value."""
+
+    def users(declaration: Declaration) -> Iterator[Declaration]:
+        head = head_of(source.outline, declaration)
+        if not MACRO_CALL.match(head) and (not declaration.is_function or "constexpr" in head):
+            for name in declared_names(head) - {"static_assert", "_Static_assert"}:
+                yield from source.users_of(name)
+
+    own = {each.declaration for each in candidates}
+    others = reachable(own, users) - own
+    questions.keep((word for each in others for word in split_words(source.text_of(each))), others)
+    return list(map(EntryCheck, candidates))
+
+
 def read_errors(questions: Questions, checks: list["EntryCheck"]) -> Iterator[str]:
     for each in checks:
         yield from each.doubts()
@@ -48,11 +65,7 @@ class EntryCheck:
             for at in row
             if stream.text[at] == "[" and stream.text[at - 1].isidentifier()
         ]
-        source = candidate.unit.target
-        users = _dependents(source, candidate.declaration) - {candidate.declaration}
-        needed = {word for each in users for word in split_words(source.text_of(each))}
-        needed.update(counts.keys() - rare, _words_of_types(candidate))
-        candidate.questions.keep(needed, users)
+        candidate.questions.keep([*_words_of_types(candidate), *counts.keys() - rare])
         asked = [self._name_at(at) for _, at in self._own]
         asked += (each for pair in self._subscripts for each in pair if each)
         candidate.ask(list(dict.fromkeys(asked)) or ["0"])
@@ -79,18 +92,6 @@ class EntryCheck:
             fits = slots and value is not None and 0 <= value < int(slots[1] or slots[2])
             if not fits and not _GROWS.search(declared):
                 yield f"{container} may have no room for {index}".replace(" . ", ".")
-
-
-def _dependents(source: Source, declaration: Declaration) -> set[Declaration]:
-    """Those that may rely on a table's length or a constant's value, however indirectly."""
-
-    def users(one: Declaration) -> Iterator[Declaration]:
-        head = head_of(source.outline, one)
-        if not MACRO_CALL.match(head) and (not one.is_function or "constexpr" in head):
-            for name in declared_names(head) - {"static_assert", "_Static_assert"}:
-                yield from source.users_of(name)
-
-    return reachable([declaration], users)
 
 
 def _words_of_types(candidate: Candidate) -> Iterator[str]:

@@ -14,7 +14,7 @@ from enumlint.reading.branches.planning import (
     plan_variants,
     sites_that_may_vary,
 )
-from enumlint.reading.compile_errors import EntryCheck, read_errors
+from enumlint.reading.compile_errors import entry_checks, read_errors
 from enumlint.reading.feature import Shape
 from enumlint.reading.finder import Finder, expanded_chunks
 from enumlint.reading.listing import Candidate
@@ -40,7 +40,7 @@ def read_file(
         # A site that lies in an included fragment is that file's own.
         if target.own_offset(chunk.stream.tokens[listing.first].start) is not None
     ]
-    checks = list(map(EntryCheck, candidates)) if with_errors else []
+    checks = entry_checks(target, questions, candidates) if with_errors else []
     sites = list(_distinct(_without_parts(_resolved(candidates))))
     for shape in shapes:
         sites += shape.read_file(unit, written, expanded) if shape.read_file else ()

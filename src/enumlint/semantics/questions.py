@@ -53,7 +53,7 @@ class Questions:
             for probe, attempt in place.attempts(expression):
                 probe.expressions.setdefault(attempt, len(probe.expressions))
 
-    def keep(self, names: Iterable[str], whole: Iterable[Declaration]) -> None:
+    def keep(self, names: Iterable[str], whole: Iterable[Declaration] = ()) -> None:
         """What declares `names` stays in the unit, though no question needs it. So do `whole`."""
         self._names.update(names)
         self._whole.update(whole)
