@@ -190,6 +190,7 @@ def is_regular(source: Source, call: Statement, is_named: bool) -> bool:
     return opened == closed and before[-1:] in ";}"
 
 
+@lru_cache(maxsize=256)  # a file may have thousands of its calls
 def is_private_to(source: Source, callee: str) -> bool:
     """Whether a source file has its own macro, static function or static variable of that name."""
     root = IDENTIFIER.findall(callee)[0]
