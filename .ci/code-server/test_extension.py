@@ -103,7 +103,8 @@ def test_a_new_member_shows_as_a_problem_and_its_fix_is_applied(example):
         # New problems close the menu of fixes, so wait for those of the other files too.
         expect(page.get_by_role("button", name="Warnings: 3, Infos: 3")).to_be_visible()
         problem.dblclick()
-        page.locator(".monaco-editor [class*='lightbulb']").first.click()
+        expect(page.locator(".monaco-editor [class*='lightbulb']").first).to_be_visible()
+        page.keyboard.press("Control+.")  # the editor may draw its pinned lines over the bulb
         expect(
             page.locator(".action-widget .focused", has_text=re.compile("Add .*CBRT"))
         ).to_be_visible()
