@@ -87,9 +87,11 @@ class Memory:
 
     def first_like(self, source: Source) -> Source:
         """Each configuration writes a file's fragments out again, mostly to the same text."""
-        known = self._files[source.name].with_fragments
-        self.size += 0 if source.code in known else len(source.code)
-        return known.setdefault(source.code, source)
+        known = self._files[source.name]
+        if source.code not in known.with_fragments:
+            known.with_fragments[source.code] = source
+            self._grow(known, len(source.code))
+        return known.with_fragments[source.code]
 
     def macros_text(self, source: Source, includes: Includes) -> bytes:
         texts, key = self._files[source.name].macro_texts, tuple(includes.values())
@@ -104,9 +106,13 @@ class Memory:
         if key not in known.slices:
             text = render_code(source, includes, cuts(source, needed))
             known.slices[key] = text
-            known.size += len(text)
-            self.size += len(text)
+            self._grow(known, len(text))
         return known.slices[key]
+
+    def _grow(self, known: Remembered, size: int) -> None:
+        """The file's own size is what is given back when it changes."""
+        known.size += size
+        self.size += size
 
 
 class Task(Struct, Generic[R], frozen=True):
