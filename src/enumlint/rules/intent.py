@@ -13,7 +13,7 @@ from operator import or_
 from enumlint.model import vocabulary
 from enumlint.model.enums import ANONYMOUS, Enum
 from enumlint.model.names import Affixes, lower_words, lowered, unqualified, words
-from enumlint.rules.situation import Context, Situation, is_produced
+from enumlint.rules.situation import Context, Situation, Use, is_produced
 
 HALF, MOST, THREE_QUARTERS, NEARLY_ALL = 0.5, 0.6, 0.75, 0.8  # of the members
 FEW_GAPS = 4
@@ -230,12 +230,18 @@ def _parses_a_vocabulary(situation: Situation) -> bool:
     return situation.is_parser and (len(gaps) > FEW_GAPS or made >= FEW_GAPS - 1)
 
 
+def _sampled_uses(situation: Situation) -> dict[str, list[Use]]:
+    """Of its gaps, and of some members that it handles."""
+    handled = situation.tally.handled[:_MOST_SAMPLED]
+    return situation.uses_of_gaps | situation.context.uses(situation.checklist.enum, handled)
+
+
 def _never_produced(situation: Situation) -> Collection[str]:
     """Only for another project's enum, since nothing produces a member that was just added."""
     context, enum, tally = situation.context, situation.checklist.enum, situation.tally
     if situation.is_parser or not context.is_foreign(enum):
         return ()
-    uses = situation.uses_of_gaps | context.uses(enum, tally.handled[:_MOST_SAMPLED])
+    uses = _sampled_uses(situation)
     idle = {name for name, own in uses.items() if not is_produced(own)}
     # Where hardly any member is produced, the values come from outside.
     return idle if len(idle) < THREE_QUARTERS * len(uses) or len(tally.gaps) > FEW_GAPS else ()
@@ -246,7 +252,7 @@ def _states_of_others(situation: Situation) -> Collection[str]:
     if situation.traits.form != "called":
         return ()
     handled, path = situation.tally.handled[:_MOST_SAMPLED], situation.site.path
-    uses = situation.uses_of_gaps | situation.context.uses(situation.checklist.enum, handled)
+    uses = _sampled_uses(situation)
     setters = {name: {use.location.path for use in uses[name] if use.produces} for name in uses}
     sets_its_own = sum(path in setters[name] for name in handled) > HALF * len(handled)
     return [name for name, own in setters.items() if sets_its_own and own and path not in own]
