@@ -6,10 +6,11 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from enumlint.model.findings import Finding
 from enumlint.model.groups import grouped
@@ -32,11 +33,10 @@ class Insertion(NamedTuple):
     text: str
 
 
-@dataclass
-class FileFix:
+class FileFix(Struct, dict=True):
     path: str
     original: bytes
-    insertions: dict[Finding, list[Insertion]] = field(default_factory=dict)
+    insertions: dict[Finding, list[Insertion]] = {}
     entry_count: int = 0
 
     @cached_property
@@ -114,12 +114,11 @@ class Draft(ABC):
     def insertions(self, names: Sequence[str]) -> Iterable[Insertion]: ...
 
 
-@dataclass
-class FileDraft:
+class FileDraft(Struct):
     unchanged: FileFix
-    drafts: dict[Finding, Draft] = field(default_factory=dict)
-    additions: dict[Gap, Addition] = field(default_factory=dict)
-    parts: list[list[Gap]] = field(default_factory=list)  # each is kept or left as one
+    drafts: dict[Finding, Draft] = {}
+    additions: dict[Gap, Addition] = {}
+    parts: list[list[Gap]] = []  # each is kept or left as one
 
     def gaps(self) -> list[Gap]:
         return [gap for part in self.parts for gap in part]

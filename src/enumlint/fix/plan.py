@@ -5,11 +5,11 @@ The proof is a parse in every configuration, which must show no new error, and j
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from typing import cast
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from enumlint.check.analysis import analyse
@@ -40,10 +40,9 @@ _PROVING = Flags(arguments=("-DENUMLINT_COUNT_ELEMENTS", *_WARNINGS))
 _Observed = Mapping[Job[Observation], Observation | Failure]
 
 
-@dataclass
-class Plan:
-    files: list[FileFix] = field(default_factory=list)
-    left: list[Left] = field(default_factory=list)
+class Plan(Struct):
+    files: list[FileFix] = []
+    left: list[Left] = []
 
     def insertions(self) -> dict[Finding, list[tuple[Location, str]]]:
         return {

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from enumlint.guard.changes import changes_between
 from enumlint.guard.state import Record, State, enums_of, record_of, record_of_file, with_entry
@@ -120,12 +121,11 @@ class Pairing:
         return is_same_enum and self._distance(old, index) <= max(len(shared) // 10, slack)
 
 
-@dataclass
-class Past:
+class Past(Struct):
     records: list[Record]  # none for a site that was not known, and two during a merge
-    added: set[str] = field(default_factory=set)  # to its enum
-    old_gaps: set[str] = field(default_factory=set)  # the members that had no entry there
-    handed_on: set[str] = field(default_factory=set)  # to the other parts of a split site
+    added: set[str] = set()  # to its enum
+    old_gaps: set[str] = set()  # the members that had no entry there
+    handed_on: set[str] = set()  # to the other parts of a split site
     removed: tuple[str, ...] = ()  # from its enum
 
 

@@ -4,9 +4,10 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
-from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from enumlint.copies.catalogue import constant_runs
 from enumlint.copies.names import keys_of
@@ -49,14 +50,13 @@ class AffectedEnum(NamedTuple):
         return cls(enum.path, enum.name, members, enum.is_scoped, highest)
 
 
-@dataclass
-class Trace:
+class Trace(Struct):
     edits: Edits  # what turns the tree into its earlier state
-    files: set[str] = field(default_factory=set)  # edited, or resting on something that was
+    files: set[str] = set()  # edited, or resting on something that was
     # Those that changed, or whose sites did in a way that matters to other sites.
-    enums: set[AffectedEnum] = field(default_factory=set)
-    earlier_enums: list[Enum] = field(default_factory=list)
-    present_enums: list[Enum] = field(default_factory=list)
+    enums: set[AffectedEnum] = set()
+    earlier_enums: list[Enum] = []
+    present_enums: list[Enum] = []
 
     def reaches(self, site: Site) -> bool:
         """Whether the change can have put it at fault."""

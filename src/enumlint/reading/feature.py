@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from msgspec import Struct
 
 from enumlint.model.facts import Facts, Failure
 from enumlint.model.findings import Verdict
@@ -39,8 +40,7 @@ class Template(NamedTuple):
         return ""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Inserter(Generic[S]):
+class Inserter(Struct, Generic[S], frozen=True, kw_only=True):
     separator: str  # a pattern for what may stand between two entries
     punctuation: str = ""  # what ends an entry, where the site has only one to go by
     space: str = " "  # and the space after that, within a line
@@ -74,8 +74,7 @@ class Lookup(Protocol):
     ) -> dict[str, R | Failure]: ...
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Feature(Generic[S]):
+class Feature(Struct, Generic[S], frozen=True, kw_only=True, eq=False):
     site_types: tuple[type[S], ...]
     # Completes its sites with what other files say, and drops those that turn out to be none.
     join: Callable[[list[S], Lookup], Iterable[S]] = lambda sites, lookup: sites
@@ -88,8 +87,7 @@ class Feature(Generic[S]):
     matrix: Callable[[S], Matrix | None] = lambda site: None  # for a site without an enum
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Shape(Feature[S]):
+class Shape(Feature[S], frozen=True, kw_only=True, eq=False):
     """A way of writing a site in C or C++."""
 
     # Cheap tests of text that must pass wherever `find` finds a site. A false yes costs only time.
@@ -109,8 +107,7 @@ class Shape(Feature[S]):
     prelude: str = ""  # C++ that stands in for them
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Language(Feature[S]):
+class Language(Feature[S], frozen=True, kw_only=True, eq=False):
     suffixes: tuple[str, ...]
     comment_mark: str
     read: Callable[[str, bytes], Facts]  # from a file's name and content

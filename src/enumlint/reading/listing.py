@@ -1,11 +1,12 @@
 """A construct that may be a site: as a shape reads its tokens, and in its place in a file."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
+
+from msgspec import Struct
 
 from enumlint.model.enums import Enum
 from enumlint.model.locations import Location
@@ -34,8 +35,7 @@ class Chunk(NamedTuple):
     stream: Stream
 
 
-@dataclass(kw_only=True)
-class Listing(ABC):
+class Listing(Struct, kw_only=True):
     """What a shape makes of a construct before any name in it is resolved."""
 
     name: str = ""
@@ -89,8 +89,7 @@ class Listing(ABC):
         return echo_share([(row.word, row.text) for row in self.rows if row.key])
 
 
-@dataclass
-class Candidate:
+class Candidate(Struct, dict=True):
     """A listing in its file, where clang can be asked about its names."""
 
     unit: Unit

@@ -3,8 +3,8 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
+from msgspec import field
 from msgspec.structs import replace
 
 from enumlint.model.enums import Enum
@@ -22,8 +22,7 @@ _MOST_ROWS_SEARCHED = 500
 Answered = dict[str, Answer]  # by expression
 
 
-@dataclass(kw_only=True)
-class KeyedListing(Listing):
+class KeyedListing(Listing, kw_only=True):
     subject: str = ""  # an expression that has the enum's type
     fallback: Row | None = None
     unread: list[range] = field(default_factory=list)  # what stands among its rows, and is none

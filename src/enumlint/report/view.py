@@ -3,11 +3,11 @@
 import os
 import re
 import textwrap
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from click import unstyle
+from msgspec import Struct, field
 
 from enumlint.check.analysis import Analysis
 from enumlint.model.findings import Finding
@@ -30,17 +30,16 @@ def _relative(path: str, folder: str) -> str:
         return path
 
 
-@dataclass
-class View:
+class View(Struct, dict=True):
     project: Project
     analysis: Analysis = field(default_factory=Analysis)
     absolute_paths: bool = False
     width: int = 0  # of the terminal; zero where there is none
     lists_sites: bool = True
-    fixable: set[Finding] = field(default_factory=set)
-    fixes: dict[Finding, list[tuple[Location, str]]] = field(default_factory=dict)
+    fixable: set[Finding] = set()
+    fixes: dict[Finding, list[tuple[Location, str]]] = {}
     _here: str = field(default_factory=lambda: os.path.realpath(os.getcwd()))
-    _paths: dict[str, str] = field(default_factory=dict)
+    _paths: dict[str, str] = {}
 
     @cached_property
     def findings(self) -> list[Finding]:

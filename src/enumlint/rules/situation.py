@@ -1,7 +1,6 @@
 """All that the judge may look at: which values a site handles, and what the project says."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -171,8 +170,7 @@ class Context(Protocol):
         """On its own line, and alone on the line above."""
 
 
-@dataclass
-class Situation:
+class Situation(Struct, dict=True):
     site: Site
     traits: Traits
     checklist: Checklist

@@ -6,8 +6,9 @@ around it: where an error elsewhere makes clang drop the inner one, an outer one
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from enumlint.model.enums import Enum
 from enumlint.model.locations import Location
@@ -43,12 +44,11 @@ class Answer(NamedTuple):
         return cls(True, enum=enum, enumerator=name, value=value, made_from=(enum, name))
 
 
-@dataclass
-class Probe:
+class Probe(Struct):
     """The expressions asked at one place, by their number there."""
 
     number: int
-    expressions: dict[str, int] = field(default_factory=dict)
+    expressions: dict[str, int] = {}
 
     def text(self) -> str:
         members = (

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import filterfalse
 from string import digits
@@ -36,18 +35,17 @@ _DEEPEST_FRAGMENT = 4
 _NO_MEMBER = re.compile(r"return|case|if|true|false|bool|int|sizeof|static_cast|u?int\d+_t")
 
 
-@dataclass
-class Remembered:
+class Remembered(Struct, dict=True):
     """All that was made of one file's content. It goes when that changes."""
 
     digest: str
     source: Source
     summary: Summary
     size: int
-    with_fragments: dict[str, Source] = field(default_factory=dict)  # by their text
-    enums: dict[object, Enum] = field(default_factory=dict)
-    macro_texts: dict[tuple[str | None, ...], bytes] = field(default_factory=dict)
-    slices: dict[object, bytes] = field(default_factory=dict)
+    with_fragments: dict[str, Source] = {}  # by their text
+    enums: dict[object, Enum] = {}
+    macro_texts: dict[tuple[str | None, ...], bytes] = {}
+    slices: dict[object, bytes] = {}
 
     @cached_property
     def enum_words(self) -> frozenset[str]:

@@ -7,7 +7,6 @@ enums would double a run's time.
 import difflib
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from typing import ClassVar
@@ -209,8 +208,7 @@ def _number(written: str) -> int | None:
     return number_in(bare) if bare[:1].isdigit() else None
 
 
-@dataclass(kw_only=True)
-class _DefinitionListing(Listing):
+class _DefinitionListing(Listing, kw_only=True):
     stands_apart: ClassVar[bool] = True
 
     def is_likely_a_site(self, unit: Unit) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from enumlint.syntax.lexer import LITERAL, spliced
 from enumlint.syntax.macros import MACRO_CALL, MACRO_NAME
@@ -57,14 +58,13 @@ class Class(NamedTuple):
     names: list[str]  # likewise, without the enums
 
 
-@dataclass(eq=False)
-class Outline:
+class Outline(Struct, eq=False):
     preprocessor_lines: list[PreprocessorLine]
     conditionals: Conditionals
     bare: str  # the code with its preprocessor lines blanked
-    declarations: list[Declaration] = field(default_factory=list)
-    type_heads: list[str] = field(default_factory=list)
-    classes: list[Class] = field(default_factory=list)
+    declarations: list[Declaration] = []
+    type_heads: list[str] = []
+    classes: list[Class] = []
 
     def declaration_at(self, offset: int) -> Declaration:
         following = bisect_right(self.declarations, offset, key=attrgetter("start"))

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from enumlint.model.names import cut
 from enumlint.syntax.lexer import storable
@@ -36,8 +37,7 @@ def preprocessor_lines(code: str) -> list[PreprocessorLine]:
     ]
 
 
-@dataclass(eq=False)
-class Branch:
+class Branch(Struct, eq=False):
     """From an #if, #elif or #else to the line that ends it. The whole file is one too."""
 
     start: int

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from enumlint.model import limits
@@ -34,8 +34,7 @@ class StaleError(Exception):
     """The work was given up. What it had finished is kept."""
 
 
-@dataclass(frozen=True)
-class Tuning:
+class Tuning(Struct, frozen=True):
     """How a workspace goes about its work. None of it is the user's to set."""
 
     on_progress: Callable[[int, int], None] = lambda done, total: None

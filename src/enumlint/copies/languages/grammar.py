@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from enumlint.syntax.arithmetic import Arithmetic
 
@@ -16,8 +17,7 @@ _DROPPED = re.compile(
 _TOKEN = re.compile(r"\w+|<<|>>|\*\*|\S")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Grammar:
+class Grammar(Struct, frozen=True, kw_only=True, eq=False):
     module: str  # its wheel's; imported only when a file needs it
     suffixes: tuple[str, ...]
     comment_mark: str
@@ -40,7 +40,7 @@ class Grammar:
 
     # Values.
     precedence: tuple[str, ...] = ("|", "^", "&", "<< >>", "+ -", "*")  # the weakest first
-    spellings: Mapping[str, str] = field(default_factory=dict)  # its operators, as C writes them
+    spellings: Mapping[str, str] = {}  # its operators, as C writes them
     has_octals: bool = False  # `010` is 8
     is_positional: bool = False  # a member without a value follows the one before
     condition: str = "(?!)"  # a pattern for what puts a member in only some builds

@@ -3,11 +3,11 @@
 import re
 from collections import ChainMap, deque
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from enumlint.model.locations import Setting
@@ -73,14 +73,13 @@ class BranchChoice(NamedTuple):
     is_owed: bool = False  # a miss is told, since its last branch holds a site, entry or member
 
 
-@dataclass
-class Configuration:
+class Configuration(Struct):
     """One in the making, which choices are added to."""
 
-    values: dict[str, int | None] = field(default_factory=dict)
-    frozen: set[str] = field(default_factory=set)  # the macros that its choices rest on
-    of_platforms: set[str] = field(default_factory=set)  # those of its values that have rivals
-    choices: list[BranchChoice] = field(default_factory=list)
+    values: dict[str, int | None] = {}
+    frozen: set[str] = set()  # the macros that its choices rest on
+    of_platforms: set[str] = set()  # those of its values that have rivals
+    choices: list[BranchChoice] = []
 
 
 class Solver:

@@ -7,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from enumlint.model.facts import Failure
+from enumlint.model.groups import reachable
 from enumlint.model.locations import Variant
 from enumlint.model.names import unqualified
 from enumlint.model.sites import Array
@@ -104,7 +105,7 @@ def _users(project: Project, arrays: list[Array]) -> Iterator[tuple[Array, list[
             # A static member is declared in its class, with no `extern`.
             declared = declaring[name] if name == array.name else set(subscripting[name])
             sources |= (declared & included.keys()) or declaring[name]
-        seeing = sources.union(*map(project.includers, sources))
+        seeing = reachable(sources, project.direct_includers)
         paths = [path for path in subscripting[name] if path in seeing]
         yield array, sorted(paths, key=lambda path: path != home)
 

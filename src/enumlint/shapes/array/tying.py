@@ -3,10 +3,10 @@
 import operator
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar
 
+from msgspec import field
 from msgspec.structs import asdict, replace
 
 from enumlint.model import vocabulary
@@ -46,8 +46,7 @@ _MOST_COLUMNS = 4
 _MOST_HINTED = 1000  # slots
 
 
-@dataclass(kw_only=True)
-class ArrayListing(Listing):
+class ArrayListing(Listing, kw_only=True):
     alias: str = ""  # its type's name, if only that can tell whether it is an array
     bound: str = ""
     indexes: list[Index] = field(default_factory=list)  # in its own function

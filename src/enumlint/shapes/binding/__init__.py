@@ -1,9 +1,7 @@
 """A binding that exports an enum to another language: call by call, or in one list of pairs."""
 
-import dataclasses
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from msgspec.structs import asdict
 
@@ -34,7 +32,7 @@ def through_wrappers(listing: Listing, stream: Stream, sources: list[Source]) ->
             return listing if _is_made_by_wrapper(listing, sources) else None
         case TableListing(container="", depth=0) if _is_made_by_wrapper(listing, sources):
             before_rows = strings_in(stream, range(listing.first, listing.extent.start))
-            shared = {each.name: vars(listing)[each.name] for each in dataclasses.fields(Listing)}
+            shared = {name: getattr(listing, name) for name in Listing.__struct_fields__}
             return BindingListing(**shared, bound_name=next(iter(before_rows), ""))
     return listing
 
@@ -93,8 +91,7 @@ class PairedBinding(Binding, frozen=True, kw_only=True):
     """It takes all its members in one call, as sol2's `new_enum` does."""
 
 
-@dataclass(kw_only=True)
-class _PairListing(AnyBinding):
+class _PairListing(AnyBinding, kw_only=True):
     function: str
 
     def site(self, candidate: Candidate, site: Site, answered: Answered) -> Binding:

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import ClassVar
 
+from msgspec import field
 from msgspec.structs import asdict, replace
 
 from enumlint.model.names import lower_words
@@ -42,8 +42,7 @@ class AnyBinding(KeyedListing):
         return True
 
 
-@dataclass(kw_only=True)
-class BindingListing(AnyBinding):
+class BindingListing(AnyBinding, kw_only=True):
     bound_type: str = ""
     bound_name: str = ""
     open_ended: str = ""

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from msgspec.structs import asdict
@@ -48,8 +47,7 @@ class Subject(NamedTuple):
     is_parser: bool = False
 
 
-@dataclass(kw_only=True)
-class ChainListing(KeyedListing):
+class ChainListing(KeyedListing, kw_only=True):
     site_type: type[Chain] = Chain
     is_parser: bool
     is_dispatch: bool = False

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -36,8 +35,7 @@ class _Placed(NamedTuple):
     strings: tuple[str, ...]
 
 
-@dataclass(kw_only=True)
-class _CallListing(Listing):
+class _CallListing(Listing, kw_only=True):
     statements: list[_Placed]
     stands_apart: ClassVar[bool] = True
 

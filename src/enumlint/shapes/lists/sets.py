@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import ClassVar
 
 from msgspec.structs import asdict
@@ -28,8 +27,7 @@ _START = re.compile(
 )
 
 
-@dataclass(kw_only=True)
-class _SetListing(KeyedListing):
+class _SetListing(KeyedListing, kw_only=True):
     is_sized: bool
     is_declared: bool
     stands_apart: ClassVar[bool] = True

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from operator import contains
 
+from msgspec import field
 from msgspec.structs import asdict, replace
 
 from enumlint.model.enums import ANONYMOUS, Enum
@@ -26,11 +26,10 @@ _ENDS_AT_ONCE = re.compile(r"\}\s*;")
 _NAME = re.compile(r"[\w:]+")
 
 
-@dataclass(kw_only=True)
-class SwitchListing(KeyedListing):
+class SwitchListing(KeyedListing, kw_only=True):
     has_default: bool = False
     condition: range
-    siblings: list["SwitchListing"] = field(default_factory=list, repr=False)  # on the same subject
+    siblings: list["SwitchListing"] = field(default_factory=list)  # on the same subject
 
     has_constant_keys: bool = True
 

@@ -1,7 +1,6 @@
 """What sort of container a table is, whether its size is stated, and what else is done with it."""
 
 import re
-from dataclasses import dataclass
 
 from msgspec.structs import asdict
 
@@ -28,8 +27,7 @@ _NEARBY = 2000  # characters
 _SIZED_FIELD = re.compile(r"\[\s*[^\]\s]|\barray\s*<")
 
 
-@dataclass(kw_only=True)
-class TableListing(KeyedListing):
+class TableListing(KeyedListing, kw_only=True):
     container: str  # the declared type, as written
     container_alias: str  # an expression of that type, where its name says nothing
     depth: int  # how many tables it is nested in

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from enumlint.model import limits
 from enumlint.model.names import HINTING_ECHO, UNDECLARED_TABLE_ECHO, echo_share, unqualified

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from enumlint.model.findings import Severity
 from enumlint.model.locations import Location
@@ -14,16 +15,15 @@ from enumlint.syntax.tokens import Stream
 _BOOLEANS = {"false": 0, "true": 1}
 
 
-@dataclass
-class Reading:
+class Reading(Struct):
     """One declaration's tokens, and what reading them has turned up."""
 
     source: Source
     stream: Stream
     names: list[str]  # for each token, the constant that it was written as
     evaluate: Callable[[str, int], int | None]  # a C++ expression, at a token's index
-    faults: list[Fault] = field(default_factory=list)
-    unknown: list[str] = field(default_factory=list)
+    faults: list[Fault] = []
+    unknown: list[str] = []
 
     def locate(self, at: int) -> Location:
         return self.source.locate(self.stream.tokens[at].at)
