@@ -62,7 +62,8 @@ class Finder:
             return not all(macros[name].is_constant for name in macros.keys() & stream.texts(span))
 
         unsure = sum(bool(row.text) or has_macro(row.extent) for row in listing.rows)
-        return unsure >= ANY_ECHO * len(listing.rows) or bool(listing.unknown_macro)
+        may_change = has_macro(listing.extent) and unsure >= ANY_ECHO * len(listing.rows)
+        return may_change or bool(listing.unknown_macro)
 
     def listings(self, stream: Stream, text: str | None = None) -> Iterator[Listing]:
         """Given its `text`, only the shapes that this may hold are sought."""

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from importlib import resources
+from pathlib import Path
 from typing import NamedTuple
 
 from enumlint.model.findings import THEM
@@ -39,7 +39,7 @@ class Explanation(NamedTuple):
 
 @cache
 def explanations() -> dict[str, Explanation]:
-    page = resources.files(__package__).joinpath("reference.md").read_text("utf-8")
+    page = Path(__file__).with_name("reference.md").read_text("utf-8")
     _, *parts = re.split(r"^## (.+)\n\n", page, flags=re.MULTILINE)
     return {
         rule: Explanation(text.partition("\n\n")[0].replace("\n", " "), text.strip())

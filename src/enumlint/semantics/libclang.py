@@ -20,6 +20,9 @@ _EVALUATED_INT = 1
 _MOST_OPEN_BRACES = 16
 _keys: WeakKeyDictionary[TranslationUnit, tuple[str, ...]] = WeakKeyDictionary()
 _spare: dict[tuple[str, ...], TranslationUnit] = {}
+_NO_CURSOR = CursorKind.INVALID_FILE.value
+# Nearly every method of a cursor asks this first, and the bindings would call clang for it.
+Cursor.is_null = lambda cursor: cursor._kind_id == _NO_CURSOR
 
 
 def check_bindings() -> None:

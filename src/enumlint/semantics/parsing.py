@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from functools import cache
-from importlib import resources
+from pathlib import Path
 from typing import NamedTuple
 
 from clang.cindex import TranslationUnit
@@ -181,4 +181,4 @@ def _arguments(flags: Flags) -> list[str]:
 
 @cache
 def _own_header(name: str) -> bytes:
-    return resources.files(__package__).joinpath(name).read_bytes()
+    return Path(__file__).with_name(name).read_bytes()

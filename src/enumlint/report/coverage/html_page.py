@@ -3,7 +3,7 @@
 import html
 import json
 from collections.abc import Iterable
-from importlib import resources
+from pathlib import Path
 from string import Template
 
 from enumlint.model.findings import Finding
@@ -37,7 +37,7 @@ def render(coverage: Coverage, view: View) -> str:
 
 
 def _part(suffix: str) -> str:
-    return resources.files(__package__).joinpath("page", f"page.{suffix}").read_text("utf-8")
+    return Path(__file__).parent.joinpath("page", f"page.{suffix}").read_text("utf-8")
 
 
 def _text(text: str) -> str:
