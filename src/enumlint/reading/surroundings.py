@@ -53,6 +53,9 @@ class Surroundings:
     def note_unread(self, spans: Sequence[range]) -> None:
         """Any member that they name, or that a string in them spells."""
         self.note_mentions(spans)
+        self.note_strings(spans)
+
+    def note_strings(self, spans: Iterable[range]) -> None:
         for span in spans:
             for text in strings_in(self.stream, span):
                 self.mentioned.update(self.spelled_by(text))
