@@ -61,6 +61,26 @@ Op f(Text t) {
   else if (t == "MUL") { return Op::OP_MUL; }
   throw t;
 }""",
+    "chain, without the comments in its tests": """
+const char* f(Op o) {
+  if (o == /* plus */ Op::OP_ADD) return "add";
+«  if (o == Op::OP_MAX_POOL) return "max_pool";
+»  if (o == Op::OP_SOFT_MAX) return "soft_max";
+  if (o == Op::OP_SUB) return "sub";
+  if (o == Op::OP_MUL) return "mul";
+  return "?";
+}""",
+    "registry whose macro makes a variable": """
+int add(Op, const char*);
+#define JOIN(a, b) a##b
+#define UNIQUE(number) JOIN(added_, number)
+#define REGISTER(x) static int UNIQUE(__LINE__) = add(Op::x, #x);
+REGISTER(OP_ADD)
+REGISTER(OP_MAX_POOL)
+REGISTER(OP_SOFT_MAX)
+«REGISTER(OP_SUB)
+»REGISTER(OP_MUL)
+""",
     "binding, which needs no docstring": """
 void f(M m) {
   py::enum_<Op>(m, "Op")
@@ -148,6 +168,9 @@ LEFT = {
     "static assertion failed": f"{DAY}struct Row {{ Day d; const char* s; }};\nconst Row t[] = "
     '{{Day::Fri, "Fri"}, {Day::Sat, "Sat"}};\nconstexpr int n = sizeof t / sizeof *t;\n'
     "static_assert(n == 2);",
+    "assertion failed due": f"{DAY}struct Row {{ Day d; const char* s; }};\nconstexpr Row t[] = "
+    '{{Day::Fri, "Fri"}, {Day::Sat, "Sat"}};\nconsteval int n() { return sizeof t / sizeof *t; }\n'
+    "static_assert(n() == 2);",
     "only 2 names": f"{DAY}struct Row {{ Day d; const char* s; }};\n"
     'const Row t[] = {{Day::Fri, "Fri"}, {Day::Sat, "Sat"}};\nvoid f() { auto& [a, b] = t; }',
     "call to 'add'": "enum Day { Thu, Fri, Sat, Sunday };\nvoid add(Day, const char (&)[4]);\n"

@@ -46,7 +46,7 @@ class EntryDraft(Draft):
         if fallback and fallback.span and fix.source.outline.preprocessor_lines_in(*fallback.span):
             raise UnfixableError("what becomes of a gap depends on an #if")
         self._needs_values = inserter.needs_values
-        self._pattern = Pattern(site, inserter, fix.source, real)
+        self._pattern = Pattern(site, inserter, fix, real)
         if any(_RAW_STRING.search(fix.text, one.start, one.end) for one in self._pattern.examples):
             raise UnfixableError("its entries hold raw strings")
         width = _column_limit(workspace.project.tree, fix.path) or _longest_line(fix.text)

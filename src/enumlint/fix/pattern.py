@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from enumlint.fix.change import UnfixableError
+from enumlint.fix.change import FileFix, UnfixableError
 from enumlint.model.names import words
 from enumlint.model.sites import Entry, Site
 from enumlint.reading.feature import Inserter, Template
 from enumlint.syntax.arithmetic import number_in
 from enumlint.syntax.lexer import FOLD, Token, lex
-from enumlint.syntax.source import Source
 
 _SAMPLES = 5
 _AGREEING = 0.95
@@ -102,10 +101,10 @@ class Pattern:
     """For each token of an entry: the text that all share, or how it follows from the name."""
 
     def __init__(
-        self, site: Site, inserter: Inserter[Any], source: Source, real_names: set[str]
+        self, site: Site, inserter: Inserter[Any], fix: FileFix, real_names: set[str]
     ) -> None:
         self.inserter = inserter
-        self._code = code = source.code
+        source, code, self._fix = fix.source, fix.source.code, fix
         # A case that throws says nothing of how the others are written.
         yielding = [each for each in site.entries if each.text or each.result]
         entries = yielding if inserter.yields_constants else site.entries
@@ -149,7 +148,7 @@ class Pattern:
         """An entry for `name`, spaced as `like` is."""
         pieces, position = list[str](), like.start
         for token, slot in zip(like.tokens, self._slots, strict=True):
-            pieces += _spacing(self._code[position : token.start]), filled(slot, name)
+            pieces += _spacing(self._fix, position, token.start), filled(slot, name)
             position = token.end
         return "".join(pieces)
 
@@ -199,9 +198,12 @@ def filled(slot: str | list[Convention], name: str) -> str:
     return texts.pop()
 
 
-def _spacing(between: str) -> str:
+def _spacing(fix: FileFix, start: int, end: int) -> str:
     """The space between two tokens, without the blanks that stand for a comment."""
+    between = fix.source.code[start:end]
     if between.strip():
         return ""  # a docstring stood here
     lines = between.replace(FOLD, "\n").split("\n")
-    return between if len(lines) == 1 else "\n" + lines[-1]
+    if len(lines) > 1:
+        return "\n" + lines[-1]
+    return " " if fix.text[start:end].strip() else between

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enumlint.model.groups import reachable
 from enumlint.reading.listing import Candidate
 from enumlint.semantics.questions import Questions
-from enumlint.syntax.dependencies import declared_names, head_of
+from enumlint.syntax.dependencies import IS_EVALUATED, declared_names, head_of
 from enumlint.syntax.lexer import IDENTIFIER, split_words
 from enumlint.syntax.macros import MACRO_CALL
 from enumlint.syntax.outline import Declaration
@@ -28,7 +28,8 @@ def entry_checks(
 
     def users(declaration: Declaration) -> Iterator[Declaration]:
         head = head_of(source.outline, declaration)
-        if not MACRO_CALL.match(head) and (not declaration.is_function or "constexpr" in head):
+        may_be_constant = not declaration.is_function or IS_EVALUATED.search(head)
+        if may_be_constant and not MACRO_CALL.match(head):
             for name in declared_names(head) - {"static_assert", "_Static_assert"}:
                 yield from source.users_of(name)
 
@@ -113,7 +114,13 @@ def _words_of_types(candidate: Candidate) -> Iterator[str]:
 def _words_in(stream: Stream, row: range) -> dict[str, int]:
     """Its identifiers, and the macros that it is written with, each with a token that shows it."""
     macros = {stream.tokens[at].macro: at for at in row if stream.tokens[at].macro}
-    return macros | {stream.text[at]: at for at in row if stream.text[at].isidentifier()}
+    names = (at for at in row if stream.text[at].isidentifier() and not _is_made(stream, at))
+    return macros | {stream.text[at]: at for at in names}
+
+
+def _is_made(stream: Stream, at: int) -> bool:
+    """A registry's macro may define a variable for each entry, only to run its initialiser."""
+    return stream.parent[at] < 0 and stream.text[at + 1] == "=" and stream.is_declared_at(at)
 
 
 def _expression_before(stream: Stream, bracket: int) -> str:

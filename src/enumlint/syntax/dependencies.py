@@ -44,7 +44,7 @@ IMPLICIT_NAMES = frozenset({"operator", "begin", "end"})
 _ALWAYS_KEPT = re.compile(r"\bnamespace\b|\busing\s+enum\b")
 _FORWARD = re.compile(r"\b(?:class|struct|union|enum)\s+(\w+)\s*(?::[^:;]*)?;")
 _REPEATED_CALL = re.compile(rf"\s*+({MACRO_NAME})\s*{ARGUMENTS}(?=\s*+\1\s*\()")
-_IS_EVALUATED = re.compile(r"\bconst(?:expr|eval)\b|\bauto\b")
+IS_EVALUATED = re.compile(r"\bconst(?:expr|eval)\b|\bauto\b")
 _MAY_BE_A_TYPE = re.compile(rf"typedef\b|{MACRO_NAME}(?:\s+\w+)?\s*(?::[\w\s:]+)?$")
 _IS_COMPILE_TIME = re.compile(
     rf"\b(?:using|typedef|concept|constexpr|consteval)\b|^[^(]*\bconst\b[^(]*=|^{MACRO_NAME}\s*\("
@@ -254,7 +254,7 @@ def skippable_bodies(outline: Outline, declaration: Declaration) -> Iterator[tup
     if declaration.is_enum or not declaration.bodies:
         return
     head = head_of(outline, declaration)
-    if _IS_EVALUATED.search(head) or _MAY_BE_A_TYPE.match(head):  # a macro may hold `enum`
+    if IS_EVALUATED.search(head) or _MAY_BE_A_TYPE.match(head):  # a macro may hold `enum`
         return
     for start, end in declaration.bodies:
         is_long = end + 1 == declaration.end or end - start > _SHORT_INITIALISER
