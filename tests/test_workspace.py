@@ -98,6 +98,19 @@ def test_nothing_of_the_later_stages_runs_while_a_file_is_read(project):
     assert packages.isdisjoint(AFTER_READING)
 
 
+def test_a_worker_counts_no_memory_for_text_that_was_replaced(project):
+    table = '#include "day.h"\nconst Row rows[] = {\n#include "rows.inc"\n};\n// %d'
+    project.write({"day.h": DAY, "rows.inc": '{Day::Fri, "Fri"},\n', "a.cpp": table % 0})
+    with project.workspace() as workspace:
+        (job,) = workspace.survey(["a.cpp"])
+        memory, sizes = Memory(workspace.project, DIALECT), set()
+        for version in range(3):
+            workspace.edit({"a.cpp": (table % version).encode()})
+            job.task.run(Unit(job, memory))
+            sizes.add(memory.size)
+    assert len(sizes) == 1
+
+
 def test_a_worker_that_died_while_idle_costs_no_file(project):
     project.write({"day.h": DAY, "a.cpp": USER})
     with project.workspace(Settings(no_cache=True, jobs=1)) as workspace:

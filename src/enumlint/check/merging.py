@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
-from itertools import starmap
+from itertools import chain, starmap
 
 from msgspec.structs import replace
 
@@ -79,7 +79,7 @@ def _one_of(group: list[Verdict]) -> Verdict:
 
 
 def _union(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for group in groups for name in group))
+    return tuple(dict.fromkeys(chain.from_iterable(groups)))
 
 
 def _in_order(site: Site, names: Collection[str]) -> tuple[str, ...]:

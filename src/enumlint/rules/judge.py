@@ -101,10 +101,10 @@ def judge(site: Site, criteria: Criteria) -> Verdict:
     reported = [
         name
         for name in (gaps if demand == "strict" else unconditional(site, gaps))
-        if name not in intent.excused
+        if intent.must_be_complete and name not in intent.excused
         if not any(checklist.is_name_of(name, entry.text) for entry in repeated)
     ]
-    if intent.must_be_complete and reported:
+    if reported:
         found = with_producer(gap_finding(site, reported, intent.reason), situation)
         findings.insert(0, replace(found, needs_change=intent.needs_change))
     return Verdict(
