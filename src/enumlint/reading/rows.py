@@ -1,7 +1,9 @@
 """The entries of a construct as tokens: what each yields, and which of their strings are names."""
 
 from collections import Counter
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from enumlint.model import vocabulary
 from enumlint.model.names import (
@@ -34,7 +36,7 @@ _NO_ANSWERS = frozenset({"NULL", "nullptr", "__null", "-1", "0", "false"})
 _MOST_STEPS = 3  # in an arm whose strings may be names; a longer one does other work
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True, gc=False):
     """An entry, as tokens."""
 
     extent: range
@@ -58,8 +60,8 @@ class Row(NamedTuple):
 
     def keyed(self, stream: Stream, key: range) -> "Row":
         if name := name_in(stream, key):
-            return self._replace(key=name)
-        return self._replace(key=stream.spell(key), names=tuple(names_in(stream, key)))
+            return replace(self, key=name)
+        return replace(self, key=stream.spell(key), names=tuple(names_in(stream, key)))
 
 
 def with_names_chosen(rows: list[Row]) -> list[Row]:
@@ -79,7 +81,7 @@ def with_names_chosen(rows: list[Row]) -> list[Row]:
     chosen = []
     for row, at in placed:
         place = usual_place if at is None and len(row.texts) == usual_count else at
-        chosen.append(row if place is None else row._replace(text=row.texts[place]))
+        chosen.append(row if place is None else replace(row, text=row.texts[place]))
     return chosen
 
 
@@ -91,7 +93,7 @@ def _without_frame(rows: list[Row]) -> list[Row]:
     before = len(common_start([parts[:-1] for parts in split]))
     after = len(common_start([parts[:before:-1] for parts in split]))
     bare = [
-        row._replace(text=" ".join(row.text.split()[before : -after or None])) if row.text else row
+        replace(row, text=" ".join(row.text.split()[before : -after or None])) if row.text else row
         for row in rows
     ]
     new, old = (
@@ -107,7 +109,7 @@ def without_shared_names(rows: list[Row]) -> list[Row]:
     if not shared:
         return rows
     return [
-        row._replace(names=tuple(name for name in row.names if name not in shared) or row.names[:1])
+        replace(row, names=tuple(name for name in row.names if name not in shared) or row.names[:1])
         for row in rows
     ]
 
@@ -122,20 +124,21 @@ def outcome(stream: Stream, body: range) -> Row:
         return row
     if len(work) <= _MOST_STEPS and CONTROLS.isdisjoint(stream.text[step.start] for step in work):
         texts = (text for step in work for text in strings_made_in(stream, step))
-        row = row._replace(texts=tuple(texts))
+        row = replace(row, texts=tuple(texts))
     value = _yielded(stream, work)
     if value is None:
         is_one_step = len(work) == 1 or (len(work) == 2 and row.jump == "return")
         text = only_string(stream, work[0]) if is_one_step else None
         is_a_name = text is not None and " " not in text.strip()
-        return row._replace(text=text, result=f'"{text}"' if is_a_name else None)
+        return replace(row, text=text, result=f'"{text}"' if is_a_name else None)
     row = value_row(stream, value, row)
     # A constant at the end of much other work is a status, and no conversion.
-    return row if len(work) <= 2 or row.text else row._replace(result=None)
+    return row if len(work) <= 2 or row.text else replace(row, result=None)
 
 
 def value_row(stream: Stream, value: range, row: Row) -> Row:
-    return row._replace(
+    return replace(
+        row,
         key=name_in(stream, value),
         text=only_string(stream, value),
         texts=row.texts or tuple(strings_made_in(stream, value)),

@@ -164,7 +164,7 @@ def _placed(expansion: str, written: list[Token]) -> list[Token]:
         at = start
         if candidates := places.get(text):
             last = at = candidates[bisect_right(candidates, last) % len(candidates)]
-        tokens.append(tuple.__new__(Token, (text, at, start, end, macro)))
+        tokens.append(Token(text, at, start, end, macro))
     return tokens
 
 

@@ -8,7 +8,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from typing import NamedTuple
+
+from msgspec import Struct
 
 # Stands for a line break that does not end a logical line, so that offsets and lines stay the same.
 FOLD = "\v"
@@ -112,7 +113,7 @@ def _simplified(match: re.Match[str]) -> str:
     return lexeme.replace("\n", FOLD)
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     text: str
     at: int  # the offset to report
     start: int  # the source that it comes from: itself, or a whole macro invocation
@@ -130,11 +131,9 @@ def token_texts(text: str, start: int = 0, end: int | None = None) -> list[str]:
 
 def placed(texts: Iterable[str], source: str, position: int) -> list[Token]:
     """The tokens for `texts`, which follow each other in `source` from `position` on."""
-    new = tuple.__new__  # three times faster than Token(...), in the hottest loop there is
     find = source.find
     return [
-        new(Token, (text, (at := find(text, position)), at, (position := at + len(text)), ""))
-        for text in texts
+        Token(text, at := find(text, position), at, position := at + len(text)) for text in texts
     ]
 
 

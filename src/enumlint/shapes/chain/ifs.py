@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import ClassVar, NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from enumlint.model.names import NAME_TABLE_ECHO, echo_share
 from enumlint.model.sites import Chain, Site
@@ -111,7 +111,7 @@ def links_in(stream: Stream, condition: range, read_arm: Callable[[], Row]) -> I
         elif len(sides := stream.split(test, "==")) == 2:
             subject, member = sides[::-1] if _is_reversed(stream, *sides) else sides
             if key := expressions.name_in(stream, member):
-                yield Link(Subject(stream.spell(subject)), subject, read_arm()._replace(key=key))
+                yield Link(Subject(stream.spell(subject)), subject, replace(read_arm(), key=key))
 
 
 def parser_row(arm: Row, key: str, text: str) -> Row:
@@ -200,7 +200,7 @@ def _links(stream: Stream, keyword: int) -> Iterator[Link]:
 
     def read_arm() -> Row:
         body = expressions.statement_at(stream, stream.after(opener))
-        return outcome(stream, body)._replace(extent=range(keyword, body.stop))
+        return replace(outcome(stream, body), extent=range(keyword, body.stop))
 
     yield from links_in(stream, stream.inside(opener), read_arm)
 
@@ -240,7 +240,7 @@ def _listing(stream: Stream, link: Link, rows: list[Row]) -> Listing:
         head_last=stream.after(expressions.condition_of(stream, first)) - 1,
         extent=range(first, end),
         rows=rows,
-        fallback=fallback if is_parser or not fallback else fallback._replace(key=""),
+        fallback=fallback if is_parser or not fallback else replace(fallback, key=""),
         tested=link.tested,
         is_inline=not returns,
         is_parser=is_parser,

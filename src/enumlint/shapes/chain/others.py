@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from enumlint.model.sites import Chain
 from enumlint.reading.feature import Inserter, Shape, matching
 from enumlint.reading.listing import Listing
@@ -43,7 +45,7 @@ def _find_ternary(stream: Stream) -> Iterator[Listing]:
                 head_last=question,
                 extent=range(first, end),
                 rows=rows,
-                fallback=fallback if subject.is_parser else fallback._replace(key=""),
+                fallback=fallback if subject.is_parser else replace(fallback, key=""),
                 tested=links[0].tested,
                 is_parser=subject.is_parser,
             )
@@ -56,7 +58,7 @@ def _read_ternary(stream: Stream, start: int) -> tuple[list[ifs.Link], Row]:
         question, colon = marks
         arm = Row(range(rest.start, colon), jump="return")
         arm = value_row(stream, range(question + 1, colon), arm)
-        links += ifs.links_in(stream, range(rest.start, question), partial(Row, *arm))
+        links += ifs.links_in(stream, range(rest.start, question), partial(replace, arm))
         rest = core(stream, range(colon + 1, rest.stop))
     return links, value_row(stream, rest, Row(rest))
 
@@ -101,7 +103,7 @@ def _read_string_switch(stream: Stream, first: int, subject: int) -> Iterator[Li
             fallback = value_row(stream, arguments[0], Row(call))
         elif key and (texts := strings_in(stream, call)):
             row = ifs.parser_row(Row(call, jump="return"), key, texts[0])
-            rows.append(row._replace(texts=tuple(texts)))
+            rows.append(replace(row, texts=tuple(texts)))
     if len(rows) < 2:
         return
     yield ifs.ChainListing(
@@ -147,7 +149,7 @@ def _find_hashed(stream: Stream) -> Iterator[Listing]:
                 extent=switch.extent,
                 anchor=switch.anchor,
                 rows=rows,
-                fallback=fallback._replace(key=fallback.result or ""),
+                fallback=replace(fallback, key=fallback.result or ""),
                 is_parser=True,
             )
 

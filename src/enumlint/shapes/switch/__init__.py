@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from enumlint.model.sites import Switch
 from enumlint.model.vocabulary import is_refusal
 from enumlint.reading.feature import Inserter, Shape, Template, matching
@@ -57,7 +59,7 @@ def _read(stream: Stream, keyword: int, body: int) -> SwitchListing:
         around = _value_before(stream, listing) or _return_after(stream, listing)
         listing.fallback = around or default
         if default and listing.fallback and _does_work(stream, default):
-            listing.fallback = listing.fallback._replace(extent=default.extent)
+            listing.fallback = replace(listing.fallback, extent=default.extent)
     return listing
 
 
@@ -77,7 +79,7 @@ def _value_before(stream: Stream, listing: SwitchListing) -> Row | None:
     if not earlier:
         return None
     before = outcome(stream, statement_at(stream, earlier[-1]))
-    return before._replace(key="") if before.result else None
+    return replace(before, key="") if before.result else None
 
 
 def _return_after(stream: Stream, listing: SwitchListing) -> Row | None:
@@ -88,7 +90,7 @@ def _return_after(stream: Stream, listing: SwitchListing) -> Row | None:
     after = statement_at(stream, start)
     if stream.text[start] != "return" and not any(map(is_refusal, stream.texts(after[:3]))):
         return None
-    return outcome(stream, after)._replace(key="")
+    return replace(outcome(stream, after), key="")
 
 
 def _ends_an_if(stream: Stream, closer: int) -> bool:
@@ -104,15 +106,15 @@ def _read_arms(stream: Stream, labels: list[range], listing: SwitchListing) -> N
         if statements(stream, arm):
             yielded = outcome(stream, arm)
         else:
-            yielded = yielded._replace(shares_arm=True, is_bare_label=True)
+            yielded = replace(yielded, shares_arm=True, is_bare_label=True)
             if rows:
-                rows[-1] = rows[-1]._replace(shares_arm=True)
+                rows[-1] = replace(rows[-1], shares_arm=True)
         if stream.text[label.start] == "default":
-            listing.has_default, listing.fallback = True, yielded._replace(extent=extent, key="")
-            yielded = yielded._replace(joins_default=True)
+            listing.has_default, listing.fallback = True, replace(yielded, extent=extent, key="")
+            yielded = replace(yielded, joins_default=True)
         elif ends := stream.split(label[1:], "..."):
             last_key = yielded.keyed(stream, ends[1]).key if len(ends) > 1 else ""
-            rows.append(yielded.keyed(stream, ends[0])._replace(extent=extent, last_key=last_key))
+            rows.append(replace(yielded.keyed(stream, ends[0]), extent=extent, last_key=last_key))
     listing.rows = with_names_chosen(without_shared_names(rows[::-1]))
 
 

@@ -201,13 +201,13 @@ def _row(
         stream.spell(span) in expressions.NULL_POINTERS for span in fields.columns.values()
     )
     if is_blank and not is_last and stream.spell(key) == "0":
-        return row._replace(key="0", result=None)  # it holds the place of the first member
+        return replace(row, key="0", result=None)  # it holds the place of the first member
     if not key or is_blank or stream.text[key.start] == "{" or expressions.strings_in(stream, key):
         return row
     row = row.keyed(stream, key)
     # A number is a member's value only beside a name. Elsewhere it often ends the table.
     is_a_key = row.names or expressions.name_in(stream, key) or text or len(key) > 2
-    return row if is_a_key else row._replace(key="")
+    return row if is_a_key else replace(row, key="")
 
 
 def _outer_rows(stream: Stream, opener: int) -> list[int]:
@@ -269,7 +269,7 @@ def designated_rows(stream: Stream, elements: list[range]) -> list[Row]:
         if stream.text[element.start] != "[" or equals == element.stop:
             distance += 1  # it takes the slot after the one before
             key = f"({previous}) + {distance}"
-            rows.append(_valued(stream, element, element)._replace(key=key))
+            rows.append(replace(_valued(stream, element, element), key=key))
             continue
         ends = stream.split(stream.inside(element.start), "...")
         if not ends:
@@ -277,12 +277,12 @@ def designated_rows(stream: Stream, elements: list[range]) -> list[Row]:
         row = _valued(stream, element, range(equals + 1, element.stop)).keyed(stream, ends[0])
         previous, distance = stream.spell(ends[-1]), 0
         if len(ends) > 1:
-            row = row._replace(last_key=row.keyed(stream, ends[1]).key)
+            row = replace(row, last_key=row.keyed(stream, ends[1]).key)
         if stream.after(element.start) == equals or row.key not in with_fields:
             rows.append(row)
         elif row.texts and rows[-1].key == row.key:  # a further field of the same slot
             slot = rows.pop()
-            rows.append(slot._replace(text=slot.text or row.text, texts=slot.texts + row.texts))
+            rows.append(replace(slot, text=slot.text or row.text, texts=slot.texts + row.texts))
         if stream.after(element.start) != equals:
             with_fields.add(row.key)
     # A range from zero that comes first only gives the others their default.
