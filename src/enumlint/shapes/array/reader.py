@@ -6,7 +6,7 @@ from enumlint.model.sites import NULL_SLOT, Reach
 from enumlint.reading.listing import Listing
 from enumlint.reading.rows import Row
 from enumlint.shapes.array.indexes import index_at, indexes
-from enumlint.shapes.array.tying import ArrayListing, bound_in, is_sequence, size_in
+from enumlint.shapes.array.tying import CONSTANT, ArrayListing, bound_in, is_sequence, size_in
 from enumlint.syntax.declarations import (
     Variable,
     function_name,
@@ -18,9 +18,8 @@ from enumlint.syntax.expressions import NULL_POINTERS, constant_in, core, is_des
 from enumlint.syntax.lexer import string_body
 from enumlint.syntax.tokens import Stream
 
-_CONSTANT = frozenset({"const", "constexpr", "static"})
 _WIDEST_RECORD = 16
-_SPECIFIERS = _CONSTANT | {"inline", "extern", "constinit"}
+_SPECIFIERS = CONSTANT | {"inline", "extern", "constinit"}
 
 
 def find(stream: Stream) -> Iterator[Listing]:
@@ -52,9 +51,13 @@ def _read(stream: Stream, opener: int) -> Iterator[Listing]:
     has_keys = any(text[one.start] == "." or is_designator(stream, one.start) for one in elements)
     if len(elements) < 2 or has_keys:
         return
-    is_constant = not _CONSTANT.isdisjoint([*head, *stream.texts(declared)])
+    is_constant = not CONSTANT.isdisjoint([*head, *stream.texts(declared)])
     yield from _inner_arrays(stream, variable, elements)
-    rows = _slots(stream, _with_braces_restored(stream, variable, elements), is_constant)
+    slots = _with_braces_restored(stream, variable, elements)
+    rows = _slots(stream, slots, is_constant)
+    # In `const struct {...} table[]`, the declaration's tokens begin after the struct.
+    needs_const = not (rows or variable.type or variable.first) and text[opener + 1] == "{"
+    rows = _slots(stream, slots, is_constant=True) if needs_const else rows
     if not rows:
         return
     if is_literal:
@@ -70,6 +73,7 @@ def _read(stream: Stream, opener: int) -> Iterator[Listing]:
         name=variable.name,
         first=variable.first,
         alias=alias,
+        needs_const=needs_const,
         bound=size_in(stream, declared) if bound is None else bound_in(stream, bound),
         indexes=list(indexes(stream, variable.name, scope)) if is_local else [],
         reach="function" if is_local else reach,

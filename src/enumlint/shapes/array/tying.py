@@ -2,6 +2,7 @@
 
 import operator
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
@@ -41,6 +42,7 @@ from enumlint.syntax.lexer import IDENTIFIER
 from enumlint.syntax.macros import looks_like_macro
 from enumlint.syntax.tokens import Stream
 
+CONSTANT = frozenset({"const", "constexpr", "static"})
 _FEWEST_NAMES = 3
 _MOST_COLUMNS = 4
 _MOST_HINTED = 1000  # slots
@@ -48,6 +50,7 @@ _MOST_HINTED = 1000  # slots
 
 class ArrayListing(Listing, kw_only=True):
     alias: str = ""  # its type's name, if only that can tell whether it is an array
+    needs_const: bool = False  # before the struct that it follows, or it holds starting values
     bound: str = ""
     indexes: list[Index] = field(default_factory=list)  # in its own function
     reach: Reach = "function"
@@ -114,7 +117,7 @@ class ArrayListing(Listing, kw_only=True):
         return tuple(IDENTIFIER.findall(" ".join(subscripts))) if self.name else ()
 
     def resolve(self, candidate: Candidate) -> Iterator[Array]:
-        if self.alias:
+        if self.alias or (self.needs_const and not _follows_a_constant_struct(candidate)):
             return
         site = Array(**asdict(candidate.placed()), reach=self.reach)
         entries = tuple(replace(candidate.entry(row), hints=row.texts) for row in self.rows)
@@ -200,6 +203,14 @@ class ArrayListing(Listing, kw_only=True):
             for at in stream.find(name)
             if stream.text[at + 1] == "[" and stream.text[at + 2].isidentifier()
         )
+
+
+def _follows_a_constant_struct(candidate: Candidate) -> bool:
+    classes, declaration = candidate.unit.target.outline.classes, candidate.declaration
+    if not (declaration.follows_class and declaration.is_top_level):
+        return False
+    at = bisect_right(classes, declaration.start, key=operator.attrgetter("start")) - 1
+    return not CONSTANT.isdisjoint(classes[at].heads[0].split())
 
 
 def _looks_like_a_count(bound: str) -> bool:
