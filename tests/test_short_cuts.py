@@ -3,6 +3,9 @@
 import pytest
 from support import DAY
 
+from enumlint.guard.run import run_check
+from enumlint.model import limits
+
 CHECKS = "".join(f"if (option == OPTION_{number}) check_{number}(value); " for number in range(60))
 WORK = "connect(handle); fetch(handle); close(handle);"
 OPTIONS = f"enum option {{ {', '.join(f'OPTION_{number}' for number in range(60))} }};\n"
@@ -190,3 +193,21 @@ def test_an_array_is_tied_by_names_that_are_pasted_or_have_a_long_suffix(project
     source = f"#define JOIN(a, b) Op_##a##_##b\nenum op {{ {members} }};\n"
     project.write({"a.c": f"{source}const char *names[] = {{ {strings} }};\n"})
     assert [each.split()[1] for each in project.findings()] == ["array-mismatch"]
+
+
+@pytest.mark.parametrize(
+    ("bound", "row", "is_a_site"),
+    [("", "{SKIP, @}", False), ("OP_COUNT", "{SKIP, @}", True), ("", "{run_@, @}", True)],
+)
+def test_a_long_array_that_repeats_a_few_names_is_data(project, monkeypatch, bound, row, is_a_site):
+    monkeypatch.setattr(limits, "NAMED_NUMBERS", limits.PLAIN_NUMBERS)
+    numbers = range(limits.PLAIN_NUMBERS // 2 + 1)
+    members = ", ".join(f"OP_{each}" for each in numbers)
+    rows = ", ".join(row.replace("@", str(each)) for each in numbers)
+    source = f"""enum op {{ {members}, OP_NEW, OP_COUNT }};
+    struct step {{ int how, cost; }};
+    const struct step steps[{bound}] = {{ {rows} }};
+    int cost(enum op op) {{ return steps[op].cost; }}"""
+    with project.write({"a.c": source}).workspace() as workspace:
+        names = [verdict.site.name for verdict in run_check(workspace).verdicts]
+    assert ("steps" in names) == is_a_site

@@ -18,7 +18,7 @@ from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 from enumlint.syntax.tokens import Stream
 
-_NUMBERS = re.compile(r"(?:[\s,{}+-]++|\.?\d[\w.]*+|'[^']{1,4}')*+")
+_LONGER_NAME = re.compile(r"[^\W\d]\w+")  # one letter may be a character
 _BOUND = re.compile(r"\[[^\]]*|(?<=array)\s*<.*>", re.DOTALL)
 
 
@@ -164,15 +164,20 @@ def _is_within_reach(unit: Unit, declaration: Declaration) -> bool:
 
 
 def _is_plain_data(unit: Unit, declaration: Declaration) -> bool:
-    """A long run of numbers is an image or a font, unless an enumerator gives its length."""
+    """A long run of numbers is an image or a font, unless an enumerator gives its length.
+
+    One that keeps repeating a few names is data too, such as a decoder's table.
+    """
     code, (start, end) = unit.target.code, declaration.bodies[0] if declaration.bodies else (0, 0)
-    if end - start <= limits.PLAIN_NUMBERS:
+    values = code.count(",", start, end)
+    if values <= limits.PLAIN_NUMBERS or declaration.is_function:
         return False
-    names = IDENTIFIER.findall(" ".join(_BOUND.findall(code, declaration.start, start)))
+    bounds = IDENTIFIER.findall(" ".join(_BOUND.findall(code, declaration.start, start)))
+    names = list(filter(_LONGER_NAME.match, set(split_words(code[start:end]))))
     return (
-        code.count(",", start, end) > (limits.NAMED_NUMBERS if names else limits.PLAIN_NUMBERS)
-        and bool(_NUMBERS.fullmatch(code, start, end))
-        and unit.member_words.isdisjoint(names)
+        (values > limits.NAMED_NUMBERS or not (bounds or names))
+        and values > limits.VALUES_PER_NAME * len(names)
+        and unit.member_words.isdisjoint(bounds)
     )
 
 

@@ -23,7 +23,9 @@ from enumlint.shapes.array.comparison import judge_array
 from enumlint.shapes.array.indexes import Index, IndexUse, index_use, indexes, through_helpers
 from enumlint.shapes.array.reader import find
 from enumlint.syntax.declarations import function_name
-from enumlint.syntax.lexer import STRING
+from enumlint.syntax.lexer import STRING, offsets_of
+from enumlint.syntax.outline import Declaration
+from enumlint.syntax.source import Source
 
 
 class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
@@ -31,7 +33,7 @@ class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
 
     def run(self, unit: Unit) -> tuple[IndexUse, ...]:
         names = unit.macros_leading_to(set(self.arrays)) & unit.target.words
-        written = list(written_chunks(unit, [lambda text: any(name in text for name in names)]))
+        written = list(written_chunks(unit, (), chosen=set(_readers(unit.target, names))))
         expansion = Expansion(unit, [chunk.stream for chunk in written])
         questions, asked = Questions(unit), []
         for chunk in expanded_chunks(written, expansion):
@@ -44,6 +46,14 @@ class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
                         questions.ask(declaration, stream, index.at, [base, *index.expressions()])
                         asked.append((chunk, base, index))
         return tuple(dict.fromkeys(filter(None, (_use(questions, *each) for each in asked))))
+
+
+def _readers(source: Source, names: set[str]) -> Iterator[Declaration]:
+    """The declarations that use one of `names`. An array's own may be long, and seldom does."""
+    for at in (at for name in names for at in offsets_of(name, source.outline.bare)):
+        around = source.declaration_at(at)
+        if around.is_function or not around.bodies or at >= around.bodies[0][0]:
+            yield around
 
 
 def _use(questions: Questions, chunk: Chunk, base: str, index: Index) -> IndexUse | None:
