@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from itertools import chain, starmap
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -48,7 +49,7 @@ def _without_choices(group: list[Verdict]) -> list[Verdict]:
 
 
 def _one_of(group: list[Verdict]) -> Verdict:
-    if len(group) == 1 and group[0].site.variant == AS_GIVEN:
+    if len(group) == 1:
         return group[0]
     group = sorted(group, key=lambda each: each.site.variant != AS_GIVEN)
     first = group[0]
@@ -102,13 +103,13 @@ def _whole_enum(group: list[Verdict]) -> Enum | None:
 
     for enum in reversed(enums):
         for member in enum.enumerators:
-            having = (variant for each, variant in enums.items() if member.name in each.values)
-            conditions = member.conditions or condition(tuple(having))
             # Values shift between configurations, so aliases are known by a name instead.
             base = firsts.setdefault((enum, member.key), member.name)
-            listed = replace(member, conditions=conditions, base=base, offset=0)
-            members.setdefault(member.name, listed)
-    ordered = sorted(members.values(), key=lambda each: each.location)
+            if member.name not in members:
+                having = (variant for each, variant in enums.items() if member.name in each.values)
+                conditions = member.conditions or condition(tuple(having))
+                members[member.name] = replace(member, conditions=conditions, base=base, offset=0)
+    ordered = sorted(members.values(), key=attrgetter("location"))
     is_one_file = len({each.location.path for each in ordered}) == 1
     first = next(reversed(enums))
     return replace(first, enumerators=tuple(ordered if is_one_file else members.values()))

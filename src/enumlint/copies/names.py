@@ -68,6 +68,8 @@ def match_names(own: tuple[str, ...], original: tuple[str, ...]) -> dict[str, st
     ]
     matched: dict[str, str] = {}
     for own_forms, their_forms in ways:
+        if len(matched) == len(own):
+            break
         taken = set(matched.values())
         free = (name for name in original if name not in taken)
         owners = grouped((form, name) for name in free for form in their_forms(name))

@@ -31,7 +31,7 @@ ANONYMOUS = "(anonymous)"
 Key = int | str
 
 
-class Enumerator(Struct, frozen=True, array_like=True):
+class Enumerator(Struct, frozen=True, array_like=True, gc=False):
     name: str
     value: int | None  # None when it rests on something that could not be resolved
     location: Location

@@ -5,7 +5,7 @@ from msgspec import Struct
 Setting = tuple[str, int | None]  # a macro and its value; None for undefined
 
 
-class Location(Struct, frozen=True, order=True, array_like=True):
+class Location(Struct, frozen=True, order=True, array_like=True, gc=False):
     """`path` is relative to the root, or absolute outside it. Columns count code points."""
 
     path: str

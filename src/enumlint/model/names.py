@@ -104,6 +104,8 @@ def spellings(name: str, affixes: Affixes) -> tuple[str, ...]:
 def echoes(text: str, name: str, affixes: Affixes) -> bool:
     """Whether `text` is `name` under some naming convention."""
     squashed = squash(text)
+    if not affixes.suffix and squashed[-1:] != squash(name)[-1:]:
+        return False  # as for nearly every pair, and without spelling either out
     if squashed in spellings(name, affixes):
         return True
     # A prefix of the string's own, as in "TileType::Left"; with spaces it would be prose.

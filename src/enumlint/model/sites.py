@@ -21,7 +21,7 @@ Reach = Literal["function", "includers", "program"]  # who can index an array
 SubjectType = Literal["enum", "other", "unknown"]
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     """One case, row, slot or `.value()` of a site."""
 
     location: Location

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
@@ -43,13 +44,14 @@ class Checklist:
     def key(self, name: str) -> Key:
         return self.by_name[name].key
 
-    def keys_of(self, entry: Entry) -> Iterable[Key]:
+    def keys_of(self, entry: Entry) -> list[Key]:
         if entry.value is not None and entry.last_value is not None:
             low, high = entry.value, entry.last_value
             return [key for key in self.aliases if isinstance(key, int) and low <= key <= high]
         if entry.name in self.by_name and entry.last_name in self.by_name:
             names = list(self.by_name)
-            return map(self.key, names[names.index(entry.name) : names.index(entry.last_name) + 1])
+            first, last = names.index(entry.name), names.index(entry.last_name)
+            return list(map(self.key, names[first : last + 1]))
         if entry.name in self.by_name:
             return [self.by_name[entry.name].key]
         return [] if entry.value is None else [entry.value]
@@ -62,7 +64,7 @@ class Checklist:
         return self.is_echoed(self.key(name), text)
 
     def in_order(self, members: Iterable[Enumerator]) -> tuple[str, ...]:
-        names = (member.name for member in members)
+        names = map(attrgetter("name"), members)
         return tuple(sorted(names, key=self.enum.places.__getitem__))
 
 
@@ -82,24 +84,23 @@ def tally_of(site: Site, checklist: Checklist) -> Tally:
         keys |= {key for key in checklist.aliases if isinstance(key, int) and key < 0}
     kept_out = set(map(checklist.key, site.kept_out)) - keys
     gaps, null_gaps = (
-        [member for key, member in group.items() if key not in keys and key not in kept_out]
+        {key: member for key, member in group.items() if key not in keys and key not in kept_out}
         for group in (checklist.required, checklist.optional)
     )
-    default = traits.fallback.entry
-    if default and (default.text or default.result or default.name):
-        null_gaps = [each for each in null_gaps if not _serves(default, each, checklist)]
-        served = [each for each in gaps if _serves(default, each, checklist)]
-        # "mix" echoes both MIX and HUB_MIX, and can stand for only one.
-        nearest = min(served, key=lambda each: len(each.name), default=None)
-        gaps = [each for each in gaps if each is not nearest]
-        if not nearest and default.text and _stands_for_all(default.text, gaps, checklist):
-            gaps = []
-    handled = checklist.required.keys() - kept_out - {member.key for member in gaps}
+    if default := traits.fallback.entry:
+        for key in _served(default, null_gaps, checklist):
+            del null_gaps[key]
+        if served := _served(default, gaps, checklist):
+            # "mix" echoes both MIX and HUB_MIX, and can stand for only one.
+            del gaps[min(served, key=lambda key: len(gaps[key].name))]
+        elif default.text and _stands_for_all(default.text, gaps.values(), checklist):
+            gaps = {}
+    handled = checklist.required.keys() - kept_out - gaps.keys()
     count = len(handled - mentioned)
     return Tally(
         checklist.in_order(checklist.required[key] for key in handled),
-        checklist.in_order(gaps),
-        checklist.in_order(gaps + null_gaps),
+        checklist.in_order(gaps.values()),
+        checklist.in_order([*gaps.values(), *null_gaps.values()]),
         count / max(1, count + len(gaps)),
     )
 
@@ -110,13 +111,14 @@ def unconditional(site: Site, gaps: Iterable[str]) -> list[str]:
     return [name for name in gaps if name not in inactive]
 
 
-def _serves(default: Entry, member: Enumerator, checklist: Checklist) -> bool:
-    """Whether the default branch yields this very enumerator, or its name."""
+def _served(default: Entry, keys: Iterable[Key], checklist: Checklist) -> list[Key]:
+    """Those for which the default branch yields the very enumerator, or its name."""
     text = default.text or unqualified(default.result or "")
-    return member.key in checklist.keys_of(default) or checklist.is_echoed(member.key, text)
+    own = checklist.keys_of(default) if text or default.name else ()
+    return [key for key in keys if key in own or (text and checklist.is_echoed(key, text))]
 
 
-def _stands_for_all(text: str, gaps: list[Enumerator], checklist: Checklist) -> bool:
+def _stands_for_all(text: str, gaps: Collection[Enumerator], checklist: Checklist) -> bool:
     """Whether the fallback's string abbreviates the one gap, or is a word that all share."""
     if vocabulary.is_placeholder(text):
         return False
