@@ -171,6 +171,9 @@ LEFT = {
     "assertion failed due": f"{DAY}struct Row {{ Day d; const char* s; }};\nconstexpr Row t[] = "
     '{{Day::Fri, "Fri"}, {Day::Sat, "Sat"}};\nconsteval int n() { return sizeof t / sizeof *t; }\n'
     "static_assert(n() == 2);",
+    "redefinition": f"{DAY.replace('Fri', 'Thu, Fri')}int add(Day, const char*);\n"
+    "#define REGISTER(x) static int has_##x = add(Day::x, #x);\n"
+    "REGISTER(Thu)\nREGISTER(Fri)\nREGISTER(Sat)\nvoid f();\nint has_Sun() { return 1; }",
     "only 2 names": f"{DAY}struct Row {{ Day d; const char* s; }};\n"
     'const Row t[] = {{Day::Fri, "Fri"}, {Day::Sat, "Sat"}};\nvoid f() { auto& [a, b] = t; }',
     "call to 'add'": "enum Day { Thu, Fri, Sat, Sunday };\nvoid add(Day, const char (&)[4]);\n"

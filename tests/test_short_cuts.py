@@ -201,7 +201,7 @@ def test_an_array_is_tied_by_names_that_are_pasted_or_have_a_long_suffix(project
 )
 def test_a_long_array_that_repeats_a_few_names_is_data(project, monkeypatch, bound, row, is_a_site):
     monkeypatch.setattr(limits, "NAMED_NUMBERS", limits.PLAIN_NUMBERS)
-    numbers = range(limits.PLAIN_NUMBERS // 2 + 1)
+    numbers = range(limits.PLAIN_NUMBERS + 1)
     members = ", ".join(f"OP_{each}" for each in numbers)
     rows = ", ".join(row.replace("@", str(each)) for each in numbers)
     source = f"""enum op {{ {members}, OP_NEW, OP_COUNT }};
@@ -211,3 +211,23 @@ def test_a_long_array_that_repeats_a_few_names_is_data(project, monkeypatch, bou
     with project.write({"a.c": source}).workspace() as workspace:
         names = [verdict.site.name for verdict in run_check(workspace).verdicts]
     assert ("steps" in names) == is_a_site
+
+
+def test_a_table_whose_keys_are_other_constants_is_read_without_a_list_of_sites(project):
+    keys = "constexpr ink kWarm = red, kCalm = green, kCold = blue;\n"
+    table = 'std::map<ink, Text> t{{kWarm, "red"}, {kCalm, "green"}, {kCold, "blue"}};'
+    project.write({"a.cpp": INKS + keys + table})
+    assert project.findings("--no-sites") == ["a.cpp missing-entry pink"]
+
+
+def test_a_few_long_rows_are_no_data(project, monkeypatch):
+    monkeypatch.setattr(limits, "NAMED_NUMBERS", limits.PLAIN_NUMBERS)
+    rows = ", ".join(f"{{{name}, {{{'7, ' * 500}}}}}" for name in ("red", "green", "blue"))
+    project.write({"a.c": f"{INKS}const struct icon t[] = {{{rows}}};"})
+    with project.workspace() as workspace:
+        assert [verdict.gaps for verdict in run_check(workspace).listed_verdicts()] == [("pink",)]
+
+
+def test_an_index_before_the_first_brace_of_an_initialiser_ties_its_array(project):
+    source = "const int t[] = {1, 2, 4};\nink now();\nint v = run(t[now()], Options{1, 2});"
+    assert project.write({"a.cpp": INKS + source}).findings() == ["a.cpp array-mismatch pink"]

@@ -206,4 +206,5 @@ def _spacing(fix: FileFix, start: int, end: int) -> str:
     lines = between.replace(FOLD, "\n").split("\n")
     if len(lines) > 1:
         return "\n" + lines[-1]
-    return " " if fix.text[start:end].strip() else between
+    written = fix.text[start:end]
+    return between if written == between else " " * (written != written.strip())

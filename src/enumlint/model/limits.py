@@ -11,7 +11,7 @@ STATEMENT_MACRO = 1500  # characters; a longer one that holds no site is read as
 INNER_LISTS = 1024  # within the rows of one declaration; more are data, and no sites
 PLAIN_NUMBERS = 1024  # in an array that may still stand for an enum's values
 NAMED_NUMBERS = 16_384  # likewise, where a name is among its bounds or its values
-VALUES_PER_NAME = 100  # in so long an array; with more, it lists no members
+SLOTS_PER_NAME = 100  # in so long an array; with more, it lists no members
 
 
 class LimitError(Exception):

@@ -59,6 +59,8 @@ class EntryCheck:
         words = [_words_in(stream, row) for row in rows]
         counts = Counter(word for each in words for word in each)
         rare = {word for word, count in counts.items() if 2 * count <= len(rows) > 1}
+        # A new variable needs only a free name, which clang checks against all that is kept.
+        rare -= {word for each in words for word, at in each.items() if _is_made(stream, at)}
         self._own = [(word, at) for each in words for word, at in each.items() if word in rare]
         self._subscripts = [
             (_expression_before(stream, at), stream.spell(stream.inside(at)))
@@ -114,8 +116,7 @@ def _words_of_types(candidate: Candidate) -> Iterator[str]:
 def _words_in(stream: Stream, row: range) -> dict[str, int]:
     """Its identifiers, and the macros that it is written with, each with a token that shows it."""
     macros = {stream.tokens[at].macro: at for at in row if stream.tokens[at].macro}
-    names = (at for at in row if stream.text[at].isidentifier() and not _is_made(stream, at))
-    return macros | {stream.text[at]: at for at in names}
+    return macros | {stream.text[at]: at for at in row if stream.text[at].isidentifier()}
 
 
 def _is_made(stream: Stream, at: int) -> bool:

@@ -54,7 +54,7 @@ class Finder:
 
     def _is_wanted(self, listing: Listing, stream: Stream) -> bool:
         """As it is written. A macro in it may yet bring strings."""
-        if not self._unit.is_brief or listing.may_be_reported():
+        if self._may_be_reported(listing):
             return True
         macros = self._unit.macros
 
@@ -78,8 +78,15 @@ class Finder:
         for shape in self._shapes:
             revised = (shape.revise(each, chunk.stream, sources) for each in listings)
             listings = list(filter(None, revised))
-        is_wanted = not self._unit.is_brief or any(each.may_be_reported() for each in listings)
-        return listings if is_wanted else []
+        return listings if any(map(self._may_be_reported, listings)) else []
+
+    def _may_be_reported(self, listing: Listing) -> bool:
+        unit, rows = self._unit, listing.rows
+        if not unit.is_brief or listing.may_be_reported():
+            return True
+        # Other constants may stand for its members, which only its strings then show.
+        texts = {row.text for row in rows if row.text and row.word not in unit.member_words}
+        return 2 * len(texts) > len(rows) and bool(unit.files_with_members(texts, ANY_ECHO))
 
     def likely_starts(self, chunk: Chunk) -> Iterator[int]:
         """Where sites seem to begin, by their tokens alone."""
@@ -169,14 +176,15 @@ def _is_plain_data(unit: Unit, declaration: Declaration) -> bool:
     One that keeps repeating a few names is data too, such as a decoder's table.
     """
     code, (start, end) = unit.target.code, declaration.bodies[0] if declaration.bodies else (0, 0)
-    values = code.count(",", start, end)
-    if values <= limits.PLAIN_NUMBERS or declaration.is_function:
+    slots = code.count(",", start, end)
+    if slots <= limits.PLAIN_NUMBERS or declaration.is_function or '"' in code[start:end]:
         return False
     bounds = IDENTIFIER.findall(" ".join(_BOUND.findall(code, declaration.start, start)))
-    names = list(filter(_LONGER_NAME.match, set(split_words(code[start:end]))))
+    if names := list(filter(_LONGER_NAME.match, set(split_words(code[start:end])))):
+        slots = code.count("{", start, end) or slots  # a few long rows may each be a member's
     return (
-        (values > limits.NAMED_NUMBERS or not (bounds or names))
-        and values > limits.VALUES_PER_NAME * len(names)
+        (slots > limits.NAMED_NUMBERS or not (bounds or names))
+        and slots > limits.SLOTS_PER_NAME * len(names)
         and unit.member_words.isdisjoint(bounds)
     )
 

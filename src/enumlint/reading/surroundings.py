@@ -11,8 +11,10 @@ from enumlint.model.groups import grouped
 from enumlint.model.names import Affixes, squash, words
 from enumlint.model.vocabulary import is_refusal
 from enumlint.reading.listing import Candidate
+from enumlint.syntax.arithmetic import number_in
 from enumlint.syntax.declarations import initialiser_of
 from enumlint.syntax.expressions import (
+    condition_of,
     core,
     final_jump,
     statement_at,
@@ -53,9 +55,6 @@ class Surroundings:
     def note_unread(self, spans: Sequence[range]) -> None:
         """Any member that they name, or that a string in them spells."""
         self.note_mentions(spans)
-        self.note_strings(spans)
-
-    def note_strings(self, spans: Iterable[range]) -> None:
         for span in spans:
             for text in strings_in(self.stream, span):
                 self.mentioned.update(self.spelled_by(text))
@@ -117,6 +116,21 @@ class Surroundings:
         for test in tests:
             if test.role == "ordered":
                 self.kept_out.update(self._beyond(test))
+
+    def note_numbers(self, subject: range) -> None:
+        """The members that `if (!subject)` and `if (subject == 2)` test for, by their values."""
+        stream = self.stream
+        own, values = stream.spell(core(stream, subject)), set[int | None]()
+        for keyword in stream.find_in("if", self.function):
+            opener = condition_of(stream, keyword)
+            test = stream.inside(opener) if stream.text[opener] == "(" else range(0)
+            sides = [stream.spell(core(stream, each)) for each in stream.split(test, "==")]
+            if stream.text[test.start] == "!" and stream.spell(core(stream, test[1:])) == own:
+                values.add(0)
+            elif own in sides:
+                values.update(map(number_in, sides))
+        values.discard(None)
+        self.mentioned.update(name for name, each in self.members.items() if each.value in values)
 
     def note_additions(self, name: str) -> None:
         """The members that statements in its file add to the container `name`."""

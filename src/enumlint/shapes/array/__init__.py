@@ -1,5 +1,6 @@
 """A positional array. It may be tied to the enum that indexes it in another function or file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -27,6 +28,8 @@ from enumlint.syntax.lexer import STRING, offsets_of
 from enumlint.syntax.outline import Declaration
 from enumlint.syntax.source import Source
 
+_PAST_ITS_NAME = re.compile(r"[=(\[{]")
+
 
 class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
     arrays: tuple[str, ...]
@@ -49,10 +52,10 @@ class FindIndexUses(Task[tuple[IndexUse, ...]], frozen=True):
 
 
 def _readers(source: Source, names: set[str]) -> Iterator[Declaration]:
-    """The declarations that use one of `names`. An array's own may be long, and seldom does."""
+    """The declarations that use one of `names`, rather than only declare it. Those may be long."""
     for at in (at for name in names for at in offsets_of(name, source.outline.bare)):
         around = source.declaration_at(at)
-        if around.is_function or not around.bodies or at >= around.bodies[0][0]:
+        if _PAST_ITS_NAME.search(source.outline.bare, around.start, at):
             yield around
 
 

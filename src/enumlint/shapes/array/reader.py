@@ -56,8 +56,9 @@ def _read(stream: Stream, opener: int) -> Iterator[Listing]:
     slots = _with_braces_restored(stream, variable, elements)
     rows = _slots(stream, slots, is_constant)
     # In `const struct {...} table[]`, the declaration's tokens begin after the struct.
-    needs_const = not (rows or variable.type or variable.first) and text[opener + 1] == "{"
-    rows = _slots(stream, slots, is_constant=True) if needs_const else rows
+    may_follow_struct = text[0] in (variable.name, "__attribute__") and text[opener + 1] == "{"
+    lacks_specifiers = may_follow_struct and not rows
+    rows = _slots(stream, slots, is_constant=True) if lacks_specifiers else rows
     if not rows:
         return
     if is_literal:
@@ -73,7 +74,7 @@ def _read(stream: Stream, opener: int) -> Iterator[Listing]:
         name=variable.name,
         first=variable.first,
         alias=alias,
-        needs_const=needs_const,
+        lacks_specifiers=lacks_specifiers,
         bound=size_in(stream, declared) if bound is None else bound_in(stream, bound),
         indexes=list(indexes(stream, variable.name, scope)) if is_local else [],
         reach="function" if is_local else reach,

@@ -50,7 +50,7 @@ _MOST_HINTED = 1000  # slots
 
 class ArrayListing(Listing, kw_only=True):
     alias: str = ""  # its type's name, if only that can tell whether it is an array
-    needs_const: bool = False  # before the struct that it follows, or it holds starting values
+    lacks_specifiers: bool = False  # it is a site only if `const` or `static` precedes its struct
     bound: str = ""
     indexes: list[Index] = field(default_factory=list)  # in its own function
     reach: Reach = "function"
@@ -117,7 +117,7 @@ class ArrayListing(Listing, kw_only=True):
         return tuple(IDENTIFIER.findall(" ".join(subscripts))) if self.name else ()
 
     def resolve(self, candidate: Candidate) -> Iterator[Array]:
-        if self.alias or (self.needs_const and not _follows_a_constant_struct(candidate)):
+        if self.alias or (self.lacks_specifiers and not _follows_a_constant_struct(candidate)):
             return
         site = Array(**asdict(candidate.placed()), reach=self.reach)
         entries = tuple(replace(candidate.entry(row), hints=row.texts) for row in self.rows)

@@ -70,9 +70,7 @@ class ChainListing(KeyedListing, kw_only=True):
         elif not self.is_dispatch:
             around.note_tests(around.outside(rows), self.tested)
             around.note_mentions(around.outside(rows), "label")
-            # A test such as `if (!op)` shows its member only by the name that it gives.
-            fallback = [self.fallback.extent] if self.fallback else []
-            around.note_strings(around.outside(rows + fallback))
+            around.note_numbers(self.tested)
 
     def site(self, candidate: Candidate, site: Site, answered: Answered) -> Chain:
         return self.site_type(
